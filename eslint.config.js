@@ -1,0 +1,33 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const forbidImports = (folder, regex) => ({
+  files: [`src/${folder}/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      { patterns: [{ regex, message: 'Imports point one way: testing → main → ipc ← preload.' }] },
+    ],
+  },
+});
+
+export default defineConfig(
+  globalIgnores(['**/dist/', '**/dist-release/', 'release/']),
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ['src/**/*.ts', 'example/src/**/*.ts'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+    },
+  },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  forbidImports('ipc', '^(?!\\./)'),
+  forbidImports('preload', '^(?!\\./|\\.\\./ipc/|electron$)'),
+  forbidImports('main', '^(?!\\./|\\.\\./ipc/|electron$|@standard-schema/spec$)'),
+);

@@ -1,0 +1,62 @@
+import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+import { fail, messageOf, toEnvelope } from '../ipc/envelope.js';
+import type { Channel } from '../ipc/register.js';
+import { registry } from './registry.js';
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- as in Electron's own types
+type Handler<Event> = (event: Event, ...args: any[]) => unknown;
+
+/**
+ * Like `ipcMain.handle`, but the page always gets an envelope: a throw becomes `RUNTIME`.
+ * Returns a function that removes the handler.
+ *
+ * @example
+ * instrumentedHandleEnvelope('get-app-version', () => app.getVersion());
+ */
+export function instrumentedHandleEnvelope(
+  channel: Channel<'invoke'>,
+  handler: Handler<IpcMainInvokeEvent>,
+): () => void {
+  ipcMain.handle(channel, async (event, ...args) => {
+    try {
+      return toEnvelope(await handler(event, ...args));
+    } catch (error) {
+      report(channel, event, error);
+      return fail('RUNTIME', messageOf(error));
+    }
+  });
+
+  let registered = true;
+  return () => {
+    // A second call must not take away a newer handler of the same channel.
+    if (!registered) return;
+    registered = false;
+    ipcMain.removeHandler(channel);
+    registry.definitions.delete(channel);
+  };
+}
+
+/**
+ * Like `ipcMain.on`, but a throw or rejection is logged instead of going uncaught.
+ * Returns a function that removes the listener.
+ *
+ * @example
+ * instrumentedOn('save-hotkeys', (event, hotkeys) => settings.save(hotkeys));
+ */
+export function instrumentedOn(channel: Channel<'send'>, listener: Handler<IpcMainEvent>): () => void {
+  const guarded = async (event: IpcMainEvent, ...args: unknown[]): Promise<void> => {
+    try {
+      await listener(event, ...args);
+    } catch (error) {
+      report(channel, event, error);
+    }
+  };
+  ipcMain.on(channel, guarded);
+  return () => void ipcMain.removeListener(channel, guarded);
+}
+
+function report(channel: string, event: object, error: unknown): void {
+  // The line that Electron prints for an unwrapped handler, so that wrapping one hides nothing.
+  console.error("Error occurred in handler for '%s':", channel, error);
+  registry.onCaught?.(event, error);
+}

@@ -1,0 +1,21 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { ChannelMetadata } from '../ipc/channelMetadata.js';
+
+export interface DescribedHandler extends ChannelMetadata {
+  input?: StandardSchemaV1;
+}
+
+interface Registry {
+  definitions: Map<string, DescribedHandler>;
+  stateSources: Map<string, () => unknown>;
+  /** Set in development, to learn of a throw that a wrapper kept from Electron. */
+  onCaught?: (event: object, error: unknown) => void;
+}
+
+const REGISTRY = Symbol.for('electron-dev-harness.registry');
+
+// On the global object, because the `import` build, the `require` build and a bundled copy can all be loaded at once.
+export const registry: Registry = ((globalThis as { [REGISTRY]?: Registry })[REGISTRY] ??= {
+  definitions: new Map(),
+  stateSources: new Map(),
+});
