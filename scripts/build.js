@@ -1,0 +1,3 @@
+import { buildPackage } from './lib/buildPackage.js';
+
+await buildPackage();

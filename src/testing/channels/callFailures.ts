@@ -1,0 +1,59 @@
+import type { ChannelType } from '../../ipc/channelDefinitions.js';
+import { Failure, invalid, timedOut } from '../failure.js';
+import type { CallType } from '../traffic/recorder.js';
+import { callPath } from './exampleCall.js';
+
+interface Call {
+  type: CallType;
+  channel: string;
+}
+
+export function wrongVerb({ type, channel }: Call, actual: ChannelType): Failure {
+  if (actual === 'receive') {
+    return invalid(
+      'wrong-verb',
+      `"${channel}" is a receive channel: the main process pushes it, and a page cannot ${type} it.`,
+      'Call the channel that causes the push. GET /ipc/channels?type=invoke lists the candidates.',
+    );
+  }
+  return invalid('wrong-verb', `"${channel}" is for ${actual}, not ${type}.`, `Use POST ${callPath(actual, channel)}.`);
+}
+
+export function noHandler({ type, channel }: Call, window: number): Failure {
+  const register =
+    type === 'invoke' ? 'instrumentedHandleEnvelope, defineHandler or ipcMain.handle' : 'instrumentedOn or ipcMain.on';
+  return new Failure({
+    code: 'NOT_FOUND',
+    reason: 'no-handler',
+    detail: `Nothing in the main process ${type === 'invoke' ? 'handles' : 'listens to'} "${channel}" from window ${window}.`,
+    recovery: `Register it with ${register}, then restart the app.`,
+  });
+}
+
+/** `how` ends the sentence "The bridge …". */
+export function bridgeRefused({ type, channel }: Call, how: string): Failure {
+  return new Failure({
+    code: 'UNAUTHORIZED',
+    reason: 'bridge-refused',
+    detail: `"${channel}" has a handler, but the preload did not pass the call on. The bridge ${how}`,
+    recovery: `Add "${channel}" to the ${type} list in channelDefinitions.ts, or to the preload's own allow-list. Rebuild, then POST /control/reload.`,
+  });
+}
+
+export function unclonable({ channel }: Call): Failure {
+  return new Failure({
+    code: 'RUNTIME',
+    reason: 'unclonable',
+    detail: `The handler of "${channel}" ran, but Electron cannot clone its result, so the page does not get it.`,
+    recovery: 'Return plain data: no function, symbol, Proxy or Electron object, and no promise inside an object.',
+    mayHaveRun: true,
+  });
+}
+
+export function handlerPending({ channel }: Call, ms: number): Failure {
+  return timedOut(
+    `The handler of "${channel}" started, but had not returned after ${ms} ms. It has not been cancelled.`,
+    'Allow more time with ?timeout=MS, or look for a promise in the handler that never settles. Check GET /dev/state-full before you repeat the call.',
+    true,
+  );
+}

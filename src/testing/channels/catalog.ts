@@ -1,0 +1,95 @@
+import { ipcMain, type IpcMain } from 'electron';
+import { CHANNEL_TYPES, type ChannelDefinitions, type ChannelType } from '../../ipc/channelDefinitions.js';
+import type { ChannelMetadata } from '../../ipc/channelMetadata.js';
+import { registry, type DescribedHandler } from '../../main/registry.js';
+import { handledChannels, handles, listenedChannels, listenerCount } from '../electronInternals.js';
+import { Failure } from '../failure.js';
+import { didYouMean, nearest } from '../nearest.js';
+import type { Page } from '../pages/page.js';
+import type { Pages } from '../pages/pages.js';
+import { clip } from '../values/json.js';
+
+export interface ChannelName {
+  channel: string;
+  type: ChannelType;
+}
+
+/** Everything that a message from this page is offered to. */
+export function receiversOf({ contents }: Page): IpcMain[] {
+  return [ipcMain, contents.ipc, contents.mainFrame.ipc];
+}
+
+/** The app's channels, read from its definitions and from what is registered right now. */
+export class Catalog {
+  private readonly declared = { invoke: new Set<string>(), send: new Set<string>(), receive: new Set<string>() };
+  private readonly metadata = new Map<string, ChannelMetadata>();
+  private hasDeclarations = false;
+
+  constructor(private readonly pages: Pages) {}
+
+  add(
+    channels: Partial<ChannelDefinitions> | undefined,
+    metadata: Record<string, ChannelMetadata | undefined> = {},
+  ): void {
+    this.hasDeclarations ||= channels !== undefined;
+    for (const type of CHANNEL_TYPES) for (const name of channels?.[type] ?? []) this.declared[type].add(name);
+    for (const [channel, entry] of Object.entries(metadata)) if (entry) this.metadata.set(channel, entry);
+  }
+
+  /** True only in an app that declares its channels and has left this one out. */
+  isUndeclared({ channel, type }: ChannelName): boolean {
+    return this.hasDeclarations && !this.declared[type].has(channel);
+  }
+
+  hasHandler({ channel, type }: ChannelName, receivers = this.allReceivers()): boolean {
+    if (type === 'receive') return false;
+    return receivers.some((ipc) => (type === 'invoke' ? handles(ipc, channel) : listenerCount(ipc, channel) > 0));
+  }
+
+  has({ channel, type }: ChannelName): boolean {
+    return this.declared[type].has(channel) || this.hasHandler({ channel, type });
+  }
+
+  /** One name can be both an invoke and a send channel. */
+  typesOf(channel: string): ChannelType[] {
+    return CHANNEL_TYPES.filter((type) => this.has({ channel, type }));
+  }
+
+  all(): ChannelName[] {
+    const receivers = this.allReceivers();
+    const live = { invoke: receivers.flatMap(handledChannels), send: receivers.flatMap(listenedChannels), receive: [] };
+    return CHANNEL_TYPES.flatMap((type) =>
+      Array.from(new Set([...this.declared[type], ...live[type]]), (channel) => ({ channel, type })),
+    );
+  }
+
+  /** What `defineHandler` says wins over the static map, field by field. */
+  describe({ channel, type }: ChannelName): DescribedHandler {
+    const defined = type === 'invoke' && Object.entries(registry.definitions.get(channel) ?? {});
+    const given = Object.fromEntries((defined || []).filter(([, value]) => value !== undefined));
+    return { ...this.metadata.get(channel), ...given };
+  }
+
+  /** The channel that the end of a URL names, which may have gained a trailing slash. Throws if there is none. */
+  resolve(typed: string, likelyType: ChannelType = 'invoke'): string {
+    const known = [typed, typed.replace(/\/$/, '')].find(
+      (channel) => this.has({ channel, type: likelyType }) || this.typesOf(channel).length > 0,
+    );
+    if (known !== undefined) return known;
+    const names = nearest(
+      typed,
+      this.all().map(({ channel }) => channel),
+    );
+    throw new Failure({
+      code: 'NOT_FOUND',
+      reason: 'unknown-channel',
+      detail: `No channel is named "${clip(typed, 200)}".`,
+      recovery: `${didYouMean(names)}Search them all with GET /ipc/channels?search=WORDS.`,
+      data: { nearest: names },
+    });
+  }
+
+  allReceivers(): IpcMain[] {
+    return [...new Set([ipcMain, ...this.pages.all().flatMap(receiversOf)])];
+  }
+}

@@ -1,0 +1,42 @@
+/** The moment by which a request must be answered. */
+export class Deadline {
+  private readonly startedAt = performance.now();
+  private abandoned = false;
+
+  constructor(public ms: number) {}
+
+  get remaining(): number {
+    return this.abandoned ? 0 : Math.max(0, this.startedAt + this.ms - performance.now());
+  }
+
+  get passed(): boolean {
+    return this.remaining === 0;
+  }
+
+  /** The caller has hung up, so work that has not begun should not begin. */
+  abandon(): void {
+    this.abandoned = true;
+  }
+
+  /** A deadline `ms` from now, unless this one comes first. */
+  within(ms: number): Deadline {
+    return new Deadline(Math.min(ms, Math.ceil(this.remaining)));
+  }
+
+  /** Settles like `work`, or at the deadline with what `late` returns or throws. */
+  async race<Result, Late = never>(work: Promise<Result>, late: () => Late): Promise<Result | Late> {
+    let timer: NodeJS.Timeout | undefined;
+    const reached = new Promise<typeof REACHED>((resolve) => {
+      // Timers round down and count from the start of the tick. One more millisecond keeps `passed` true in `late`.
+      timer = setTimeout(resolve, Math.ceil(this.remaining) + 1, REACHED);
+    });
+    try {
+      const first = await Promise.race([work, reached]);
+      return first === REACHED ? late() : first;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+const REACHED = Symbol('deadline reached');

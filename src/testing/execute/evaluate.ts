@@ -1,0 +1,76 @@
+import type { Protocol } from 'devtools-protocol';
+import { randomUUID } from 'node:crypto';
+import { Script } from 'node:vm';
+import type { Deadline } from '../deadline.js';
+import type { SendCommand } from '../pages/devtoolsSession.js';
+import type { Outcome } from '../pages/runtimeProtocol.js';
+import { RUNTIME } from '../pages/scripts.js';
+import { outcomeOf } from '../values/outcome.js';
+
+export type Evaluation =
+  | Extract<Outcome, { kind: 'value' | 'threw' | 'too-large' }>
+  | { kind: 'syntax-error'; message: string; line: number; column: number };
+
+const ENCODE_RESULT = `async function () {
+  'use strict';
+  try { return ${RUNTIME}.outcomeOf('value', await this); }
+  catch (error) { return ${RUNTIME}.outcomeOf('threw', error); }
+}`;
+const ENCODE_THROWN = `function () { 'use strict'; return ${RUNTIME}.outcomeOf('threw', this); }`;
+
+/** Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through. */
+export async function evaluate(send: SendCommand, js: string, deadline: Deadline): Promise<Evaluation> {
+  const objectGroup = randomUUID();
+  try {
+    const { result, exceptionDetails } = await send('Runtime.evaluate', {
+      expression: isObjectLiteral(js) ? `(${js}\n)` : js,
+      replMode: true,
+      includeCommandLineAPI: true,
+      timeout: Math.ceil(deadline.remaining) + 1,
+      objectGroup,
+    });
+    if (exceptionDetails && isCompileError(exceptionDetails)) {
+      const { exception, lineNumber, columnNumber } = exceptionDetails;
+      return {
+        kind: 'syntax-error',
+        message: exception?.description ?? '',
+        line: lineNumber + 1,
+        column: columnNumber + 1,
+      };
+    }
+
+    const remote = exceptionDetails?.exception ?? result;
+    if (!remote.objectId) return JSON.parse(outcomeOf(exceptionDetails ? 'threw' : 'value', primitiveOf(remote)));
+    const encoded = await send('Runtime.callFunctionOn', {
+      objectId: remote.objectId,
+      functionDeclaration: exceptionDetails ? ENCODE_THROWN : ENCODE_RESULT,
+      awaitPromise: true,
+    });
+    if (encoded.exceptionDetails) throw new Error(encoded.result.description);
+    return JSON.parse(encoded.result.value as string);
+  } finally {
+    send('Runtime.releaseObjectGroup', { objectGroup }).catch(() => {});
+  }
+}
+
+/** The console reads `{ a: 1 }` as an object, where a script would read a block. */
+function isObjectLiteral(js: string): boolean {
+  if (!js.trimStart().startsWith('{') || !js.trimEnd().endsWith('}')) return false;
+  try {
+    new Script(`async () => (${js}\n)`);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A SyntaxError from running code, such as that of `JSON.parse`, has frames of that code. One from compiling has none. */
+function isCompileError({ exception }: Protocol.Runtime.ExceptionDetails): boolean {
+  const topFrame = /^ {4}at .*/m.exec(exception?.description ?? '')?.[0];
+  return exception?.className === 'SyntaxError' && (!topFrame || topFrame.includes('node:inspector'));
+}
+
+function primitiveOf({ type, value, unserializableValue }: Protocol.Runtime.RemoteObject): unknown {
+  if (unserializableValue === undefined) return value;
+  return type === 'bigint' ? BigInt(unserializableValue.slice(0, -1)) : Number(unserializableValue);
+}

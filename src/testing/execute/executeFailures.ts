@@ -1,0 +1,45 @@
+import { messageOf } from '../../ipc/envelope.js';
+import { curlLine, type Address } from '../curl.js';
+import type { Deadline } from '../deadline.js';
+import { Failure, timedOut } from '../failure.js';
+import { clip } from '../values/json.js';
+import type { Evaluation } from './evaluate.js';
+
+const MAX_CODE_SHOWN = 2000;
+
+export function syntaxError(
+  { message, line, column }: Extract<Evaluation, { kind: 'syntax-error' }>,
+  js: string,
+  address: Address,
+  path: string,
+): Failure {
+  const received = clip(js, MAX_CODE_SHOWN);
+  const curl = curlLine(address, { method: 'GET', path });
+  const advice = message.includes('Illegal return') ? 'Leave out `return`: the last value is the result. ' : '';
+  return new Failure({
+    code: 'VALIDATION',
+    reason: 'syntax-error',
+    detail: `${message.split('\n')[0]} at line ${line}, column ${column}. The code arrived as: ${received}`,
+    recovery: `${advice}If the shell ate quotes, send the code bare, which needs no escaping:\n${curl} -H 'Content-Type: text/javascript' --data-binary @- <<'EOF'\nYOUR CODE\nEOF`,
+  });
+}
+
+export function stillRunning(ms: number): Failure {
+  return timedOut(
+    `The code had not finished after ${ms} ms. A loop before the first await is stopped; anything else goes on.`,
+    'Allow more time with ?timeout=MS, or look for a promise that never settles. If the page no longer answers, POST /control/reload.',
+    true,
+  );
+}
+
+/** V8 ends an evaluation early when it stops a loop, and when nothing is left that could settle its promise. */
+export function endedByV8(error: unknown, deadline: Deadline): Failure | undefined {
+  // In console mode a stopped loop is reported as "Internal error", so it is known by its timing.
+  if (deadline.passed) return stillRunning(deadline.ms);
+  if (!messageOf(error).includes('Promise was collected')) return undefined;
+  return timedOut(
+    'The code waits for a promise that can never settle.',
+    'Make sure that it is resolved or rejected.',
+    true,
+  );
+}

@@ -1,0 +1,62 @@
+import type { IncomingMessage } from 'node:http';
+import type { Deadline } from '../deadline.js';
+import { Failure, invalid } from '../failure.js';
+import { MAX_BODY_BYTES, MIB } from '../limits.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function refuseDeclaredExcess({ headers }: IncomingMessage): void {
+  if (Number(headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
+}
+
+/** The body as text, without a BOM. */
+export async function readBody(request: IncomingMessage, deadline: Deadline): Promise<string> {
+  const { headers } = request;
+  if (!headers['transfer-encoding'] && !Number(headers['content-length'])) return '';
+
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const { promise: ended, resolve, reject } = Promise.withResolvers<void>();
+  const collect = (chunk: Buffer): void => {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) reject(tooLarge());
+    else chunks.push(chunk);
+  };
+  const incomplete = (): Failure =>
+    invalid(
+      'timeout',
+      `Only ${size} bytes of the body had arrived after ${deadline.ms} ms.`,
+      'Send the whole body with its true Content-Length, or allow more time with ?timeout=MS.',
+    );
+  request
+    .on('data', collect)
+    .once('end', resolve)
+    .once('error', () => reject(incomplete()));
+  try {
+    await deadline.race(ended, () => {
+      throw incomplete();
+    });
+  } finally {
+    // The rest flows on unread, so that a client that is still sending gets to see the reply.
+    request.off('data', collect);
+  }
+
+  try {
+    return utf8.decode(Buffer.concat(chunks));
+  } catch {
+    throw invalid(
+      'bad-encoding',
+      'The body is not UTF-8 text.',
+      'Save it as UTF-8, not UTF-16 or Latin-1, and send it uncompressed.',
+    );
+  }
+}
+
+function tooLarge(): Failure {
+  return new Failure({
+    code: 'LIMIT_EXCEEDED',
+    reason: 'body-too-large',
+    detail: `The body is larger than ${MAX_BODY_BYTES / MIB} MiB.`,
+    recovery: 'Send less: split the data, or write it to a file and pass the path.',
+  });
+}

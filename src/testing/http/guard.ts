@@ -1,0 +1,73 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { Failure } from '../failure.js';
+import { clip } from '../values/json.js';
+import { SocketOwners } from './socketOwner.js';
+
+const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\]):\d{1,5}$/i;
+const ROOT = 0;
+
+function refusal(reason: string, detail: string, recovery: string): Failure {
+  return new Failure({ code: 'UNAUTHORIZED', reason, detail, recovery });
+}
+
+/** Decides who gets in. */
+export class Guard {
+  private readonly owners = new SocketOwners();
+  token?: string;
+
+  /** Throws a Failure for a request that must be refused. */
+  async admit(request: IncomingMessage): Promise<void> {
+    requireLoopbackHost(request);
+    refuseWebPages(request);
+    if (this.token) requireToken(request, this.token);
+    else if (process.platform === 'linux') requireSameUser(await this.owners.of(request.socket));
+  }
+}
+
+/** A site that points its own name at 127.0.0.1 is same-origin to itself, and shows only here. */
+function requireLoopbackHost({ headersDistinct }: IncomingMessage): void {
+  const host = headersDistinct.host?.join(', ') ?? '';
+  if (LOOPBACK_HOST.test(host)) return;
+  throw refusal(
+    'bad-host',
+    `The Host header is "${clip(host, 100)}".`,
+    'Address the harness as localhost, 127.0.0.1 or [::1], with the port.',
+  );
+}
+
+function refuseWebPages({ method, headers }: IncomingMessage): void {
+  const { origin, host, 'sec-fetch-site': site } = headers;
+  const isFromOwnOrigin = site === 'same-origin' && (origin === undefined || origin === `http://${host}`);
+  const isFromProgram = site === undefined && origin === undefined;
+  const isTypedAddress = site === 'none' && origin === undefined && method === 'GET';
+  if (isFromOwnOrigin || isFromProgram || isTypedAddress) return;
+  throw refusal(
+    'web-page',
+    "The request came from a web page: it has an Origin or Sec-Fetch-Site header. The app's own pages are refused too.",
+    'Call from curl or a script, without those headers.',
+  );
+}
+
+function requireToken({ headers }: IncomingMessage, token: string): void {
+  const given = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  // Node reads a header's bytes as Latin-1. Digests have one length, which timingSafeEqual needs.
+  const digest = (bytes: Buffer): Buffer => createHash('sha256').update(bytes).digest();
+  if (given && timingSafeEqual(digest(Buffer.from(given, 'latin1')), digest(Buffer.from(token)))) return;
+  throw refusal(
+    'bad-token',
+    given ? 'The token is wrong.' : 'This harness was started with a token, and the request has none.',
+    'Add -H "Authorization: Bearer $DEV_HARNESS_TOKEN", with the token that the app was started with.',
+  );
+}
+
+function requireSameUser(uid: number | undefined): void {
+  if (uid === ROOT || (uid !== undefined && uid === process.geteuid?.())) return;
+  throw refusal(
+    'other-user',
+    uid === undefined
+      ? 'The owner of this connection cannot be told.'
+      : `This connection belongs to another user (${uid}).`,
+    'Call as the user who runs the app. For another user or a forwarded port, start the app with DEV_HARNESS_TOKEN set and send it as a Bearer token.',
+  );
+}

@@ -1,0 +1,10 @@
+import { createHash } from 'node:crypto';
+
+export const APP_HEADER = 'X-Harness-App';
+/** Tells one checkout of an app from another, without showing its path to a caller who is refused. */
+export const APP_ID_HEADER = 'X-Harness-App-Id';
+
+export const appIdOf = (appPath: string): string => createHash('sha256').update(appPath).digest('hex').slice(0, 12);
+
+/** Percent-encodes what a header cannot hold, and `%` itself. */
+export const headerSafe = (name: string): string => name.toWellFormed().replace(/[^ -$&-~]+/g, encodeURIComponent);

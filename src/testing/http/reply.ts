@@ -1,0 +1,75 @@
+import type { ErrorCode } from '../../ipc/envelope.js';
+import { Failure, resultTooLarge, type FailureReply } from '../failure.js';
+import { MAX_REPLY_BYTES, TOO_LARGE } from '../limits.js';
+import { didYouMean, nearest } from '../nearest.js';
+import type { CommonOptions } from '../operations/inputs.js';
+import type { Reply } from '../operations/operation.js';
+import { clip, type Json, type JsonObject } from '../values/json.js';
+import { pick } from '../values/pick.js';
+import { shrink, shrinkValues } from '../values/shrink.js';
+
+const STATUS: Record<ErrorCode, number> = {
+  VALIDATION: 400,
+  UNAUTHORIZED: 403,
+  NOT_FOUND: 404,
+  CONFLICT: 409,
+  LIMIT_EXCEEDED: 413,
+  RUNTIME: 500,
+  NOT_INITIALIZED: 503,
+};
+
+/** A program branches on these, so they are never cut. */
+const KEPT_WHOLE = new Set(['ok', 'code', 'reason', 'mayHaveRun']);
+
+const MISSED_PICK_BYTES = 1000;
+
+export interface Rendered {
+  status: number;
+  body: string;
+}
+
+/** A reply as HTTP, after `pick`, `maxBytes` and the size limit. */
+export function render(reply: Reply, options: Pick<CommonOptions, 'pick' | 'maxBytes'> = {}): Rendered {
+  const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
+  let body = `${JSON.stringify(picked)}\n`;
+  if (Buffer.byteLength(body) > (options.maxBytes ?? Infinity)) body = cutToSize(body, options.maxBytes as number);
+  if (Buffer.byteLength(body) > MAX_REPLY_BYTES) return render(resultTooLarge(TOO_LARGE).reply);
+  return { status: statusOf(picked), body };
+}
+
+function statusOf(reply: Reply): number {
+  if (reply.ok) return 200;
+  const { code, reason } = reply as FailureReply;
+  return reason === 'too-many-requests' ? 429 : STATUS[code];
+}
+
+function applyPick(reply: Reply, path: string): Reply {
+  // A route that puts its fields beside `ok` has no `data`, and is picked from as a whole.
+  const hasData = 'data' in reply;
+  const root = (hasData ? reply.data : reply) as Json;
+  const picked = pick(root, path);
+  if (picked.found) return { ...(hasData && reply), ok: true, data: picked.value };
+
+  const { at, step, keys, holds } = picked;
+  const advice =
+    step === 'data' && !at ? 'The path starts inside data, so leave "data" out. ' : didYouMean(nearest(step, keys, 5));
+  return new Failure({
+    code: 'NOT_FOUND',
+    reason: 'bad-pick',
+    detail: `The request succeeded, but pick found no "${clip(step, 100)}" in ${at || 'data'}, which is ${holds}.`,
+    recovery: `${advice}Repeating the request runs it again.`,
+    mayHaveRun: true,
+    // The call may not be safe to repeat, so the start of its result is shown.
+    data: shrink(JSON.parse(JSON.stringify(root)) as Json, MISSED_PICK_BYTES),
+  }).reply;
+}
+
+function cutToSize(body: string, maxBytes: number): string {
+  const reply = JSON.parse(body) as JsonObject;
+  const entries = Object.entries(reply);
+  const cut = `From ${Buffer.byteLength(body)} bytes. Raise maxBytes or use pick.`;
+  const whole = { ...Object.fromEntries(entries.filter(([key]) => KEPT_WHOLE.has(key))), cut };
+  const rest = Object.fromEntries(entries.filter(([key]) => !KEPT_WHOLE.has(key)));
+  const shrunk = shrinkValues(rest, maxBytes - JSON.stringify(whole).length);
+  return `${JSON.stringify({ ...reply, ...shrunk, cut })}\n`;
+}

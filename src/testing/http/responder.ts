@@ -1,0 +1,139 @@
+import { app } from 'electron';
+import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { Deadline } from '../deadline.js';
+import { asFailure, Failure, invalid, timedOut } from '../failure.js';
+import type { Harness } from '../harness.js';
+import { DEFAULT_TIMEOUT_MS, MAX_UNANSWERED } from '../limits.js';
+import type { CommonOptions } from '../operations/inputs.js';
+import type { Operation, Reply } from '../operations/operation.js';
+import { readBody, refuseDeclaredExcess } from './body.js';
+import type { Guard } from './guard.js';
+import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe } from './identity.js';
+import { render } from './reply.js';
+import { readCommonOptions, readInput } from './requestInput.js';
+import { Router } from './router.js';
+
+/** An operation answers for its own deadline, with the cause. This only catches one that forgot to. */
+const BACKSTOP_MS = 1000;
+
+interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  deadline: Deadline;
+  options?: CommonOptions;
+  /** Set once the operation has begun. */
+  running?: Operation;
+}
+
+/** Takes a request from the socket to its operation, and sees that it gets exactly one answer. */
+export class Responder {
+  private readonly router: Router;
+  private readonly unanswered = new Set<Exchange>();
+  readonly appId = appIdOf(app.getAppPath());
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly operations: readonly Operation[],
+    private readonly guard: Guard,
+  ) {
+    this.router = new Router(operations);
+  }
+
+  async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const exchange: Exchange = { request, response, deadline: new Deadline(DEFAULT_TIMEOUT_MS) };
+    response.once('close', () => {
+      this.unanswered.delete(exchange);
+      exchange.deadline.abandon();
+    });
+    try {
+      this.answer(exchange, await this.run(exchange));
+    } catch (error) {
+      this.answer(exchange, asFailure(error).reply);
+    }
+  }
+
+  /** Writes at once, since the process may end before the next tick. */
+  answerAll(detail: string, isQuitting: boolean): void {
+    const recovery = 'Start the app again, and wait for it with GET /health?wait=30000.';
+    for (const exchange of this.unanswered) {
+      const { running } = exchange;
+      const reason = isQuitting ? 'app-quit' : 'server-closed';
+      const failure = new Failure({
+        code: 'NOT_INITIALIZED',
+        reason,
+        detail,
+        recovery,
+        mayHaveRun: running !== undefined,
+      });
+      this.answer(exchange, (isQuitting && running?.replyOnQuit) || failure.reply);
+    }
+  }
+
+  /** For bytes that Node could not read as a request. */
+  refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
+    if (!socket.writable || !error.code?.startsWith('HPE_')) return void socket.destroy();
+    const failure = invalid(
+      'bad-request',
+      `The request is not valid HTTP (${error.message}).`,
+      'Use plain http://, percent-encode spaces and other characters in the URL, and put large data in the body.',
+    );
+    const { status, body } = render(failure.reply);
+    const headers = Object.entries({ ...this.headersFor(body), Connection: 'close' }).map((pair) => pair.join(': '));
+    socket.end([`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, ...headers, '', body].join('\r\n'));
+  }
+
+  private async run(exchange: Exchange): Promise<Reply> {
+    const { request, response, deadline } = exchange;
+    const address = { port: request.socket.localPort ?? 0, needsToken: Boolean(this.guard.token) };
+    await this.guard.admit(request);
+    if (this.unanswered.size >= MAX_UNANSWERED) throw tooManyRequests();
+    if (!deadline.passed) this.unanswered.add(exchange);
+
+    const route = this.router.route(request.method ?? '', request.url ?? '', address);
+    const { window, timeout } = (exchange.options = readCommonOptions(route));
+    deadline.ms = timeout ?? deadline.ms;
+    refuseDeclaredExcess(request);
+    if (request.headers.expect) response.writeContinue();
+    const input = readInput(route, await readBody(request, deadline), request.headers['content-type']);
+    if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
+
+    const { harness, operations } = this;
+    exchange.running = route.operation;
+    const reply = route.operation.handle(input, { harness, operations, address, window, timeout, deadline });
+    return new Deadline(deadline.remaining + BACKSTOP_MS).race(Promise.resolve(reply), () => {
+      throw timedOut(`There was no answer after ${deadline.ms} ms.`, MORE_TIME, true);
+    });
+  }
+
+  private answer(exchange: Exchange, reply: Reply): void {
+    const { response, options, deadline } = exchange;
+    if (response.headersSent) return;
+    const { status, body } = render(reply, options);
+    this.unanswered.delete(exchange);
+    deadline.abandon();
+    response.writeHead(status, this.headersFor(body)).end(body);
+  }
+
+  private headersFor(body: string): Record<string, string | number> {
+    return {
+      'Content-Type': 'application/json; charset=utf-8',
+      'Content-Length': Buffer.byteLength(body),
+      'Cache-Control': 'no-store',
+      'X-Content-Type-Options': 'nosniff',
+      [APP_HEADER]: headerSafe(app.getName()),
+      [APP_ID_HEADER]: this.appId,
+    };
+  }
+}
+
+const MORE_TIME = 'Allow more time with ?timeout=MS.';
+
+function tooManyRequests(): Failure {
+  return new Failure({
+    code: 'LIMIT_EXCEEDED',
+    reason: 'too-many-requests',
+    detail: `${MAX_UNANSWERED} requests are already waiting for an answer.`,
+    recovery: 'Wait for them or hang up on them, and send fewer at once.',
+  });
+}

@@ -1,0 +1,64 @@
+import { unescape } from 'node:querystring';
+import { curlLine, type Address } from '../curl.js';
+import { Failure, invalid } from '../failure.js';
+import { didYouMean, nearest } from '../nearest.js';
+import { pathParts, type Operation } from '../operations/operation.js';
+import { clip } from '../values/json.js';
+
+export interface Route {
+  operation: Operation;
+  /** The path's parameter, as an input field. */
+  fields: Record<string, string>;
+  query: URLSearchParams;
+}
+
+export class Router {
+  private readonly patterns;
+
+  constructor(private readonly operations: readonly Operation[]) {
+    this.patterns = operations.map((operation) => ({ operation, ...pathParts(operation) }));
+  }
+
+  /** Throws a Failure that says what to send instead. `URL` is not used: it would rewrite `..` and `\` in a name. */
+  route(method: string, target: string, address: Address): Route {
+    const [rawPath = '', rawQuery = ''] = target.split(/\?(.*)/s);
+    // `unescape` leaves a stray % as it is.
+    const path = unescape(rawPath).replace(/^\/+/, '/');
+    const trimmed = path.replace(/(?<=.)\/$/, '');
+
+    const matches = this.patterns.flatMap(({ operation, before, parameter, after }) => {
+      if (!parameter) return trimmed === before ? [{ operation, fields: {} }] : [];
+      // A slash at the end may be part of a channel's name.
+      const whole = after ? trimmed : path;
+      const value = whole.slice(before.length, whole.length - after.length);
+      return value && whole === before + value + after ? [{ operation, fields: { [parameter]: value } }] : [];
+    });
+    const match = matches.find(({ operation }) => operation.method === (method === 'HEAD' ? 'GET' : method));
+    if (match) return { ...match, query: new URLSearchParams(rawQuery) };
+
+    const methods = matches.map(({ operation }) => operation.method);
+    if (!methods[0]) throw this.unknownRoute(path);
+    throw invalid(
+      'wrong-method',
+      `${clip(path, 200)} takes ${methods.join(' or ')}, not ${method}.`,
+      `Use: ${curlLine(address, { method: methods[0], path: target })}`,
+    );
+  }
+
+  private unknownRoute(path: string): Failure {
+    const paths = nearest(
+      path,
+      this.operations.map((operation) => operation.path),
+    );
+    const routes = paths.map(
+      (near) => `${this.operations.find((operation) => operation.path === near)?.method} ${near}`,
+    );
+    return new Failure({
+      code: 'NOT_FOUND',
+      reason: 'unknown-route',
+      detail: `There is no route ${clip(path, 200)}.`,
+      recovery: `${didYouMean(routes)}GET / lists them all.`,
+      data: { nearest: routes },
+    });
+  }
+}

@@ -1,0 +1,80 @@
+import { readFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
+import { endianness } from 'node:os';
+
+export interface Connection {
+  clientAddress: string;
+  clientPort: number;
+  serverAddress: string;
+  serverPort: number;
+}
+
+/** The kernel writes its table a page at a time, and can skip a row while other sockets come and go. */
+const ATTEMPTS = 3;
+
+/** Tells which Linux user made a loopback connection, once for each connection. */
+export class SocketOwners {
+  private readonly owners = new WeakMap<Socket, Promise<number | undefined>>();
+  private readonly ipv4 = new SharedRead('/proc/net/tcp');
+  private readonly ipv6 = new SharedRead('/proc/net/tcp6');
+
+  of(socket: Socket): Promise<number | undefined> {
+    if (!this.owners.has(socket)) this.owners.set(socket, this.lookUp(socket));
+    return this.owners.get(socket) as Promise<number | undefined>;
+  }
+
+  private async lookUp(socket: Socket): Promise<number | undefined> {
+    const { remoteAddress, remotePort, localAddress, localPort } = socket;
+    if (!remoteAddress || !remotePort || !localAddress || !localPort) return undefined;
+    const connection = {
+      clientAddress: remoteAddress,
+      clientPort: remotePort,
+      serverAddress: localAddress,
+      serverPort: localPort,
+    };
+
+    for (let attempt = 0; attempt < ATTEMPTS && !socket.destroyed; attempt++) {
+      // An IPv6 socket that connects to an IPv4 address is listed in the IPv6 table only.
+      const inIpv4 = remoteAddress === '::1' ? undefined : ownerIn(await this.ipv4.read(), 4, connection);
+      const uid = inIpv4 ?? ownerIn(await this.ipv6.read(), 6, connection);
+      if (uid !== undefined) return uid;
+    }
+    return undefined;
+  }
+}
+
+/** The uid in the client's row of a `/proc/net/tcp` table. */
+export function ownerIn(table: string, family: 4 | 6, connection: Connection): number | undefined {
+  const { clientAddress, clientPort, serverAddress, serverPort } = connection;
+  const start = table.indexOf(
+    `: ${endpoint(clientAddress, clientPort, family)} ${endpoint(serverAddress, serverPort, family)} `,
+  );
+  if (start < 0) return undefined;
+  const [, , , , , , , uid, , inode] = table.slice(start, table.indexOf('\n', start)).split(/\s+/);
+  // A socket that its process has closed shows as root's, with inode 0.
+  return inode && inode !== '0' ? Number(uid) : undefined;
+}
+
+function endpoint(address: string, port: number, family: 4 | 6): string {
+  const bytes = Buffer.alloc(family === 4 ? 4 : 16);
+  if (address === '::1') bytes[15] = 1;
+  else bytes.set([0xff, 0xff, ...address.split('.').map(Number)].slice(-bytes.length), Math.max(0, bytes.length - 6));
+  if (endianness() === 'LE') bytes.swap32();
+  return `${bytes.toString('hex')}:${port.toString(16).padStart(4, '0')}`.toUpperCase();
+}
+
+/** A burst of connections shares one read. It always starts after the ask, so it cannot be older than a connection. */
+class SharedRead {
+  private current: Promise<unknown> = Promise.resolve();
+  private next?: Promise<string>;
+
+  constructor(private readonly path: string) {}
+
+  read(): Promise<string> {
+    return (this.next ??= this.current.then(() => {
+      this.next = undefined;
+      // With no table there is no row, and the connection is refused.
+      return (this.current = readFile(this.path, 'latin1').catch(() => ''));
+    }));
+  }
+}

@@ -1,0 +1,2 @@
+export type { RedactOptions } from './secrets/redactor.js';
+export { startTestingServer, type TestingServer, type TestingServerOptions } from './testingServer.js';

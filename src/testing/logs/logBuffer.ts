@@ -1,0 +1,126 @@
+import { MIB } from '../limits.js';
+import type { Redactor } from '../secrets/redactor.js';
+import { clip, type JsonObject } from '../values/json.js';
+import { shrink } from '../values/shrink.js';
+
+export const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as const;
+export const SOURCES = ['main', 'renderer'] as const;
+
+export type Level = (typeof LEVELS)[number];
+export type Source = (typeof SOURCES)[number];
+
+export interface LogRecord {
+  level: Level;
+  source: Source;
+  msg: string;
+  window?: number;
+  /** Epoch milliseconds. The default is now. */
+  time?: number;
+  fields?: JsonObject;
+}
+
+export interface LogQuery {
+  limit: number;
+  level?: Level;
+  source?: Source;
+  window?: number;
+  search?: string;
+  since?: number;
+}
+
+export interface LogPage {
+  entries: JsonObject[];
+  cursor: number;
+  /** Entries after `since` that the buffer no longer holds. */
+  dropped: number;
+  /** Older matches that `limit` left out. */
+  omitted: number;
+}
+
+const MAX_ENTRIES = 5000;
+const MAX_TOTAL_BYTES = 8 * MIB;
+export const MAX_MESSAGE_LENGTH = 8000;
+const MAX_FIELDS_BYTES = 8000;
+const MAX_RECENT_ERRORS = 10;
+const OWN_KEYS = new Set(['seq', 'time', 'level', 'source', 'msg', 'window']);
+
+interface Stored extends Pick<LogRecord, 'level' | 'source' | 'window'> {
+  /** Kept as JSON text: its size is known, and it holds on to none of the app's objects or long strings. */
+  json: string;
+}
+
+/** The newest log entries, masked and bounded in number and in size. */
+export class LogBuffer {
+  private readonly stored = new Map<number, Stored>();
+  // Apart from the rest, so that a flood of chatter does not push the errors out.
+  private errors: string[] = [];
+  private bytes = 0;
+  cursor = 0;
+
+  constructor(private readonly redactor: Redactor) {}
+
+  add({ level, source, msg, window, time = Date.now(), fields = {} }: LogRecord): void {
+    const seq = ++this.cursor;
+    const kept = this.redactor.json(shrink(fields, MAX_FIELDS_BYTES)) as JsonObject;
+    const json = JSON.stringify({
+      seq,
+      time: new Date(time).toISOString(),
+      level,
+      source,
+      window,
+      msg: this.redactor.text(clip(msg, MAX_MESSAGE_LENGTH)),
+      ...Object.fromEntries(Object.entries(kept).map(([key, value]) => [OWN_KEYS.has(key) ? `_${key}` : key, value])),
+    });
+    this.stored.set(seq, { level, source, window, json });
+    this.bytes += sizeOf(json);
+    if (isAtLeast(level, 'error')) this.errors = [...this.errors, json].slice(-MAX_RECENT_ERRORS);
+
+    while (this.stored.size > MAX_ENTRIES || this.bytes > MAX_TOTAL_BYTES) {
+      const oldest = this.oldestSeq;
+      this.bytes -= sizeOf((this.stored.get(oldest) as Stored).json);
+      this.stored.delete(oldest);
+    }
+  }
+
+  read({ limit, level = 'trace', source, window, search = '', since = 0 }: LogQuery): LogPage {
+    const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+    const matches: string[] = [];
+    for (const [seq, entry] of this.stored) {
+      const passes =
+        seq > since &&
+        isAtLeast(entry.level, level) &&
+        (source ?? entry.source) === entry.source &&
+        (window ?? entry.window) === entry.window;
+      if (passes && holdsWords(entry.json, words)) matches.push(entry.json);
+    }
+    const omitted = Math.max(0, matches.length - limit);
+    return {
+      entries: matches.slice(omitted).map(parse),
+      cursor: this.cursor,
+      dropped: Math.max(0, this.oldestSeq - 1 - since),
+      omitted,
+    };
+  }
+
+  recentErrors(): JsonObject[] {
+    return this.errors.map(parse);
+  }
+
+  private get oldestSeq(): number {
+    return this.cursor - this.stored.size + 1;
+  }
+}
+
+const parse = (json: string): JsonObject => JSON.parse(json) as JsonObject;
+
+/** V8 takes up to two bytes for a character. */
+const sizeOf = (json: string): number => json.length * 2;
+
+const isAtLeast = (level: Level, floor: Level): boolean => LEVELS.indexOf(level) >= LEVELS.indexOf(floor);
+
+/** Searches the message and the fields, but not what every entry has, such as its time. */
+function holdsWords(json: string, words: string[]): boolean {
+  if (words.length === 0) return true;
+  const text = json.slice(json.indexOf('"msg":') + '"msg":'.length).toLowerCase();
+  return words.every((word) => text.includes(JSON.stringify(word).slice(1, -1)));
+}

@@ -1,0 +1,59 @@
+import { app } from 'electron';
+import { subscribe } from 'node:diagnostics_channel';
+import { stripVTControlCharacters } from 'node:util';
+import { messageOf } from '../../ipc/envelope.js';
+import { MASK } from '../secrets/maskText.js';
+import type { Redactor } from '../secrets/redactor.js';
+import { formatConsole } from './formatConsole.js';
+import type { Level, LogBuffer, LogRecord } from './logBuffer.js';
+import { PINO_CHANNEL, pinoRecord, type PinoMessage } from './pinoRecord.js';
+
+const CONSOLE_LEVELS: Record<string, Level> = {
+  debug: 'debug',
+  log: 'info',
+  info: 'info',
+  warn: 'warn',
+  error: 'error',
+};
+
+/** How Electron and the handler wrappers begin the line for a throw. */
+const HANDLER_ERROR = /^Error occurred in handler for '(.*?)':/;
+
+/** Listens through diagnostics channels and monitors, so nothing of the app's is replaced or handled for it. */
+export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
+  let isCapturing = false;
+  const capture = (read: () => Omit<LogRecord, 'source'>): void => {
+    // Formatting runs the app's own `inspect` methods, which may log or throw.
+    if (isCapturing) return;
+    isCapturing = true;
+    try {
+      logs.add({ ...read(), source: 'main' });
+    } catch (error) {
+      logs.add({ level: 'warn', source: 'main', msg: `A log line could not be read: ${messageOf(error)}` });
+    } finally {
+      isCapturing = false;
+    }
+  };
+
+  const consoleText = (args: unknown[]): string => {
+    const text = stripVTControlCharacters(formatConsole(args, redactor));
+    const [opening, channel] = HANDLER_ERROR.exec(text) ?? [];
+    return channel !== undefined && redactor.hidesChannel(channel) ? `${opening} ${MASK}` : text;
+  };
+
+  for (const [method, level] of Object.entries(CONSOLE_LEVELS)) {
+    subscribe(`console.${method}`, (args) => capture(() => ({ level, msg: consoleText(args as unknown[]) })));
+  }
+  subscribe(PINO_CHANNEL, (message) => {
+    if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage));
+  });
+  // Unhandled rejections need no hook: Electron prints them through the console.
+  process.on('uncaughtExceptionMonitor', (error) =>
+    capture(() => ({ level: 'error', msg: consoleText(['Uncaught', error]), fields: { kind: 'uncaught' } })),
+  );
+  app.on('child-process-gone', (_event, { type, name, reason, exitCode }) => {
+    if (reason === 'clean-exit') return;
+    const msg = `The ${name ?? type} process is gone (${reason}, exit code ${exitCode}).`;
+    capture(() => ({ level: 'error', msg, fields: { kind: 'crash' } }));
+  });
+}

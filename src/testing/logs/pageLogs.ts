@@ -1,0 +1,79 @@
+import type { Protocol } from 'devtools-protocol';
+import { messageOf } from '../../ipc/envelope.js';
+import { ERR_ABORTED, type Page } from '../pages/page.js';
+import type { Redactor } from '../secrets/redactor.js';
+import { clip, type JsonObject } from '../values/json.js';
+import { formatRemote } from './formatRemote.js';
+import type { Level, LogBuffer } from './logBuffer.js';
+
+const LEVEL_OF: Record<string, Level> = {
+  verbose: 'debug',
+  debug: 'debug',
+  warning: 'warn',
+  error: 'error',
+  assert: 'error',
+};
+const SILENT_CALLS = new Set(['endGroup', 'clear']);
+/** The session keeps each logged object alive in the page until it is released. */
+const RELEASE_EVERY = 100;
+const MAX_LOCATION_LENGTH = 200;
+
+/** Uses the DevTools protocol, because Electron's `console-message` turns every object into `[object Object]`. */
+export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffer, redactor: Redactor): void {
+  const add = (level: Level, msg: string, fields: JsonObject, time?: number): void =>
+    logs.add({ level, source: 'renderer', window: id, msg, fields, time });
+  const ignoreClosedPage = (): void => {};
+
+  let newest = 0;
+  let alreadySeenUpTo = 0;
+  let count = 0;
+  const addFromSession = (time: number, level: string, msg: string, fields: JsonObject): void => {
+    if (time <= alreadySeenUpTo) return;
+    newest = Math.max(newest, time);
+    add(LEVEL_OF[level] ?? 'info', msg, fields, time);
+    if (++count % RELEASE_EVERY === 0) {
+      devtools.send('Runtime.releaseObjectGroup', { objectGroup: 'console' }).catch(ignoreClosedPage);
+    }
+  };
+
+  // Enabling replays what the page has logged so far.
+  devtools.on('opened', () => {
+    alreadySeenUpTo = newest;
+    devtools.send('Runtime.enable').catch(ignoreClosedPage);
+    devtools.send('Log.enable').catch(ignoreClosedPage);
+  });
+  devtools.on('Runtime.consoleAPICalled', ({ type, args, timestamp, stackTrace }) => {
+    if (SILENT_CALLS.has(type)) return;
+    addFromSession(timestamp, type, formatRemote(args, redactor), locationOf(stackTrace?.callFrames[0]));
+  });
+  devtools.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails }) => {
+    const { text, exception } = exceptionDetails;
+    const msg = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
+    addFromSession(timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) });
+  });
+  // Chromium's own remarks, such as failed requests and CSP violations, and the consoles of workers.
+  devtools.on('Log.entryAdded', ({ entry }) => {
+    addFromSession(entry.timestamp, entry.level, entry.text, { kind: entry.source, ...locationOf(entry) });
+  });
+
+  // A frame in another process is outside the session.
+  contents.on('console-message', ({ frame, level, message, sourceId, lineNumber }) => {
+    if (!frame || frame.isDestroyed() || !frame.top || frame.processId === frame.top.processId) return;
+    add(LEVEL_OF[level] ?? 'info', message, locationOf({ url: sourceId, lineNumber: lineNumber - 1 }));
+  });
+  contents.on('preload-error', (_event, path, error) => {
+    add('error', `The preload ${path} failed: ${error?.stack ?? messageOf(error)}`, { kind: 'preload-error' });
+  });
+  contents.on('did-fail-load', (_event, code, description, url) => {
+    if (code !== ERR_ABORTED) add('error', `Failed to load ${url}: ${description}`, { kind: 'load-failed' });
+  });
+  contents.on('render-process-gone', (_event, { reason, exitCode }) => {
+    add('error', `The renderer is gone (${reason}, exit code ${exitCode}).`, { kind: 'crash' });
+  });
+}
+
+function locationOf(place: Partial<Pick<Protocol.Runtime.CallFrame, 'url' | 'lineNumber'>> = {}): JsonObject {
+  if (!place.url) return {};
+  const line = place.lineNumber === undefined ? '' : `:${place.lineNumber + 1}`;
+  return { at: clip(place.url, MAX_LOCATION_LENGTH) + line };
+}

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { CHANNEL_TYPES, type ChannelType } from '../../ipc/channelDefinitions.js';
+import { ok } from '../../ipc/envelope.js';
+import { channelEntry, inputSchemaOf, listChannels } from '../channels/listing.js';
+import { callThroughPage } from '../ipcProxy.js';
+import { choice, flag, text } from './inputs.js';
+import { defineOperation } from './operation.js';
+
+const list = defineOperation({
+  method: 'GET',
+  path: '/ipc/channels',
+  summary: "List the app's channels, with descriptions, arguments and examples.",
+  details:
+    'Beside `ok`: `count`, `described`, `invoke`, `send` and `receive`, which count the filtered list, then `categories` and `channels: [{ channel, type, hasHandler, stats, description?, category?, args?, example?, prefer? }]`. `stats` is null before the first call. A handler that the definitions leave out has `declared: false`.',
+  input: z.object({
+    category: text().optional().describe('Only this category, in any case.'),
+    search: text().optional().describe('Every word must be in the name or the description, in any case.'),
+    described: flag().optional().describe('Only channels with, or without, a description.'),
+    type: choice(CHANNEL_TYPES).optional().describe('Only this type.'),
+  }),
+  handle(filter, { harness, address }) {
+    const { catalog } = harness;
+    const channels = listChannels(harness, address, filter);
+    const countOf = (type: ChannelType): number => channels.filter((entry) => entry.type === type).length;
+    return {
+      ok: true,
+      count: channels.length,
+      described: channels.filter((entry) => entry.description).length,
+      invoke: countOf('invoke'),
+      send: countOf('send'),
+      receive: countOf('receive'),
+      categories: [...new Set(catalog.all().flatMap((name) => catalog.describe(name).category ?? []))].sort(),
+      channels,
+    };
+  },
+});
+
+const show = defineOperation({
+  method: 'GET',
+  path: '/ipc/channels/CHANNEL',
+  summary: 'Show one channel, with the JSON Schema of its input.',
+  details:
+    '`data` is an entry of the list, with `inputSchema` where `defineHandler` has a schema. A name of more than one type lists the others in `alsoTypes`.',
+  input: z.object({ channel: text() }),
+  handle(input, { harness, address }) {
+    const channel = harness.catalog.resolve(input.channel);
+    const [type = 'invoke', ...others] = harness.catalog.typesOf(channel);
+    return ok({
+      ...channelEntry(harness, address, { channel, type }),
+      alsoTypes: others.length > 0 ? others : undefined,
+      inputSchema: inputSchemaOf(harness, { channel, type }),
+    });
+  },
+});
+
+const callInput = z.object({ channel: text(), args: z.custom<unknown[]>(Array.isArray) });
+
+const invoke = defineOperation({
+  method: 'POST',
+  path: '/ipc/invoke/CHANNEL',
+  summary: "Invoke a channel through the page's bridge, and answer with the handler's result.",
+  details:
+    "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments.",
+  input: callInput,
+  body: 'arguments',
+  example: { body: { args: ['first', 2] } },
+  handle: (call, { harness, window, deadline }) =>
+    callThroughPage(harness, { ...call, type: 'invoke', window, deadline }),
+});
+
+const send = defineOperation({
+  method: 'POST',
+  path: '/ipc/send/CHANNEL',
+  summary: "Send a message through the page's bridge, and answer once the main process has it.",
+  details:
+    '`data` is `{ received: true }`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
+  input: callInput,
+  body: 'arguments',
+  example: { body: { key: 'value' } },
+  handle: (call, { harness, window, deadline }) =>
+    callThroughPage(harness, { ...call, type: 'send', window, deadline }),
+});
+
+const readStats = defineOperation({
+  method: 'GET',
+  path: '/ipc/stats',
+  summary: "Show calls, errors and latency for each channel, the UI's own calls included.",
+  details:
+    "Beside `ok`: `handlers: { CHANNEL: { calls, errors, errorRate, p50Ms, p95Ms, p99Ms, maxMs, lastError } }`. A throw or `ok: false` is an error, and `errorRate` runs from 0 to 1. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
+  input: z.object({}),
+  handle: (_input, { harness: { stats } }) => ({
+    ok: true,
+    handlers: Object.fromEntries(stats.all()),
+    dropped: stats.dropped || undefined,
+  }),
+});
+
+const resetStats = defineOperation({
+  method: 'DELETE',
+  path: '/ipc/stats',
+  summary: 'Reset the stats.',
+  details: 'Answers as `GET` would, with no handlers.',
+  input: z.object({}),
+  handle(input, context) {
+    context.harness.stats.reset();
+    return readStats.handle(input, context);
+  },
+});
+
+export const channelOperations = [list, show, invoke, send, readStats, resetStats];

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { ok } from '../../ipc/envelope.js';
+import { quitApp } from '../control/quit.js';
+import { reloadPage } from '../control/reload.js';
+import { focusWindow, resizeWindow } from '../control/windowControl.js';
+import { invalid } from '../failure.js';
+import { describeWindow } from '../pages/windowList.js';
+import { flag, integer } from './inputs.js';
+import { defineOperation } from './operation.js';
+
+const MAX_SIDE = 16_384;
+
+const force = flag().default(false).describe('Go ahead even if unsaved work is lost.');
+
+const reload = defineOperation({
+  method: 'POST',
+  path: '/control/reload',
+  summary: 'Reload a page, also a crashed or hung one, and answer once it is ready.',
+  details:
+    "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
+  input: z.object({ force }),
+  async handle(input, context) {
+    const { pages } = context.harness;
+    const { page, rescue } = await reloadPage(pages, context, input.force);
+    return ok({ ...describeWindow(pages, page), rescue });
+  },
+});
+
+const focus = defineOperation({
+  method: 'POST',
+  path: '/control/focus',
+  summary: 'Show a window and give it the focus.',
+  details: "`data` is the page's entry in `/dev/windows`. No other route takes the focus.",
+  input: z.object({}),
+  async handle(_input, context) {
+    const { pages } = context.harness;
+    return ok(describeWindow(pages, await focusWindow(pages, context)));
+  },
+});
+
+const resize = defineOperation({
+  method: 'POST',
+  path: '/control/resize',
+  summary: 'Set the size of a window.',
+  details:
+    "`data` is the page's entry in `/dev/windows`. Its `bounds` give the size that the window took, which the app's minimum or the screen may limit.",
+  input: z.object({
+    width: integer(1, MAX_SIDE).optional().describe('The outer width. The default is to keep it.'),
+    height: integer(1, MAX_SIDE).optional().describe('The outer height. The default is to keep it.'),
+  }),
+  example: { body: { width: 1200, height: 800 } },
+  async handle(size, context) {
+    if (size.width === undefined && size.height === undefined) {
+      throw invalid(
+        'bad-option',
+        'Neither width nor height was given.',
+        'Send a body such as {"width":1200,"height":800}.',
+      );
+    }
+    const { pages } = context.harness;
+    return ok(describeWindow(pages, await resizeWindow(pages, context, size)));
+  },
+});
+
+const quit = defineOperation({
+  method: 'POST',
+  path: '/control/quit',
+  summary: 'Quit the app, with app.quit().',
+  details:
+    '`data` is `{ quit: true }`, sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',
+  input: z.object({ force }),
+  replyOnQuit: ok({ quit: true }),
+  handle: (input, { harness, deadline }) => quitApp(harness.pages, deadline, input.force),
+});
+
+export const controlOperations = [reload, focus, resize, quit];

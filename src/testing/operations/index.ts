@@ -1,0 +1,16 @@
+import { channelOperations } from './channels.js';
+import { controlOperations } from './control.js';
+import { executeOperations } from './execute.js';
+import { logOperations } from './logs.js';
+import type { Operation } from './operation.js';
+import { overviewOperations } from './overview.js';
+import { stateOperations } from './state.js';
+
+export const operations: readonly Operation[] = [
+  ...overviewOperations,
+  ...channelOperations,
+  ...stateOperations,
+  ...logOperations,
+  ...executeOperations,
+  ...controlOperations,
+];

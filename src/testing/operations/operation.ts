@@ -1,0 +1,55 @@
+import type { z } from 'zod';
+import type { Address } from '../curl.js';
+import type { Harness } from '../harness.js';
+import type { Target } from '../pages/pages.js';
+
+export interface Reply {
+  ok: boolean;
+  data?: unknown;
+}
+
+export interface Context extends Target {
+  harness: Harness;
+  address: Address;
+  operations: readonly Operation[];
+  /** The `timeout` option, if the caller gave one. */
+  timeout?: number;
+}
+
+/** One route. The router, the index at `/` and the reference page are all derived from these. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject> {
+  method: 'GET' | 'POST' | 'DELETE';
+  /** A word in capitals stands for the input field of that name. */
+  path: string;
+  summary: string;
+  /** Markdown for the reference page. */
+  details: string;
+  /** The fields of the path, the query and the body together. */
+  input: Input;
+  /**
+   * How the body becomes input. By default it is a JSON object of fields. `arguments` reads it as a channel's
+   * arguments, into `args`. `script` also takes bare JavaScript, into `js`.
+   */
+  body?: 'arguments' | 'script';
+  example?: { path?: string; body?: unknown };
+  /** The reply if the app quits before `handle` has answered, where that is no failure. */
+  replyOnQuit?: Reply;
+  /** Returns plain JSON, or throws a Failure. */
+  handle(input: z.output<Input>, context: Context): Reply | Promise<Reply>;
+}
+
+export function defineOperation<Input extends z.ZodObject>(operation: Operation<Input>): Operation {
+  return operation as Operation;
+}
+
+/** Splits a path around its parameter, if it has one. */
+export function pathParts({ path }: Operation): { before: string; parameter?: string; after: string } {
+  const [, before = path, parameter, after = ''] = /^(.*?)([A-Z]+)(.*)$/.exec(path) ?? [];
+  return { before, parameter: parameter?.toLowerCase(), after };
+}
+
+/** The fields that a caller sets by name. */
+export function optionNames(operation: Operation): string[] {
+  const { parameter } = pathParts(operation);
+  return Object.keys(operation.input.shape).filter((name) => name !== parameter && name !== 'args');
+}

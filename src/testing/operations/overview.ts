@@ -1,0 +1,86 @@
+import { app } from 'electron';
+import { z } from 'zod';
+import { ok } from '../../ipc/envelope.js';
+import type { Deadline } from '../deadline.js';
+import { asFailure, type Failure } from '../failure.js';
+import { MAX_TIMEOUT_MS } from '../limits.js';
+import { exampleLine } from './exampleLine.js';
+import { integer } from './inputs.js';
+import { defineOperation, optionNames, type Context } from './operation.js';
+
+/** How long a plain health check gives the page to show that it is not hung. */
+const GLANCE_MS = 500;
+
+const index = defineOperation({
+  method: 'GET',
+  path: '/',
+  summary: 'List every route, with a curl line for each.',
+  details: 'Enough to start with no docs.',
+  input: z.object({}),
+  handle: (_input, { operations, address }) =>
+    ok({
+      app: app.getName(),
+      start:
+        'Find a channel at /ipc/channels, call it at /ipc/invoke/CHANNEL, then read /dev/logs and /dev/state-full.',
+      arguments:
+        'The body is JSON. No body: no arguments. {"args":[a,b]}: a list. Anything else: the one argument. What JSON lacks is tagged: {"$js":"Date","value":"2030-01-31"}.',
+      replies: '{ok:true,data} or {ok:false,code,detail,recovery}. recovery says what to do next.',
+      options: 'On every route: ?window=ID, ?timeout=MS, ?pick=a.b.0 (a part of data), ?maxBytes=N.',
+      routes: operations.map((operation) => ({
+        method: operation.method,
+        path: operation.path,
+        summary: operation.summary,
+        options: optionNames(operation).join(', ') || undefined,
+        curl: exampleLine(operation, address),
+      })),
+    }),
+});
+
+const health = defineOperation({
+  method: 'GET',
+  path: '/health',
+  summary: 'Say which app this is, and whether a window can take calls.',
+  details:
+    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
+  input: z.object({
+    wait: integer(0, MAX_TIMEOUT_MS)
+      .optional()
+      .describe('Milliseconds to hold the reply until a window can take calls.'),
+  }),
+  example: { path: '/health?wait=10000' },
+  async handle({ wait }, context) {
+    const { harness, address, deadline } = context;
+    if (wait) deadline.ms = wait;
+    let obstacle = await obstacleToCalls(context, wait ? deadline : deadline.within(GLANCE_MS));
+    while (obstacle && wait && !deadline.passed) {
+      await harness.pages.nextChange(deadline);
+      if (!deadline.passed) obstacle = await obstacleToCalls(context, deadline);
+    }
+
+    const data = {
+      name: app.getName(),
+      version: app.getVersion(),
+      appPath: app.getAppPath(),
+      pid: process.pid,
+      port: address.port,
+      startedAt: harness.startedAt.toISOString(),
+      electron: process.versions.electron,
+      ready: !obstacle,
+    };
+    if (!obstacle) return ok(data);
+    if (wait) throw obstacle.with({ code: 'NOT_INITIALIZED', data });
+    const { reason, detail, recovery } = obstacle.reply;
+    return ok({ ...data, notReady: { reason, detail, recovery } });
+  },
+});
+
+async function obstacleToCalls({ harness, window }: Context, deadline: Deadline): Promise<Failure | undefined> {
+  try {
+    const page = await harness.pages.responsive({ window, deadline });
+    return page.loadFailure() ?? (page.hasBridge ? undefined : page.missingBridge());
+  } catch (error) {
+    return asFailure(error);
+  }
+}
+
+export const overviewOperations = [index, health];

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { ok } from '../../ipc/envelope.js';
+import { asFailure, type FailureReply } from '../failure.js';
+import { listWindows } from '../pages/windowList.js';
+import { readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from '../state/readState.js';
+import type { Json } from '../values/json.js';
+import { text } from './inputs.js';
+import { defineOperation } from './operation.js';
+
+const full = defineOperation({
+  method: 'GET',
+  path: '/dev/state-full',
+  summary: 'Read every state source at once.',
+  details:
+    "`data: { SOURCE: value }`. The sources are the app's own, and `app`, `windows`, `renderer`, `processes`, `ipc` and `recentErrors`. One that throws or takes over 2 s goes under `errors: { SOURCE: envelope }` and costs no other.",
+  input: z.object({ only: text().optional().describe('Source names, separated by commas.') }),
+  async handle({ only = '' }, { harness, window, deadline }) {
+    const asked = only.split(',').flatMap((name) => name.trim() || []);
+    const names = asked.length > 0 ? [...new Set(asked.map(resolveSource))] : sourceNames();
+    const target = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS) };
+    const results = await Promise.allSettled(names.map((name) => readSource(harness, name, target)));
+
+    const values: [string, Json][] = [];
+    const errors: [string, FailureReply][] = [];
+    for (const [index, result] of results.entries()) {
+      const name = names[index] as string;
+      if (result.status === 'fulfilled') values.push([name, result.value]);
+      else errors.push([name, asFailure(result.reason).reply]);
+    }
+    return { ...ok(Object.fromEntries(values)), errors: errors.length > 0 ? Object.fromEntries(errors) : undefined };
+  },
+});
+
+const single = defineOperation({
+  method: 'GET',
+  path: '/dev/SOURCE-state',
+  summary: 'Read one state source.',
+  details:
+    "`data` is the source's value. It has 2 s, unless `timeout` gives it more. In `/dev/renderer-state`, `page` is what the page's `window.__devHarnessState()` returns.",
+  input: z.object({ source: text() }),
+  example: { path: '/dev/renderer-state' },
+  async handle({ source }, { harness, window, deadline, timeout = SOURCE_TIMEOUT_MS }) {
+    return ok(await readSource(harness, resolveSource(source), { window, deadline: deadline.within(timeout) }));
+  },
+});
+
+const windows = defineOperation({
+  method: 'GET',
+  path: '/dev/windows',
+  summary: 'List the windows, views and webviews. Their ids are what ?window= takes.',
+  details:
+    '`data: [{ id, type, url, title, visible, default, status, hasBridge, focused, minimized, bounds, pid }]`. `type` is `window`, `view` or `webview`. `status` is `empty`, `loading`, `ready`, `busy` (it has left a request unanswered) or `crashed`.',
+  input: z.object({}),
+  handle: (_input, { harness }) => ok(listWindows(harness.pages)),
+});
+
+export const stateOperations = [full, single, windows];

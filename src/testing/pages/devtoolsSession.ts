@@ -1,0 +1,79 @@
+import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+import type { WebContents } from 'electron';
+import { EventEmitter } from 'node:events';
+import { shareDebugger, type SharedDebugger } from './sharedDebugger.js';
+
+type Commands = ProtocolMapping.Commands;
+
+export type SendCommand = <Method extends keyof Commands>(
+  method: Method,
+  ...params: Commands[Method]['paramsType']
+) => Promise<Commands[Method]['returnType']>;
+
+/**
+ * The harness's own DevTools protocol session with one page. It is opened ahead of need, because a page that is
+ * already stuck in a loop accepts no new session.
+ */
+export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { opened: [] }> {
+  private readonly shared: SharedDebugger;
+  private opening?: Promise<string>;
+  private sessionId?: string;
+  private isAwaitingId = false;
+  private suspended = false;
+
+  constructor(private readonly contents: WebContents) {
+    super();
+    this.shared = shareDebugger(contents.debugger, {
+      takes: (method, params, sessionId) => this.take(method, params, sessionId),
+      disconnected: () => {
+        this.opening = this.sessionId = undefined;
+        // The app's own `detach()` ends the shared connection.
+        if (!this.suspended) setImmediate(() => this.resume());
+      },
+    });
+  }
+
+  /** A command never settles while its page is hung or gone, so race it against the page's fate. */
+  readonly send: SendCommand = async (method, ...[params]) =>
+    this.shared.sendCommand(method, params, await this.open());
+
+  resume(): void {
+    this.suspended = false;
+    // It fails for a page that is being destroyed, and the next command tries again.
+    if (!this.contents.isDestroyed()) this.open().catch(() => {});
+  }
+
+  suspend(): void {
+    this.suspended = true;
+    this.shared.disconnect();
+  }
+
+  private open(): Promise<string> {
+    return (this.opening ??= this.attach().catch((error: unknown) => {
+      this.opening = undefined;
+      throw error;
+    }));
+  }
+
+  private async attach(): Promise<string> {
+    this.shared.connect();
+    const { targetInfo } = await this.shared.sendCommand('Target.getTargetInfo');
+    this.isAwaitingId = true;
+    const { sessionId } = await this.shared
+      .sendCommand('Target.attachToTarget', { targetId: targetInfo.targetId, flatten: true })
+      .finally(() => (this.isAwaitingId = false));
+    this.sessionId = sessionId;
+    this.emit('opened');
+    return sessionId;
+  }
+
+  private take(method: string, params: { sessionId?: string }, sessionId: string): boolean {
+    if (sessionId) {
+      if (sessionId !== this.sessionId) return false;
+      (this as EventEmitter).emit(method, params);
+      return true;
+    }
+    if (method === 'Target.attachedToTarget') return this.isAwaitingId;
+    return method === 'Target.detachedFromTarget' && params.sessionId === this.sessionId;
+  }
+}

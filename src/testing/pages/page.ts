@@ -1,0 +1,213 @@
+import type { WebContents } from 'electron';
+import { messageOf } from '../../ipc/envelope.js';
+import type { Deadline } from '../deadline.js';
+import type { Failure } from '../failure.js';
+import type { Redactor } from '../secrets/redactor.js';
+import { DevtoolsSession } from './devtoolsSession.js';
+import { closed, loadFailed, navigated, noBridge, preloadFailed, rendererGone } from './pageFailures.js';
+import { isVisible, ownerOf } from './placement.js';
+import type { Probe } from './runtimeProtocol.js';
+import { installScript, runtimeScript } from './scripts.js';
+
+export type PageStatus = 'empty' | 'loading' | 'ready' | 'busy' | 'crashed' | 'closed';
+
+export interface PageContext {
+  readonly bridge: string;
+  readonly redactor: Redactor;
+  changed(): void;
+}
+
+/** Chromium's ERR_ABORTED: a navigation gave way, and the old document stays. */
+export const ERR_ABORTED = -3;
+/** Shorter than the 500 ms that Chromium gives a closing page. */
+const CLOSING_PATIENCE_MS = 250;
+
+/** One webContents: whether its document can take work now, and what ends that document. */
+export class Page {
+  readonly id: number;
+  readonly createdAt = performance.now();
+  readonly devtools: DevtoolsSession;
+  /** Counts the documents that have ended. */
+  document = 0;
+  /** As last seen. It outlasts a reload, a hang or a crash, so that the default window does not move. */
+  hasBridge?: boolean;
+  preloadError?: string;
+  private loadError?: string;
+  private crash?: string;
+  private shown = false;
+  private navigating = false;
+  private parsed = false;
+  private overdue = false;
+  private probing?: { since: number; answered: Promise<void> };
+  private readonly interruptions = new Set<(failure: Failure) => void>();
+
+  constructor(
+    readonly contents: WebContents,
+    private readonly context: PageContext,
+  ) {
+    this.id = contents.id;
+    this.devtools = new DevtoolsSession(contents);
+    this.followLifecycle();
+    // A new page is announced before it has its window.
+    setImmediate(() => contents.isDestroyed() || this.settleIn());
+  }
+
+  get status(): PageStatus {
+    if (this.contents.isDestroyed()) return 'closed';
+    if (this.navigating) return 'loading';
+    if (this.crash) return 'crashed';
+    if (this.parsed) return this.overdue ? 'busy' : 'ready';
+    return this.contents.getURL() || this.contents.isLoading() ? 'loading' : 'empty';
+  }
+
+  /** Whether a process is there that could answer a probe. */
+  get hasRenderer(): boolean {
+    return !this.contents.isDestroyed() && !this.crash && this.contents.getURL() !== '';
+  }
+
+  /** Whether a person has seen this page. It stays true when the window is minimised or hidden to the tray. */
+  wasShown(): boolean {
+    return (this.shown ||= isVisible(this.contents));
+  }
+
+  /** How long the page has left a probe unanswered. */
+  get silentFor(): number {
+    return this.probing ? performance.now() - this.probing.since : 0;
+  }
+
+  /** Why the page is of no use until someone acts, if that is so. */
+  deadEnd(): Failure | undefined {
+    const { status } = this;
+    if (status === 'closed') return closed(this.id);
+    return status === 'crashed' ? rendererGone(this.id, this.crash as string) : undefined;
+  }
+
+  /** What went wrong while the document loaded, if anything did. */
+  loadFailure(): Failure | undefined {
+    if (this.loadError) return loadFailed(this.id, this.context.redactor.text(this.loadError));
+    if (!this.preloadError || this.hasBridge) return undefined;
+    return preloadFailed(this.id, this.context.redactor.text(this.preloadError));
+  }
+
+  missingBridge(method = 'invoke'): Failure {
+    return this.loadFailure() ?? noBridge(this.id, `${this.context.bridge}.${method}`);
+  }
+
+  /** Rejects with a Failure if the document ends first: Electron leaves such a script's promise pending for good. */
+  async during<Result>(work: Promise<Result>, deadline: Deadline, late: () => Failure): Promise<Result> {
+    const { promise: interrupted, reject } = Promise.withResolvers<never>();
+    this.interruptions.add(reject);
+    try {
+      return await deadline.race(Promise.race([work, interrupted]), () => {
+        throw late();
+      });
+    } finally {
+      this.interruptions.delete(reject);
+    }
+  }
+
+  /** On the frame, since `webContents.executeJavaScript` would hold a script back and run it after its deadline. */
+  async run(script: string): Promise<unknown> {
+    return this.contents.mainFrame.executeJavaScript(script);
+  }
+
+  /** Something went unanswered. Until the page speaks again, new work waits here, where it can still be withdrawn. */
+  markOverdue(): void {
+    this.overdue = true;
+    void this.probe();
+  }
+
+  /** Resolves when the page answers or its document ends. It also installs the runtime and looks for the bridge. */
+  probe(): Promise<void> {
+    if (this.probing) return this.probing.answered;
+    const { promise: answered, resolve } = Promise.withResolvers<void>();
+    const probing = (this.probing = { since: performance.now(), answered });
+    const finish = (probe?: Probe): void => {
+      if (this.probing !== probing) return;
+      this.interruptions.delete(abandon);
+      this.probing = undefined;
+      this.overdue = false;
+      if (probe && !probe.parsing) {
+        this.parsed = true;
+        // An error page says nothing of the page that belongs here.
+        if (!this.loadError) this.hasBridge = probe.hasBridge;
+      }
+      resolve();
+      this.context.changed();
+    };
+    const abandon = (): void => finish();
+    this.interruptions.add(abandon);
+    this.run(`${installScript()} ${runtimeScript('probe', this.context.bridge)}`).then(
+      (probe) => finish(probe as Probe),
+      abandon,
+    );
+    return answered;
+  }
+
+  private followLifecycle(): void {
+    const { contents } = this;
+    const stopNavigating = (): void => {
+      this.navigating = false;
+      this.context.changed();
+    };
+    // A probe that is under way may have looked too early.
+    const probeAfresh = (): void => void Promise.resolve(this.probing?.answered).then(() => this.probe());
+
+    contents.on('did-start-navigation', ({ isMainFrame, isSameDocument }) => {
+      if (isMainFrame && !isSameDocument) this.navigating = true;
+    });
+    contents.on('did-stop-loading', stopNavigating);
+    contents.on('did-navigate', () => this.endDocument(navigated(this.id)));
+    // An error page replaces the document too, with no `did-navigate`.
+    contents.on('did-fail-load', (_event, code, description, url, isMainFrame) => {
+      if (!isMainFrame || code === ERR_ABORTED) return;
+      this.endDocument(navigated(this.id));
+      this.loadError = `${description} (${url})`;
+      probeAfresh();
+    });
+    contents.on('dom-ready', probeAfresh);
+    contents.on('did-finish-load', probeAfresh);
+    contents.on('preload-error', (_event, path, error) => (this.preloadError = `${messageOf(error)} (${path})`));
+    contents.on('render-process-gone', (_event, { reason, exitCode }) => {
+      const how = `${reason}, exit code ${exitCode}`;
+      this.endDocument(rendererGone(this.id, how));
+      this.crash = how;
+    });
+    contents.on('destroyed', () => this.endDocument(closed(this.id)));
+  }
+
+  private settleIn(): void {
+    this.devtools.resume();
+    const owner = ownerOf(this.contents);
+    const noteShown = (): void => void this.wasShown();
+    const closing = (): void => void this.letClose();
+    if (owner) {
+      // One pair for each page in the window, which is no leak, however many views there are.
+      owner.setMaxListeners(owner.getMaxListeners() && owner.getMaxListeners() + 1);
+      owner.on('show', noteShown).on('close', closing);
+      this.contents.once('destroyed', () => owner.off('show', noteShown).off('close', closing));
+    }
+    noteShown();
+
+    // The page may be older than the harness.
+    if (this.contents.isCrashed()) this.crash ??= 'crashed';
+    if (this.hasRenderer) void this.probe();
+  }
+
+  /** Chromium waits without end for a hung page that has a debugger attached, which would keep the app from quitting. */
+  private async letClose(): Promise<void> {
+    if (!this.hasRenderer) return;
+    const timer = setTimeout(() => this.devtools.suspend(), CLOSING_PATIENCE_MS);
+    await this.probe();
+    clearTimeout(timer);
+    this.devtools.resume();
+  }
+
+  private endDocument(failure: Failure): void {
+    this.document++;
+    this.navigating = this.parsed = this.overdue = false;
+    this.crash = this.loadError = this.preloadError = undefined;
+    for (const interrupt of [...this.interruptions]) interrupt(failure.with({ mayHaveRun: true }));
+    this.context.changed();
+  }
+}

@@ -1,0 +1,68 @@
+import { Failure } from '../failure.js';
+
+const reloadUrl = (id: number): string => `POST /control/reload?window=${id}`;
+
+export const navigated = (id: number): Failure =>
+  new Failure({
+    code: 'CONFLICT',
+    reason: 'navigated',
+    detail: `Window ${id} reloaded or navigated before it answered.`,
+    recovery: 'Check GET /dev/state-full for whether the work took effect, and repeat the request if it did not.',
+  });
+
+export const closed = (id: number): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'no-window',
+    detail: `Window ${id} was closed before it answered.`,
+    recovery: 'See the windows that are left at GET /dev/windows, and choose one with ?window=ID.',
+  });
+
+export const rendererGone = (id: number, how: string): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'renderer-gone',
+    detail: `The renderer of window ${id} is gone (${how}).`,
+    recovery: `Revive it with ${reloadUrl(id)}. GET /dev/logs?level=error shows what came before.`,
+  });
+
+export const preloadFailed = (id: number, error: string): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'preload-error',
+    detail: `The preload of window ${id} failed, so the page has no bridge: ${error}`,
+    recovery: `Fix the preload script (a sandboxed one must be bundled into one CommonJS file), then ${reloadUrl(id)}.`,
+  });
+
+export const loadFailed = (id: number, error: string): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'load-failed',
+    detail: `Window ${id} could not load its page: ${error}`,
+    recovery: `Start the dev server or build the page, then ${reloadUrl(id)}.`,
+  });
+
+export const noBridge = (id: number, missing: string): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'no-bridge',
+    detail: `The page in window ${id} has no window.${missing}.`,
+    recovery:
+      "Call exposeBridge(channels) in this window's preload, or name the page's own global with startTestingServer({ bridge }). For another page, see GET /dev/windows and pass ?window=ID.",
+  });
+
+export const stillLoading = (id: number, ms: number): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'timeout',
+    detail: `The page in window ${id} was still loading after ${ms} ms.`,
+    recovery: `Wait for it with GET /health?wait=30000. If it never finishes, see GET /dev/logs, then ${reloadUrl(id)}.`,
+  });
+
+export const pageBusy = (id: number, ms: number): Failure =>
+  new Failure({
+    code: 'RUNTIME',
+    reason: 'timeout',
+    detail: `The page in window ${id} did not answer within ${ms} ms. It is busy: in a long loop, behind an alert() or paused in a debugger.`,
+    recovery: `Allow more time with ?timeout=MS, or revive the page with ${reloadUrl(id)}.`,
+  });

@@ -1,0 +1,139 @@
+import { app, webContents, type WebContents } from 'electron';
+import { EventEmitter } from 'node:events';
+import type { Deadline } from '../deadline.js';
+import { Failure } from '../failure.js';
+import type { Redactor } from '../secrets/redactor.js';
+import { DefaultPage } from './defaultPage.js';
+import { Page, type PageContext } from './page.js';
+import { pageBusy, stillLoading } from './pageFailures.js';
+
+/** Which page a request is for, and how long it may wait. No `window` means the default one. */
+export interface Target {
+  window?: number;
+  deadline: Deadline;
+}
+
+const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
+/** Until the app has had a page, or for this long, "no window" only means "not yet". */
+const START_UP_MS = 5000;
+/** Some waits end by the clock rather than by an event. */
+const RECHECK_MS = 200;
+
+/** The app's windows, views and webviews. */
+export class Pages extends EventEmitter<{ added: [Page] }> implements PageContext {
+  private readonly pages = new Map<number, Page>();
+  private readonly defaultPage = new DefaultPage();
+  private readonly sleepers = new Set<() => void>();
+  private startingUntil = performance.now() + START_UP_MS;
+
+  constructor(
+    public bridge: string,
+    readonly redactor: Redactor,
+  ) {
+    super();
+  }
+
+  start(): void {
+    for (const contents of webContents.getAllWebContents()) this.add(contents);
+    app.on('web-contents-created', (_event, contents) => this.add(contents));
+  }
+
+  all(): Page[] {
+    return [...this.pages.values()]
+      .filter(({ contents }) => !contents.isDestroyed() && !contents.getURL().startsWith('devtools://'))
+      .sort((a, b) => a.id - b.id);
+  }
+
+  default(): Page | undefined {
+    const page = this.defaultPage.among(this.all());
+    if (page?.hasBridge !== undefined) this.startingUntil = 0;
+    return page;
+  }
+
+  /** The page that a request is for, in whatever state it is. */
+  async find({ window, deadline }: Target): Promise<Page> {
+    if (window !== undefined) return this.byId(window);
+    for (;;) {
+      const page = this.default();
+      if (page) return page;
+      if (deadline.passed || performance.now() > this.startingUntil) throw this.noWindow();
+      await this.nextChange(deadline);
+    }
+  }
+
+  /** Waits until the page can run a script. Nothing has been sent to it when this fails. */
+  async ready(target: Target): Promise<Page> {
+    const { deadline } = target;
+    for (;;) {
+      const page = await this.find(target);
+      const { status } = page;
+      if (status === 'ready' && !deadline.passed) return page;
+      const deadEnd = status === 'empty' && target.window !== undefined ? emptyPage(page.id) : page.deadEnd();
+      if (deadEnd) throw deadEnd;
+      if (deadline.passed) throw (status === 'loading' ? stillLoading : pageBusy)(page.id, deadline.ms);
+      await this.nextChange(deadline);
+    }
+  }
+
+  /** Like `ready`, and the page has just answered, so it is not hung. */
+  async responsive(target: Target): Promise<Page> {
+    const page = await this.ready(target);
+    page.markOverdue();
+    return this.ready({ ...target, window: page.id });
+  }
+
+  async nextChange(deadline: Deadline): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.sleepers.add(resolve);
+    await deadline.within(RECHECK_MS).race(promise, () => this.sleepers.delete(resolve));
+  }
+
+  changed(): void {
+    for (const wake of this.sleepers) wake();
+    this.sleepers.clear();
+  }
+
+  private add(contents: WebContents): void {
+    if (!PAGE_TYPES.has(contents.getType())) return;
+    const page = new Page(contents, this);
+    this.pages.set(page.id, page);
+    contents.once('destroyed', () => this.pages.delete(page.id));
+    this.emit('added', page);
+  }
+
+  private byId(id: number): Page {
+    const page = this.all().find((candidate) => candidate.id === id);
+    if (page) return page;
+    throw new Failure({
+      code: 'NOT_FOUND',
+      reason: 'no-window',
+      detail: `There is no window ${id}. The ids now are: ${this.ids() || 'none'}.`,
+      recovery: 'Choose an id from GET /dev/windows, or leave out ?window for the main page.',
+    });
+  }
+
+  private noWindow(): Failure {
+    const helpers = this.ids();
+    return new Failure({
+      code: 'NOT_INITIALIZED',
+      reason: 'no-window',
+      detail: `The app has no window with a page${helpers && `, other than blank or hidden helpers (${helpers})`}.`,
+      recovery: `Open a window, or wait for one with GET /health?wait=30000.${helpers && ' To use a helper, pass ?window=ID.'}`,
+    });
+  }
+
+  private ids(): string {
+    return this.all()
+      .map(({ id }) => id)
+      .join(', ');
+  }
+}
+
+function emptyPage(id: number): Failure {
+  return new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'no-window',
+    detail: `Window ${id} has not loaded a page.`,
+    recovery: 'Choose another id from GET /dev/windows, or leave out ?window for the main page.',
+  });
+}

@@ -1,0 +1,34 @@
+// What the main process and the runtime inside a page say to each other.
+import type { CallType } from '../traffic/recorder.js';
+import type { Json } from '../values/json.js';
+
+export const RUNTIME_KEY = 'electron-dev-harness.page';
+
+export interface PageCall {
+  bridge: string;
+  type: CallType;
+  channel: string;
+  args: Json[];
+  /** Wall-clock time after which the page must not start the call. */
+  notAfter: number;
+}
+
+export interface Probe {
+  parsing: boolean;
+  hasBridge: boolean;
+}
+
+export type Outcome =
+  | { kind: 'value'; value: Json }
+  | { kind: 'threw'; message: string; error: Json }
+  | { kind: 'too-large'; excess: string }
+  | { kind: 'no-bridge' }
+  | { kind: 'expired' };
+
+/** Outcomes cross as JSON text: `executeJavaScript` on a frame would lose Maps, BigInts and `undefined`. */
+export interface PageRuntime {
+  probe(bridge: string): Probe;
+  call(pageCall: string): Promise<string>;
+  state(bridge: string): Promise<string>;
+  outcomeOf(kind: 'value' | 'threw', value: unknown): string;
+}

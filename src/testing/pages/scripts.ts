@@ -1,0 +1,15 @@
+import { RUNTIME_KEY, type PageRuntime } from './runtimeProtocol.js';
+
+/** `runtime.page.ts`, bundled. The build fills it in. */
+declare const PAGE_RUNTIME_SOURCE: string;
+
+/** An expression for the runtime in a page. It is undefined in a document that has not been probed yet. */
+export const RUNTIME = `globalThis[Symbol.for(${JSON.stringify(RUNTIME_KEY)})]`;
+
+/** A statement that puts the runtime into a page. */
+export const installScript = (): string => `if (!${RUNTIME}) {${PAGE_RUNTIME_SOURCE}}`;
+
+/** The one place where outside text enters a script: as a string literal, never as code. */
+export function runtimeScript(method: Exclude<keyof PageRuntime, 'outcomeOf'>, argument: string): string {
+  return `${RUNTIME}?.${method}(${JSON.stringify(argument)})`;
+}

@@ -1,0 +1,59 @@
+import { messageOf } from '../../ipc/envelope.js';
+import { registry } from '../../main/registry.js';
+import { encodeName } from '../curl.js';
+import { Failure, timedOut } from '../failure.js';
+import type { Harness } from '../harness.js';
+import { didYouMean, nearest } from '../nearest.js';
+import type { Target } from '../pages/pages.js';
+import { describeThrown } from '../thrownError.js';
+import { encode } from '../values/encode.js';
+import { clip, type Json } from '../values/json.js';
+import { BUILT_IN_SOURCES } from './builtInSources.js';
+
+export const SOURCE_TIMEOUT_MS = 2000;
+
+export function sourceNames(): string[] {
+  return [...new Set([...registry.stateSources.keys(), ...BUILT_IN_SOURCES.keys()])];
+}
+
+/** The source that a typed name means, in whatever case it was typed. Throws if there is none. */
+export function resolveSource(typed: string): string {
+  const names = sourceNames();
+  const matches = names.includes(typed) ? [typed] : names.filter((name) => name.toLowerCase() === typed.toLowerCase());
+  if (matches.length === 1) return matches[0] as string;
+  const near = nearest(typed, names);
+  throw new Failure({
+    code: 'NOT_FOUND',
+    reason: 'unknown-source',
+    detail: `No state source is named "${clip(typed, 200)}".`,
+    recovery: `${didYouMean(near)}GET /dev/state-full reads them all, and registerStateSource(name, read) adds one.`,
+    data: { nearest: near },
+  });
+}
+
+/** One source's value, masked. An app's source hides a built-in one of the same name. */
+export async function readSource(harness: Harness, name: string, target: Target): Promise<Json> {
+  const builtIn = registry.stateSources.has(name) ? undefined : BUILT_IN_SOURCES.get(name);
+  const value = builtIn ? ((await builtIn(harness, target)) as Json) : await readAppSource(harness, name, target);
+  return harness.redactor.json(value);
+}
+
+async function readAppSource({ redactor }: Harness, name: string, { deadline }: Target): Promise<Json> {
+  const reading = new Promise((resolve) => resolve(registry.stateSources.get(name)?.())).then(encode, (error) => {
+    throw new Failure({
+      code: 'RUNTIME',
+      reason: 'source-threw',
+      detail: redactor.text(`The state source "${name}" threw: ${messageOf(error)}`),
+      recovery: 'The stack is in meta.error. Fix the function that was given to registerStateSource.',
+      mayHaveRun: true,
+      meta: { error: redactor.json(JSON.parse(JSON.stringify(describeThrown(error))) as Json) },
+    });
+  });
+  return deadline.race(reading, () => {
+    throw timedOut(
+      `The state source "${name}" had not answered after ${deadline.ms} ms.`,
+      `Make it quicker, or allow more time with GET /dev/${encodeName(name)}-state?timeout=MS.`,
+      true,
+    );
+  });
+}

@@ -1,0 +1,122 @@
+import { messageOf } from '../../ipc/envelope.js';
+import { MAX_DEPTH, TOO_DEEP } from '../limits.js';
+import { BINARY_TAGS, fromBase64 } from './binary.js';
+import { clip, isJsonObject, LimitError, setOwn, type Json, type JsonObject } from './json.js';
+
+/** A `$js` tag that is unknown, or whose value has the wrong form. */
+export class TagError extends Error {}
+
+type Inner = (json: Json) => unknown;
+
+interface Tag {
+  /** The fields beside `$js`, as an example that is shown when they are wrong. */
+  example: JsonObject;
+  optional?: string[];
+  decode(tagged: JsonObject, inner: Inner): unknown;
+}
+
+const ERROR_CLASSES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
+const ISO_DATE = /^((?:[+-]\d{2})?\d{4}-\d{2}-(\d{2}))(?:T[\d:.]+(?:Z|[+-]\d{2}:?\d{2})?)?$/;
+
+const constant = (value: unknown): Tag => ({ example: {}, decode: () => value });
+
+const TAGS = new Map<string, Tag>([
+  ['undefined', constant(undefined)],
+  ['NaN', constant(NaN)],
+  ['Infinity', constant(Infinity)],
+  ['-Infinity', constant(-Infinity)],
+  ['-0', constant(-0)],
+  ['BigInt', { example: { value: '123' }, decode: ({ value }) => BigInt(text(value, /^-?\d+$/)) }],
+  ['Date', { example: { value: '2030-01-31T12:00:00Z' }, decode: ({ value }) => decodeDate(text(value)) }],
+  ['RegExp', { example: { value: '/a+/i' }, decode: ({ value }) => decodeRegExp(text(value, /^\/.*\/[a-z]*$/s)) }],
+  ['Set', { example: { value: [1, 2] }, decode: ({ value }, inner) => new Set(list(value).map(inner)) }],
+  ['Map', { example: { value: [['key', 1]] }, decode: ({ value }, inner) => decodeMap(list(value), inner) }],
+  ['Boxed', { example: { value: 1 }, decode: ({ value }, inner) => Object(inner(value as Json)) }],
+  ['Object', { example: { value: { $js: 'your own key' } }, decode: ({ value }, inner) => decodeRecord(value, inner) }],
+  ['Error', { example: { message: 'text' }, optional: ['name', 'code', 'stack', 'cause'], decode: decodeError }],
+  ...Array.from(BINARY_TAGS, (tag): [string, Tag] => [
+    tag,
+    { example: { value: 'AAAAAAAAAAA=' }, decode: ({ value }) => fromBase64(tag, text(value)) },
+  ]),
+]);
+
+/** The reverse of `encode`, for all but previews. Throws a TagError or a LimitError. */
+export function decode(json: Json, depth = 0): unknown {
+  if (typeof json !== 'object' || json === null) return json;
+  const isTagged = Object.hasOwn(json, '$js');
+  if (!isTagged && depth >= MAX_DEPTH) throw new LimitError(TOO_DEEP);
+
+  const inner: Inner = (child) => decode(child, depth + 1);
+  if (Array.isArray(json)) return json.map(inner);
+  return isTagged ? decodeTagged(json, inner) : decodeRecord(json, inner);
+}
+
+function decodeTagged(tagged: JsonObject, inner: Inner): unknown {
+  const { $js: name, ...fields } = tagged;
+  const tag = typeof name === 'string' ? TAGS.get(name) : undefined;
+  if (!tag) {
+    const known = [...TAGS.keys()].filter((key) => !BINARY_TAGS.has(key)).join(', ');
+    throw new TagError(
+      `${clip(JSON.stringify(name), 80)} is not a $js tag that can be sent. The tags are ${known}, ArrayBuffer, DataView and the typed arrays, such as Uint8Array.`,
+    );
+  }
+  try {
+    const missing = Object.keys(tag.example).find((key) => !(key in fields));
+    if (missing) throw new Error(`"${missing}" is missing`);
+    const extra = Object.keys(fields).find((key) => !Object.hasOwn(tag.example, key) && !tag.optional?.includes(key));
+    if (extra) throw new Error(`"${clip(extra, 80)}" does not belong in it`);
+    return tag.decode(fields, inner);
+  } catch (error) {
+    if (error instanceof TagError || error instanceof LimitError) throw error;
+    const example = JSON.stringify({ $js: name, ...tag.example });
+    throw new TagError(`A ${name} tag is malformed (${clip(messageOf(error), 200)}). Write it like ${example}.`);
+  }
+}
+
+function decodeRecord(json: Json | undefined, inner: Inner): Record<string, unknown> {
+  if (!isJsonObject(json)) throw new Error('expected an object');
+  const record: Record<string, unknown> = {};
+  for (const key of Object.keys(json)) setOwn(record, key, inner(json[key] as Json));
+  return record;
+}
+
+function decodeMap(pairs: Json[], inner: Inner): Map<unknown, unknown> {
+  if (!pairs.every((pair) => list(pair).length === 2)) throw new Error('expected [key, value] pairs');
+  return new Map(pairs.map((pair) => list(pair).map(inner) as [unknown, unknown]));
+}
+
+function decodeDate(value: string): Date {
+  const date = new Date(value);
+  if (value === 'Invalid Date') return date;
+  // `Date` alone would guess at 01/02/2030, and roll 30 February over into March.
+  const [, day, dayOfMonth] = ISO_DATE.exec(value) ?? [];
+  if (!day || Number.isNaN(date.getTime()) || new Date(day).getUTCDate() !== Number(dayOfMonth)) {
+    throw new Error('expected an ISO date');
+  }
+  return date;
+}
+
+function decodeRegExp(literal: string): RegExp {
+  const end = literal.lastIndexOf('/');
+  return new RegExp(literal.slice(1, end), literal.slice(end + 1));
+}
+
+function decodeError({ message, ...fields }: JsonObject, inner: Inner): Error {
+  const ErrorClass = ERROR_CLASSES.find(({ name }) => name === fields.name) ?? Error;
+  const error = new ErrorClass(text(message));
+  for (const [key, value] of Object.entries(fields)) {
+    Object.defineProperty(error, key, { value: inner(value), writable: true, configurable: true });
+  }
+  return error;
+}
+
+function text(json: Json | undefined, form?: RegExp): string {
+  if (typeof json !== 'string') throw new Error('expected a string');
+  if (form && !form.test(json)) throw new Error('the string has another form');
+  return json;
+}
+
+function list(json: Json | undefined): Json[] {
+  if (!Array.isArray(json)) throw new Error('expected an array');
+  return json;
+}
