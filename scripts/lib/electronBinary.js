@@ -39,12 +39,12 @@ function ownDownload() {
   if (existsSync(condaDist(DEFAULT_CONDA_MAJOR))) return undefined;
 
   progress('Downloading Electron…');
-  const { status, stderr } = spawnSync(process.execPath, [inRoot('node_modules/electron/install.js')], {
-    stdio: ['ignore', 2, 'pipe'],
-    encoding: 'utf8',
+  const { status, signal } = spawnSync(process.execPath, [inRoot('node_modules/electron/install.js')], {
+    stdio: ['ignore', 2, 2],
   });
   if (status === 0) return dist;
-  progress(`Electron's own download failed (${stderr.trim().split('\n')[0]}).`);
+  if (signal) throw new SetupError('The download was interrupted.');
+  progress("Electron's own download failed. Trying conda-forge instead.");
   return undefined;
 }
 

@@ -1,4 +1,6 @@
-import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+// Whole, so that in the wrong process this still loads and can say what is wrong.
+import * as electron from 'electron';
+import type { IpcMain, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import { fail, messageOf, toEnvelope } from '../ipc/envelope.js';
 import type { Channel } from '../ipc/register.js';
 import { registry } from './registry.js';
@@ -17,6 +19,7 @@ export function instrumentedHandleEnvelope(
   channel: Channel<'invoke'>,
   handler: Handler<IpcMainInvokeEvent>,
 ): () => void {
+  const ipcMain = requireMainProcess();
   ipcMain.handle(channel, async (event, ...args) => {
     try {
       return toEnvelope(await handler(event, ...args));
@@ -44,6 +47,7 @@ export function instrumentedHandleEnvelope(
  * instrumentedOn('save-hotkeys', (event, hotkeys) => settings.save(hotkeys));
  */
 export function instrumentedOn(channel: Channel<'send'>, listener: Handler<IpcMainEvent>): () => void {
+  const ipcMain = requireMainProcess();
   const guarded = async (event: IpcMainEvent, ...args: unknown[]): Promise<void> => {
     try {
       await listener(event, ...args);
@@ -53,6 +57,12 @@ export function instrumentedOn(channel: Channel<'send'>, listener: Handler<IpcMa
   };
   ipcMain.on(channel, guarded);
   return () => void ipcMain.removeListener(channel, guarded);
+}
+
+function requireMainProcess(): IpcMain {
+  if (!electron.ipcMain)
+    throw new Error("Handlers belong in Electron's main process, not in a preload, a page or plain Node.");
+  return electron.ipcMain;
 }
 
 function report(channel: string, event: object, error: unknown): void {

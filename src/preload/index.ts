@@ -1,4 +1,5 @@
-import { contextBridge, ipcRenderer } from 'electron';
+// Whole, so that in the wrong process this still loads and can say what is wrong.
+import * as electron from 'electron';
 import { DEFAULT_BRIDGE_NAME, type Bridge, type BridgeGlobal } from '../ipc/bridge.js';
 import type { ChannelDefinitions, ChannelType } from '../ipc/channelDefinitions.js';
 
@@ -18,6 +19,7 @@ export function exposeBridge(
   channels: ChannelDefinitions,
   { name = DEFAULT_BRIDGE_NAME }: { name?: string } = {},
 ): void {
+  const { contextBridge, ipcRenderer } = electron;
   if (!ipcRenderer) throw new Error("exposeBridge belongs in a window's preload script, not in the main process.");
 
   const declared = {

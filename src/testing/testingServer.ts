@@ -47,7 +47,7 @@ const SHARED = Symbol.for('electron-dev-harness.server');
  *   await startTestingServer({ channels, metadata });
  * }
  */
-export async function startTestingServer<Metadata extends object = ChannelMetadataMap>(
+export async function startTestingServer<const Metadata extends object = ChannelMetadataMap>(
   options: TestingServerOptions<Metadata> = {},
 ): Promise<TestingServer | undefined> {
   try {

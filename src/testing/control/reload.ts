@@ -2,7 +2,7 @@ import type { Deadline } from '../deadline.js';
 import { Failure, timedOut } from '../failure.js';
 import type { Page } from '../pages/page.js';
 import type { Pages, Target } from '../pages/pages.js';
-import { UnloadVeto } from './unloadVeto.js';
+import { allowVeto, UnloadVeto } from './unloadVeto.js';
 
 /** What it took to get a hung page to reload. */
 export type Rescue = 'stopped-script' | 'killed-renderer';
@@ -10,7 +10,7 @@ export type Rescue = 'stopped-script' | 'killed-renderer';
 const HUNG_AFTER_MS = 2000;
 const HUNG_AGAIN_AFTER_MS = 500;
 /** A loop in an interval comes back after each stop. */
-const MAX_STOPS = 3;
+const MAX_STOPS = 4;
 const CHECK_EVERY_MS = 100;
 
 /** Reloads a page in whatever state it is, by the gentlest means that works, and waits until it is ready. */
@@ -72,6 +72,7 @@ class Reload {
     this.requireTime();
     if (this.page.status === 'closed') throw this.page.deadEnd();
     this.hasBegun = true;
+    if (!this.force && this.page.hasRenderer) allowVeto(this.page);
     this.page.contents.reload();
     return this.page.document;
   }

@@ -2,6 +2,14 @@ import type { Event } from 'electron';
 import { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
 
+/**
+ * Chromium ignores the veto of a frame that nobody has clicked or typed in. Work that was done through the harness
+ * counts as work too, so each frame is given a user gesture.
+ */
+export function allowVeto({ contents }: Page): void {
+  for (const frame of contents.mainFrame.framesInSubtree) frame.executeJavaScript('', true).catch(() => {});
+}
+
 /** Notices a `beforeunload` veto, which Electron obeys in silence, or with `force` overrules it. */
 export class UnloadVeto {
   private vetoedBy?: Page;

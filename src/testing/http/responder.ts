@@ -121,6 +121,8 @@ export class Responder {
       'Content-Length': Buffer.byteLength(body),
       'Cache-Control': 'no-store',
       'X-Content-Type-Options': 'nosniff',
+      // A page with webSecurity off could open any reply, even a refusal, and make same-origin requests from inside it.
+      'Content-Security-Policy': "sandbox; default-src 'none'; frame-ancestors 'none'",
       [APP_HEADER]: headerSafe(app.getName()),
       [APP_ID_HEADER]: this.appId,
     };

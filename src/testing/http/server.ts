@@ -1,6 +1,8 @@
 import { app } from 'electron';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { listen, type Listening } from './listen.js';
+import { retryWithEncodedUrl } from './rawUrl.js';
 import type { Responder } from './responder.js';
 
 export interface RunningServer extends Omit<Listening, 'servers'> {
@@ -9,21 +11,22 @@ export interface RunningServer extends Omit<Listening, 'servers'> {
 
 const KEEP_ALIVE_MS = 60_000;
 
-/** Puts a responder on the network, without ever keeping the app alive or crashing it. */
+/** Puts a responder on the network. Open sockets do not keep an Electron app alive. */
 export async function serve(responder: Responder, chosenPort?: number): Promise<RunningServer> {
   const respond = (request: IncomingMessage, response: ServerResponse): void => {
     responder.respond(request, response).catch(() => response.destroy());
   };
-  const create = (): Server =>
+  const create = (): Server => {
     // The guard refuses a missing Host, in an envelope.
-    createServer({ requireHostHeader: false, keepAliveTimeout: KEEP_ALIVE_MS }, respond)
-      // A client that asks before it sends a large body is refused before it has sent it.
-      .on('checkContinue', respond)
-      .on('clientError', (error, socket) => responder.refuseMalformed(error, socket))
-      .on('connection', (socket) => socket.unref())
-      // Running out of file descriptors while accepting is reported here.
-      .on('error', () => {})
-      .unref();
+    const server = createServer({ requireHostHeader: false, keepAliveTimeout: KEEP_ALIVE_MS }, respond);
+    // A client that asks before it sends a large body is refused before it has sent it.
+    server.on('checkContinue', respond);
+    server.on('clientError', (error, socket) => {
+      if (!retryWithEncodedUrl(server, error, socket as Socket)) responder.refuseMalformed(error, socket);
+    });
+    // Running out of file descriptors while accepting is reported here, and must not crash the app.
+    return server.on('error', () => {});
+  };
 
   const { servers, ...listening } = await listen(create, { appId: responder.appId, chosenPort });
   const onQuit = (): void => responder.answerAll('The app quit before it answered.', true);

@@ -8,8 +8,13 @@ const BENEFIT_OF_DOUBT_MS = 2000;
 export class DefaultPage {
   private hasHadMainPage = false;
 
+  /** A page counts after it has closed too. */
+  note(page: Page): void {
+    this.hasHadMainPage ||= page.hasBridge === true && page.wasShown();
+  }
+
   among(pages: Page[]): Page | undefined {
-    this.hasHadMainPage ||= pages.some((page) => page.hasBridge && page.wasShown());
+    for (const page of pages) this.note(page);
     const eligible = pages.filter((page) => this.isEligible(page));
     if (eligible.length < 2) return eligible[0];
     const ranked = eligible.map((page) => ({ page, rank: rankOf(page) }));

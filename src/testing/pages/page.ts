@@ -19,6 +19,8 @@ export interface PageContext {
 
 /** Chromium's ERR_ABORTED: a navigation gave way, and the old document stays. */
 export const ERR_ABORTED = -3;
+/** Time for a navigation that has its response to replace the document. */
+const COMMIT_PATIENCE_MS = 2000;
 /** Shorter than the 500 ms that Chromium gives a closing page. */
 const CLOSING_PATIENCE_MS = 250;
 
@@ -35,7 +37,7 @@ export class Page {
   private loadError?: string;
   private crash?: string;
   private shown = false;
-  private navigating = false;
+  private navigationStartedAt?: number;
   private parsed = false;
   private overdue = false;
   private probing?: { since: number; answered: Promise<void> };
@@ -54,10 +56,16 @@ export class Page {
 
   get status(): PageStatus {
     if (this.contents.isDestroyed()) return 'closed';
-    if (this.navigating) return 'loading';
+    if (this.isNavigating) return 'loading';
     if (this.crash) return 'crashed';
     if (this.parsed) return this.overdue ? 'busy' : 'ready';
     return this.contents.getURL() || this.contents.isLoading() ? 'loading' : 'empty';
+  }
+
+  /** No event marks an aborted navigation on a page that is still loading, so Chromium is asked as well. */
+  private get isNavigating(): boolean {
+    if (this.navigationStartedAt === undefined) return false;
+    return performance.now() - this.navigationStartedAt < COMMIT_PATIENCE_MS || this.contents.isWaitingForResponse();
   }
 
   /** Whether a process is there that could answer a probe. */
@@ -67,7 +75,7 @@ export class Page {
 
   /** Whether a person has seen this page. It stays true when the window is minimised or hidden to the tray. */
   wasShown(): boolean {
-    return (this.shown ||= isVisible(this.contents));
+    return (this.shown ||= !this.contents.isDestroyed() && isVisible(this.contents));
   }
 
   /** How long the page has left a probe unanswered. */
@@ -129,10 +137,12 @@ export class Page {
       this.overdue = false;
       if (probe && !probe.parsing) {
         this.parsed = true;
-        // An error page says nothing of the page that belongs here.
-        if (!this.loadError) this.hasBridge = probe.hasBridge;
+        // A load can fail and leave the old page in place. An error page says nothing of the page that belongs here.
+        this.loadError = probe.isErrorPage ? (this.loadError ?? this.contents.getURL()) : undefined;
+        if (!probe.isErrorPage) this.hasBridge = probe.hasBridge;
       }
-      resolve();
+      // Outside the Electron event that may have ended the document: see `Pages.changed`.
+      setImmediate(resolve);
       this.context.changed();
     };
     const abandon = (): void => finish();
@@ -147,14 +157,14 @@ export class Page {
   private followLifecycle(): void {
     const { contents } = this;
     const stopNavigating = (): void => {
-      this.navigating = false;
+      this.navigationStartedAt = undefined;
       this.context.changed();
     };
     // A probe that is under way may have looked too early.
     const probeAfresh = (): void => void Promise.resolve(this.probing?.answered).then(() => this.probe());
 
     contents.on('did-start-navigation', ({ isMainFrame, isSameDocument }) => {
-      if (isMainFrame && !isSameDocument) this.navigating = true;
+      if (isMainFrame && !isSameDocument) this.navigationStartedAt = performance.now();
     });
     contents.on('did-stop-loading', stopNavigating);
     contents.on('did-navigate', () => this.endDocument(navigated(this.id)));
@@ -205,8 +215,8 @@ export class Page {
 
   private endDocument(failure: Failure): void {
     this.document++;
-    this.navigating = this.parsed = this.overdue = false;
-    this.crash = this.loadError = this.preloadError = undefined;
+    this.parsed = this.overdue = false;
+    this.navigationStartedAt = this.crash = this.loadError = this.preloadError = undefined;
     for (const interrupt of [...this.interruptions]) interrupt(failure.with({ mayHaveRun: true }));
     this.context.changed();
   }

@@ -14,7 +14,7 @@ export interface Target {
 }
 
 const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
-/** Until the app has had a page, or for this long, "no window" only means "not yet". */
+/** Until a page with the bridge has closed, or for this long, "no window" only means "not yet". */
 const START_UP_MS = 5000;
 /** Some waits end by the clock rather than by an event. */
 const RECHECK_MS = 200;
@@ -45,9 +45,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   default(): Page | undefined {
-    const page = this.defaultPage.among(this.all());
-    if (page?.hasBridge !== undefined) this.startingUntil = 0;
-    return page;
+    return this.defaultPage.among(this.all());
   }
 
   /** The page that a request is for, in whatever state it is. */
@@ -78,7 +76,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   /** Like `ready`, and the page has just answered, so it is not hung. */
   async responsive(target: Target): Promise<Page> {
     const page = await this.ready(target);
-    page.markOverdue();
+    await target.deadline.race(page.probe(), () => page.markOverdue());
     return this.ready({ ...target, window: page.id });
   }
 
@@ -89,7 +87,8 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   changed(): void {
-    for (const wake of this.sleepers) wake();
+    // Not at once: what wakes would run inside Electron's event, and a reload inside `render-process-gone` crashes it.
+    for (const wake of this.sleepers) setImmediate(wake);
     this.sleepers.clear();
   }
 
@@ -97,7 +96,11 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     if (!PAGE_TYPES.has(contents.getType())) return;
     const page = new Page(contents, this);
     this.pages.set(page.id, page);
-    contents.once('destroyed', () => this.pages.delete(page.id));
+    contents.once('destroyed', () => {
+      this.pages.delete(page.id);
+      this.defaultPage.note(page);
+      if (page.hasBridge) this.startingUntil = 0;
+    });
     this.emit('added', page);
   }
 

@@ -7,7 +7,9 @@ import { RUNTIME_KEY, type PageCall, type PageRuntime } from './runtimeProtocol.
 
 type BridgeObject = Partial<Record<PageCall['type'], (channel: string, ...args: unknown[]) => unknown>>;
 
-const bridgeNamed = (name: string): BridgeObject => Object(Reflect.get(window, name));
+/** The name may be a path, such as `electron.ipcRenderer`. */
+const bridgeNamed = (name: string): BridgeObject =>
+  name.split('.').reduce<object>((owner, key) => Object(Reflect.get(owner, key)), window);
 
 function hasBridge(name: string): boolean {
   const { invoke, send } = bridgeNamed(name);
@@ -28,7 +30,11 @@ async function pageState(): Promise<unknown> {
 }
 
 const runtime: PageRuntime = {
-  probe: (bridge) => ({ parsing: document.readyState === 'loading', hasBridge: hasBridge(bridge) }),
+  probe: (bridge) => ({
+    parsing: document.readyState === 'loading',
+    isErrorPage: location.protocol === 'chrome-error:',
+    hasBridge: hasBridge(bridge),
+  }),
 
   async call(pageCall) {
     const { bridge, type, channel, args, notAfter } = JSON.parse(pageCall) as PageCall;

@@ -15,6 +15,7 @@ export interface PageCall {
 
 export interface Probe {
   parsing: boolean;
+  isErrorPage: boolean;
   hasBridge: boolean;
 }
 

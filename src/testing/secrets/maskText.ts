@@ -1,12 +1,14 @@
 export const MASK = '[redacted]';
 
-// A name, an optional closing quote (escaped in JSON inside JSON), and then `=`, `:` or a Map's `=>`.
-const ASSIGNMENT = /(?<![\p{L}\p{N}_.-])([\p{L}\p{N}_.-]+)(\\*["'`\]])?[ \t]*(=>|[=:])[ \t]*/gu;
+// A name, an optional closing quote (escaped in JSON inside JSON), and then `=` (also percent-encoded), `:` or `=>`.
+const ASSIGNMENT = /(?<![\p{L}\p{N}_.-])([\p{L}\p{N}_.-]+)(\\*["'`\]])?[ \t]*(?:=>|[=:]|%3[Dd])[ \t]*/gu;
 const OPTION_WITH_VALUE = /(?<=^|\s)(--[\w-]+)([ \t]+)(?!-)\S+/g;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
 const BEARER = /\b(Bearer[ \t]+)(?=[\w.~+/=-]*\d)[\w.~+/=-]{8,}/g;
 
 const OPENING_QUOTE = /\\*["'`]/y;
+/** With the name that `util.inspect` puts before it, as in `Map(1) {`. */
+const OPENING_BRACKET = /(?:(?:[A-Z]\w*(?:\(\d+\))?|\[Object: null prototype]) )?[[{]/y;
 const HARMLESS = /(?:true|false|null|undefined)(?![^\s,;&)\]}])/y;
 const BARE_VALUE = /(?:(?:Bearer|Basic|Digest|Token)[ \t]+)?[^\s&"]+/iy;
 const REST_OF_LINE = /[^\r\n"]+/y;
@@ -32,7 +34,8 @@ export function maskText(text: string, isSecret: (name: string) => boolean): str
 function valueRange(text: string, start: number, name: string): [number, number] {
   const quote = matchAt(OPENING_QUOTE, text, start);
   if (quote) return [start + quote.length, closingQuote(text, start + quote.length, quote)];
-  if (text[start] === '{' || text[start] === '[') return [start, closingBracket(text, start)];
+  const opening = matchAt(OPENING_BRACKET, text, start);
+  if (opening) return [start, closingBracket(text, start + opening.length - 1)];
   if (matchAt(HARMLESS, text, start)) return [start, start];
 
   // A cookie header is a list of secrets under names of the site's choosing.

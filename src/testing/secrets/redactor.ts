@@ -45,7 +45,13 @@ export class Redactor {
     if ((value.$js === 'Map' || value.$js === 'Instance') && Array.isArray(value.value)) {
       return { ...value, value: value.value.map((entry) => this.entry(entry)) };
     }
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.field(key, item)]));
+    const masked = new Map<string, Json>();
+    for (const [key, item] of Object.entries(value)) {
+      // Keys that differ only in their secret, such as URLs, must not overwrite each other.
+      const name = this.text(key);
+      masked.set(masked.has(name) ? `${name} (${masked.size})` : name, this.field(key, item));
+    }
+    return Object.fromEntries(masked);
   }
 
   private entry(entry: Json): Json {

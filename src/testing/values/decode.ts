@@ -43,12 +43,14 @@ const TAGS = new Map<string, Tag>([
 /** The reverse of `encode`, for all but previews. Throws a TagError or a LimitError. */
 export function decode(json: Json, depth = 0): unknown {
   if (typeof json !== 'object' || json === null) return json;
-  const isTagged = Object.hasOwn(json, '$js');
-  if (!isTagged && depth >= MAX_DEPTH) throw new LimitError(TOO_DEEP);
+  if (depth > MAX_DEPTH) throw new LimitError(TOO_DEEP);
 
   const inner: Inner = (child) => decode(child, depth + 1);
-  if (Array.isArray(json)) return json.map(inner);
-  return isTagged ? decodeTagged(json, inner) : decodeRecord(json, inner);
+  const decodeObject = Object.hasOwn(json, '$js') ? decodeTagged : decodeRecord;
+  const value = Array.isArray(json) ? json.map(inner) : decodeObject(json, inner);
+  // A tag such as NaN is an object in JSON, but adds no level.
+  if (depth === MAX_DEPTH && typeof value === 'object') throw new LimitError(TOO_DEEP);
+  return value;
 }
 
 function decodeTagged(tagged: JsonObject, inner: Inner): unknown {

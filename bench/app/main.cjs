@@ -1,0 +1,27 @@
+const { app, BrowserWindow, ipcMain } = require('electron');
+const { defineChannels } = require('electron-dev-harness/ipc');
+
+const { BENCH_CHANNELS, BENCH_HARNESS, BENCH_PRELOAD } = process.env;
+const channels = defineChannels({
+  invoke: Array.from({ length: Number(BENCH_CHANNELS) }, (_, index) => `echo-${index}`),
+});
+
+const log = require('pino')({ write() {} });
+for (const channel of channels.invoke) {
+  ipcMain.handle(channel, (_event, value) => {
+    if (!value.log) return value;
+    log.error({ channel, text: value.log }, value.log);
+    return { ok: false, code: 'RUNTIME', detail: value.log };
+  });
+}
+
+async function start() {
+  if (BENCH_HARNESS) {
+    globalThis.harness = await require('electron-dev-harness/testing').startTestingServer({ channels, port: 0 });
+  }
+  await app.whenReady();
+  const webPreferences = { preload: BENCH_PRELOAD, additionalArguments: [`--channels=${BENCH_CHANNELS}`] };
+  await new BrowserWindow({ webPreferences }).loadURL('data:text/html,bench');
+}
+
+start();

@@ -1,0 +1,229 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { writeFiles } from '../support/appFolder.js';
+import { freePort, launch, withMain } from '../support/launch.js';
+
+const LONG = 'timeout=50000';
+
+async function callInFlight(app) {
+  const reply = app.post(`/ipc/invoke/never?${LONG}`);
+  const script = app.post(`/test/execute?${LONG}`, { js: `api.invoke('never')` });
+  await expect.poll(() => app.inMain('lab.gates.length')).toBe(2);
+  return { replies: Promise.all([reply, script]) };
+}
+
+/** Blocks the page in a synchronous message until `lab.release()` runs in main. */
+async function blockPage(app) {
+  await app.inMain(
+    `require('electron').ipcMain.once('block', (event) => { lab.release = () => { event.returnValue = 1; }; }); 0`,
+  );
+  await app.inPage('setTimeout(block)');
+  await expect.poll(() => app.inMain('typeof lab.release')).toBe('function');
+}
+const BLOCKING_PRELOAD = {
+  'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
+    require('electron-dev-harness/preload').exposeBridge(require('./channels.cjs').channels);
+    contextBridge.exposeInMainWorld('block', () => ipcRenderer.sendSync('block'));`,
+};
+
+describe('a call in flight', () => {
+  it.each([
+    ['a reload', 'lab.window.reload()', 'navigated'],
+    ['a navigation to another process', `void lab.window.loadURL('data:text/html,other')`, 'navigated'],
+    ['a navigation that fails', `void lab.window.loadFile('missing.html').catch(() => {})`, 'navigated'],
+    ['a closed window', 'lab.window.close()', 'no-window'],
+    ['a destroyed window', 'lab.window.destroy()', 'no-window'],
+    ['a crash', `process.kill(lab.window.webContents.getOSProcessId(), 'SIGKILL')`, 'renderer-gone'],
+    ['a quit', `void setImmediate(() => require('electron').app.exit())`, /app-quit|no-window/],
+  ])('ends at %s', async (_name, js, reason) => {
+    const app = await launch();
+    const { replies } = await callInFlight(app);
+    await app.inMain(js);
+    const failure = {
+      ok: false,
+      reason: expect.stringMatching(reason),
+      mayHaveRun: true,
+      recovery: expect.any(String),
+    };
+    expect(await replies).toMatchObject([failure, failure]);
+  });
+
+  it("outlives a change of the hash, a frame's navigation and a vetoed reload", async () => {
+    const app = await launch();
+    const { replies } = await callInFlight(app);
+    await app.inPage(`location.hash = 'a'; history.pushState({}, '', '#b');
+      await new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { srcdoc: 'x', onload })));
+      onbeforeunload = () => false`);
+    expect((await app.post('/control/reload')).reason).toBe('unsaved-work');
+    await app.inMain(`lab.gates.forEach((open) => open('done'))`);
+    expect(await replies).toMatchObject([{ data: 'done' }, { data: 'done' }]);
+  });
+
+  it('blames a handler that never returns, and other calls go on', async () => {
+    const app = await launch();
+    const reply = await app.post('/ipc/invoke/never?timeout=1000');
+    expect(reply).toMatchObject({ reason: 'timeout', mayHaveRun: true, meta: { window: 1 } });
+    expect(reply.detail).toContain('The handler of "never" started');
+    expect((await app.invoke('count')).data).toBe(1);
+    expect((await app.get('/ipc/stats')).handlers.never).toMatchObject({ calls: 1, pending: 1, p50Ms: null });
+  });
+});
+
+describe('a call that timed out never runs later', () => {
+  it('when the page was busy', async () => {
+    const app = await launch({ files: BLOCKING_PRELOAD });
+    await blockPage(app);
+    const first = await app.post('/ipc/invoke/count?timeout=300');
+    expect(first).toMatchObject({ reason: 'timeout', detail: expect.stringContaining('busy') });
+    const notRun = { reason: 'timeout', mayHaveRun: false };
+    expect(await app.post('/ipc/invoke/count?timeout=100')).toMatchObject(notRun);
+    expect(await app.post('/test/execute?timeout=100', { js: `api.invoke('count')` })).toMatchObject(notRun);
+    expect((await app.get('/health')).data).toMatchObject({ ready: false, notReady: { reason: 'timeout' } });
+
+    await app.inMain('lab.release()');
+    expect((await app.invoke('count')).data).toBe(1);
+  });
+
+  it('when the page was loading, or the caller hung up', async () => {
+    const held = [];
+    const server = createServer((_request, response) => held.push(response)).listen(0, '127.0.0.1');
+    onTestFinished(() => server.close().closeAllConnections());
+    await once(server, 'listening');
+    const app = await launch();
+    await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.address().port}')`);
+    await expect.poll(() => held.length).toBe(1);
+
+    const hangUp = new AbortController();
+    const abandoned = app
+      .post(`/ipc/invoke/count?${LONG}`, undefined, { signal: hangUp.signal })
+      .catch(() => 'hung up');
+    expect(await app.post('/ipc/invoke/count?timeout=300')).toMatchObject({
+      reason: 'timeout',
+      mayHaveRun: false,
+      detail: expect.stringContaining('still loading'),
+    });
+    hangUp.abort();
+    expect(await abandoned).toBe('hung up');
+    await app.get('/dev/windows');
+
+    const patient = app.invoke('count');
+    // The image never arrives, and that must not hold calls back.
+    held[0].setHeader('Content-Type', 'text/html').end('<img src="/never">');
+    expect((await patient).data).toBe(1);
+    expect(await app.inMain('lab.count')).toBe(1);
+  });
+
+  it("though a page's fake clock does not stop a call that is in time", async () => {
+    const app = await launch();
+    await app.inPage('Date.now = () => 4e12');
+    expect((await app.invoke('count')).data).toBe(1);
+  });
+});
+
+describe('a navigation that leaves the page in place does not hold calls back', () => {
+  it('when its URL is invalid', async () => {
+    const app = await launch();
+    await app.inMain(`await lab.window.loadURL('not a URL').catch(() => {})`);
+    expect([(await app.invoke('count')).data, (await app.get('/health')).data.ready]).toEqual([1, true]);
+  });
+
+  it('when it is aborted on a page that never finishes loading', async () => {
+    const server = createServer(({ url }, response) => {
+      if (url === '/') response.setHeader('Content-Type', 'text/html').end('<iframe src="/never"></iframe>');
+      if (url === '/empty') response.writeHead(204).end(() => server.emit('aborted'));
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => server.close().closeAllConnections());
+    await once(server, 'listening');
+    const app = await launch();
+    await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.address().port}').catch(() => {})`);
+    await Promise.all([once(server, 'aborted'), app.inPage(`location.href = '/empty'`)]);
+    expect((await app.invoke('count')).data).toBe(1);
+  });
+});
+
+describe('a page that cannot take calls', () => {
+  it('names a broken preload, and works after a fix and a reload', async () => {
+    const app = await launch({ files: { 'preload.cjs': `throw new Error('typo in preload')` }, waitFor: 'server' });
+    const failure = {
+      code: 'NOT_INITIALIZED',
+      reason: 'preload-error',
+      detail: expect.stringContaining('typo in preload'),
+    };
+    expect(await app.invoke('count')).toMatchObject({ ...failure, mayHaveRun: false });
+    expect(await app.post('/control/reload')).toMatchObject(failure);
+    expect(await app.get('/health?wait=300')).toMatchObject({ ...failure, data: { ready: false } });
+    expect(await app.logs('search=typo')).toContainEqual(expect.objectContaining({ kind: 'preload-error' }));
+
+    await writeFiles(app.folder, {
+      'preload.bundle.cjs': `const { contextBridge, ipcRenderer } = require('electron');
+        contextBridge.exposeInMainWorld('api', { invoke: (channel) => ipcRenderer.invoke(channel) });`,
+    });
+    expect((await app.post('/control/reload')).ok).toBe(true);
+    expect((await app.invoke('count')).data).toBe(1);
+  });
+
+  it('names a missing bridge, while scripts still run', async () => {
+    const app = await launch({ files: { 'preload.cjs': '' }, waitFor: 'server' });
+    expect(await app.invoke('count')).toMatchObject({
+      reason: 'no-bridge',
+      mayHaveRun: false,
+      detail: expect.stringContaining('window.api'),
+    });
+    expect(await app.inPage('document.title')).toBe('Lab');
+  });
+
+  it('names a dev server that is down, and reloads once it is up', async () => {
+    const port = await freePort();
+    const files = withMain(
+      `await startTestingServer({ channels }); await openWindow({ url: 'http://127.0.0.1:${port}' });`,
+    );
+    const app = await launch({ files, waitFor: 'server' });
+    await app.printed(/main failed/);
+    expect(await app.post('/control/reload')).toMatchObject({
+      reason: 'load-failed',
+      detail: expect.stringContaining('REFUSED'),
+    });
+    expect((await app.get('/health')).data.notReady.reason).toBe('load-failed');
+
+    const server = createServer((_request, response) => response.end('up')).listen(port, '127.0.0.1');
+    onTestFinished(() => server.close().closeAllConnections());
+    await once(server, 'listening');
+    expect((await app.post('/control/reload')).ok).toBe(true);
+    expect((await app.invoke('count')).data).toBe(1);
+  });
+
+  it('says when the last window is gone, and waits for a new one on request', async () => {
+    const app = await launch();
+    await app.inMain('lab.window.destroy()');
+    await expect.poll(async () => (await app.get('/dev/windows')).data).toEqual([]);
+    const reply = await app.post(`/ipc/invoke/count?${LONG}`);
+    expect([reply.status, reply.reason, reply.mayHaveRun]).toEqual([503, 'no-window', false]);
+    const { data, errors } = await app.get('/dev/state-full');
+    expect([data.app.name, errors.renderer.reason]).toEqual(['lab', 'no-window']);
+
+    const waiting = app.ready();
+    await app.inMain('void lab.openWindow()');
+    expect((await waiting).ready).toBe(true);
+  });
+});
+
+describe('a hand-written bridge', () => {
+  it('is used under its own name, and its silent refusal is reported', async () => {
+    const app = await launch({
+      files: {
+        ...withMain(`await startTestingServer({ bridge: 'electron.ipc' }); await openWindow();`),
+        'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
+          contextBridge.exposeInMainWorld('electron', { ipc: {
+            invoke: (channel, data) => { if (channel === 'echo') return ipcRenderer.invoke(channel, data); },
+            send: (channel, data) => { if (channel === 'note') setTimeout(() => ipcRenderer.send(channel, { data })); },
+          } });`,
+      },
+    });
+    expect((await app.invoke('echo', 1)).data).toEqual([1]);
+    expect((await app.post('/ipc/send/note', '2')).ok).toBe(true);
+    expect(await app.inMain('lab.notes')).toEqual([[{ data: 2 }]]);
+    expect((await app.invoke('count')).reason).toBe('bridge-refused');
+    expect((await app.post('/ipc/send/both')).reason).toBe('bridge-refused');
+  });
+});

@@ -1,0 +1,83 @@
+import { expect, it } from 'vitest';
+import { launch, withMain } from '../support/launch.js';
+
+it('adds no page, and swaps no global or console method', async () => {
+  const files = withMain(`
+    const snapshot = () => [Promise, Error, Request, Response, fetch, setTimeout, ...Object.values(console)];
+    const before = snapshot();
+    await startTestingServer({ channels });
+    lab.unchanged = () => snapshot().every((value, index) => value === before[index]);
+    await openWindow();`);
+  const app = await launch({ files });
+  await app.inPage('1');
+  expect(await app.inMain(`[lab.unchanged(), require('electron').webContents.getAllWebContents().length]`)).toEqual([
+    true,
+    1,
+  ]);
+  expect(await app.inMain(`process.listenerCount('unhandledRejection')`)).toBe(0);
+});
+
+it("leaves the app its own debugger, with none of the harness's events", async () => {
+  const app = await launch();
+  await app.inPage(`console.log('first')`);
+  const own = (js) => app.inMain(`var own = lab.window.webContents.debugger; ${js}`);
+  await own(
+    `lab.seen = []; void own.on('message', (_event, method) => lab.seen.push(method)).on('detach', () => lab.seen.push('detach'))`,
+  );
+
+  for (let round = 0; round < 2; round++) {
+    expect(await own('own.isAttached()')).toBe(false);
+    await expect(own(`own.sendCommand('Page.enable')`)).rejects.toThrow('No target available');
+    expect(await own(`own.attach('1.3'); own.isAttached()`)).toBe(true);
+    await expect(own('own.attach()')).rejects.toThrow('already attached');
+    expect(await own(`(await own.sendCommand('Runtime.evaluate', { expression: '6 * 7' })).result.value`)).toBe(42);
+    await app.inPage(`console.log('during')`);
+    await own('own.detach()');
+    await app.inPage(`console.log('after')`);
+  }
+  expect(await app.inMain('lab.seen')).toEqual(['detach', 'detach']);
+  await expect
+    .poll(async () => (await app.logs('source=renderer')).map(({ msg }) => msg))
+    .toEqual(['first', 'during', 'after', 'during', 'after']);
+});
+
+it('works beside a debugger that the app attached first', async () => {
+  const files = withMain(`const window = await openWindow();
+    lab.own = window.webContents.debugger;
+    lab.own.attach();
+    await startTestingServer({ channels });`);
+  const app = await launch({ files });
+  expect([await app.inPage('document.title'), await app.inMain('lab.own.isAttached()')]).toEqual(['Lab', true]);
+});
+
+it('does not pause at a debugger statement', async () => {
+  const app = await launch();
+  expect(await app.inPage('debugger; 1')).toBe(1);
+});
+
+it("leaves sendSync, message ports, removeListener and the app's uncaughtException listener as they were", async () => {
+  const files = withMain(`await startTestingServer({ channels });
+    const removed = () => lab.notes.push('removed');
+    ipcMain.on('sync', removed).removeListener('sync', removed);
+    ipcMain.on('sync', (event, value) => { event.returnValue = value * 2; });
+    ipcMain.on('port', ({ ports: [port] }) => port.postMessage('by port'));
+    process.on('uncaughtException', ({ message }) => lab.notes.push(message));
+    await openWindow({ webPreferences: { nodeIntegration: true, contextIsolation: false } });`);
+  const app = await launch({ files });
+  const results =
+    await app.inPage(`const { ipcRenderer } = require('electron'), { port1, port2 } = new MessageChannel();
+    ipcRenderer.postMessage('port', null, [port2]);
+    [ipcRenderer.sendSync('sync', 21), await new Promise((resolve) => { port1.onmessage = ({ data }) => resolve(data); })]`);
+  expect(results).toEqual([42, 'by port']);
+  expect((await app.post('/ipc/send/note-throws', '"boom"')).detail).toBe('boom');
+  expect(await app.inMain('lab.notes')).toEqual(['boom']);
+});
+
+it('prints no listener warning for a window with many views', async () => {
+  const files = withMain(`await startTestingServer({ channels });
+    const window = await openWindow();
+    for (let count = 0; count < 15; count++) window.contentView.addChildView(new WebContentsView());`);
+  const app = await launch({ files });
+  await expect.poll(async () => (await app.get('/dev/windows')).data.length).toBe(16);
+  expect(await app.logs('search=MaxListeners')).toEqual([]);
+});

@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+
+/** Speaks to a harness as curl does: no headers of its own, and the path as it is given. */
+export function clientFor(port) {
+  async function http(method, path, body, { headers, ...options } = {}) {
+    const payload =
+      body === undefined || typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body);
+    const sending = request({ host: '127.0.0.1', port, method, path, headers, ...options });
+    const [response] = await once(sending.end(payload), 'response');
+    const raw = await text(response);
+    // Out of sight of `toEqual`, which then compares the reply alone.
+    return Object.defineProperties(JSON.parse(raw), {
+      status: { value: response.statusCode },
+      headers: { value: response.headers },
+      raw: { value: raw },
+    });
+  }
+
+  const post = (path, body, options) => http('POST', path, body, options);
+  const get = (path, options) => http('GET', path, undefined, options);
+  const dataOf = (reply) => {
+    if (!reply.ok) throw new Error(`The harness refused: ${reply.raw}`);
+    return reply.data;
+  };
+
+  return {
+    port,
+    http,
+    get,
+    post,
+    invoke: (channel, ...args) => post(`/ipc/invoke/${encodeURIComponent(channel)}`, { args }),
+    inPage: async (js, window) => dataOf(await post(`/test/execute${window ? `?window=${window}` : ''}`, { js })),
+    inMain: async (js) => dataOf(await post('/test/execute?process=main', { js })),
+    logs: async (query = '') => dataOf(await get(`/dev/logs?${query}`)).entries,
+    ready: async () => dataOf(await get('/health?wait=30000')),
+  };
+}

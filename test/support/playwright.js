@@ -1,0 +1,26 @@
+import { _electron } from 'playwright';
+import { inject, onTestFinished } from 'vitest';
+import { tempFolder } from './appFolder.js';
+import { remove } from './launch.js';
+
+/** Opens an app under Playwright, which sees the window by a way of its own. */
+export async function launchWithPlaywright(args, { executable, env } = {}) {
+  const electron = inject('electron');
+  const profile = await tempFolder();
+  const app = await _electron.launch({
+    executablePath: executable ?? electron.executable,
+    args: [...args, ...electron.flags, `--user-data-dir=${profile}`],
+    env: { ...electron.env, ...env },
+  });
+  onTestFinished(() => app.close().then(() => remove(profile)));
+  const listeningPorts = () =>
+    app.evaluate(() => [
+      ...new Set(
+        process
+          ._getActiveHandles()
+          .filter((handle) => handle.listening)
+          .map((server) => server.address().port),
+      ),
+    ]);
+  return { app, window: await app.firstWindow(), listeningPorts };
+}

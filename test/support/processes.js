@@ -1,0 +1,18 @@
+import { execFileSync } from 'node:child_process';
+
+/** Every process that is alive, and not just waiting to be reaped. */
+export function liveProcesses() {
+  return execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,comm='], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, , state]) => !state.startsWith('Z'))
+    .map(([pid, parent, , name]) => ({ pid: Number(pid), parent: Number(parent), name }));
+}
+
+export function descendantsOf(pid, all = liveProcesses()) {
+  return all.filter(({ parent }) => parent === pid).flatMap((child) => [child, ...descendantsOf(child.pid, all)]);
+}
+
+export const stillAlive = (processes) =>
+  liveProcesses().filter(({ pid }) => processes.some((known) => known.pid === pid));

@@ -1,0 +1,99 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { Redactor } from '../../src/testing/secrets/redactor.ts';
+import { anyText, SEED } from '../support/arbitraries.js';
+
+const redactor = new Redactor();
+redactor.add({ keys: ['pin_code'] });
+
+it.each([
+  'password',
+  'newPassword',
+  'password_confirmation',
+  'accessToken',
+  'GITHUB_TOKEN',
+  'api_key',
+  'X-Api-Key',
+  'apikey',
+  'Authorization',
+  'clientSecret',
+  'privateKey',
+  'set-cookie',
+  'refreshTokens',
+  'pinCode',
+])('masks %s', (key) => {
+  expect(redactor.json({ [key]: { deep: 'x' } })).toEqual({ [key]: '[redacted]' });
+});
+
+it.each(['tokenCount', 'tokens', 'maxTokens', 'tokenizer', 'key', 'hotkeys', 'author', 'secretary', 'passed', 'pin'])(
+  'keeps %s',
+  (key) => {
+    expect(redactor.json({ [key]: 'x' })).toEqual({ [key]: 'x' });
+    expect(redactor.text(`${key}=x`)).toBe(`${key}=x`);
+  },
+);
+
+it('masks keys that hold a secret, and loses none of them', () => {
+  expect(redactor.json({ '/a?token=x': 1, '/a?token=y': 2 })).toEqual({
+    '/a?token=[redacted]': 1,
+    '/a?token=[redacted] (1)': 2,
+  });
+});
+
+it('shows that a secret is unset', () => {
+  const state = { token: null, hasPassword: true, apiKey: { $js: 'undefined' } };
+  expect(redactor.json(state)).toEqual(state);
+});
+
+it.each([
+  ['GET /a?user=1&token=abc&page=2', 'GET /a?user=1&token=#&page=2'],
+  ['{"password":"a \\" b","id":1}', '{"password":"#","id":1}'],
+  ['{"credentials":{"a":"}","b":[1]},"id":1}', '{"credentials":#,"id":1}'],
+  ['{"token":123,"id":1}', '{"token":#,"id":1}'],
+  ["{ apiKey: 'abc', id: 1 }", "{ apiKey: '#', id: 1 }"],
+  ["{ secret: Map(1) { 'a' => 'b' }, id: 1 }", '{ secret: #, id: 1 }'],
+  ['Authorization: Basic dXNlcg==\r\nAccept: */*', 'Authorization: #\r\nAccept: */*'],
+  ['Cookie: a=1; b=2\nnext', 'Cookie: #\nnext'],
+  ['DB_PASSWORD = p@ss,word next', 'DB_PASSWORD = # next'],
+  ['run --token abc --verbose', 'run --token # --verbose'],
+  ['postgres://me:p@ss@host/db', 'postgres://me:#@host/db'],
+  ['sent Bearer abc123456.def', 'sent Bearer #'],
+  ['user.pin_code=1234', 'user.pin_code=#'],
+  ['url=https://a/?next=%2Fb%3Faccess_token%3Dabc%26x%3D1&y=2', 'url=https://a/?next=%2Fb%3Faccess_token%3D#&y=2'],
+  ['"password": "cut off', '"password": "#'],
+  ['token: null, at http://localhost:3010/a@b', 'token: null, at http://localhost:3010/a@b'],
+])('masks the text %s', (text, expected) => {
+  const masked = redactor.text(text);
+  expect(masked).toBe(expected.replace('#', '[redacted]'));
+  expect(redactor.text(masked)).toBe(masked);
+});
+
+it('masks any secret in JSON text, however often that was quoted again, and keeps the rest', () => {
+  fc.assert(
+    fc.property(anyText, anyText, fc.integer({ min: 1, max: 3 }), (before, after, levels) => {
+      const quoted = (password) =>
+        Array.from({ length: levels }).reduce((inner) => JSON.stringify(inner), { password, id: 'kept' });
+      expect(redactor.text(quoted(`${before}SECRET${after}`))).toBe(quoted('[redacted]'));
+    }),
+    { seed: SEED, numRuns: 1000 },
+  );
+});
+
+it.each([
+  'a',
+  'a.',
+  '\\',
+  'token=',
+  'token="',
+  'token=[',
+  'token=[\\',
+  '://a:',
+  '--',
+  ' ',
+  'Bearer ',
+  'a\\',
+  'token: ',
+  '--a ',
+])('gets through a megabyte of %j', (unit) => {
+  expect(redactor.text(`${unit.repeat(2 ** 20 / unit.length)}\npassword=SECRET`)).not.toContain('SECRET');
+});

@@ -1,0 +1,29 @@
+import { defineConfig } from 'vitest/config';
+
+const withElectron = {
+  globalSetup: 'test/support/globalSetup.js',
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 15_000, interval: 25 } },
+};
+
+export default defineConfig({
+  test: {
+    // Each worker runs an Electron, which is several processes.
+    maxWorkers: 2,
+    projects: [
+      { test: { name: 'unit', include: ['test/unit/*.test.js'], testTimeout: 30_000 } },
+      { test: { name: 'e2e', include: ['test/e2e/*.test.js'], testTimeout: 60_000, ...withElectron } },
+      {
+        test: {
+          name: 'shipping',
+          include: ['test/shipping/*.test.js'],
+          testTimeout: 300_000,
+          // These run the npm scripts, which rebuild dist/ under the feet of any other test.
+          maxWorkers: 1,
+          sequence: { groupOrder: 1 },
+          ...withElectron,
+        },
+      },
+    ],
+  },
+});
