@@ -5,6 +5,7 @@ import { writeFiles } from '../support/appFolder.js';
 import { freePort, launch, withMain } from '../support/launch.js';
 
 const LONG = 'timeout=50000';
+const ADD_FRAME = `new Promise((done) => document.body.append(Object.assign(document.createElement('iframe'), { srcdoc: 'x', onload: () => done(1) })))`;
 
 async function callInFlight(app) {
   const reply = app.post(`/ipc/invoke/never?${LONG}`);
@@ -51,13 +52,13 @@ describe('a call in flight', () => {
 
   it("outlives a change of the hash, a frame's navigation and a vetoed reload", async () => {
     const app = await launch();
-    const { replies } = await callInFlight(app);
-    await app.inPage(`location.hash = 'a'; history.pushState({}, '', '#b');
-      await new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { srcdoc: 'x', onload })));
-      onbeforeunload = () => false`);
+    const reply = app.post(`/ipc/invoke/never?${LONG}`);
+    await expect.poll(() => app.inMain('lab.gates.length')).toBe(1);
+    await app.inPage(`location.hash = 'a'; history.pushState({}, '', '#b'); onbeforeunload = () => false`);
+    await app.inMain(`lab.window.webContents.executeJavaScript(${JSON.stringify(ADD_FRAME)})`);
     expect((await app.post('/control/reload')).reason).toBe('unsaved-work');
     await app.inMain(`lab.gates.forEach((open) => open('done'))`);
-    expect(await replies).toMatchObject([{ data: 'done' }, { data: 'done' }]);
+    expect((await reply).data).toBe('done');
   });
 
   it('blames a handler that never returns, and other calls go on', async () => {
@@ -67,6 +68,26 @@ describe('a call in flight', () => {
     expect(reply.detail).toContain('The handler of "never" started');
     expect((await app.invoke('count')).data).toBe(1);
     expect((await app.get('/ipc/stats')).handlers.never).toMatchObject({ calls: 1, pending: 1, p50Ms: null });
+  });
+});
+
+describe('code runs once, though Chromium resends it when Electron reconnects the debugger', () => {
+  it('when it adds a frame', async () => {
+    const app = await launch();
+    const reply = await app.post('/test/execute', { js: `await api.invoke('count'); await ${ADD_FRAME}` });
+    // Electron 36.2 loses the result.
+    expect(reply.data ?? reply.reason).toBeOneOf([1, 'interrupted']);
+    expect((await app.invoke('count')).data).toBe(2);
+  });
+
+  it('when the page moves to another process', async () => {
+    const app = await launch();
+    const reply = app.post(`/test/execute?${LONG}`, { js: `await api.invoke('count'); await api.invoke('never')` });
+    await expect.poll(() => app.inMain('lab.gates.length')).toBe(1);
+    await app.inMain(`await lab.window.loadURL('data:text/html,other')`);
+    expect((await reply).reason).toBe('navigated');
+    await app.inPage('1');
+    expect((await app.invoke('count')).data).toBe(2);
   });
 });
 
@@ -171,6 +192,12 @@ describe('a page that cannot take calls', () => {
       detail: expect.stringContaining('window.api'),
     });
     expect(await app.inPage('document.title')).toBe('Lab');
+  });
+
+  it('names a page that runs no scripts', async () => {
+    const app = await launch();
+    const id = await app.inMain('(await lab.openWindow({ webPreferences: { javascript: false } })).webContents.id');
+    expect((await app.post(`/ipc/invoke/count?window=${id}&${LONG}`)).detail).toContain('runs no scripts');
   });
 
   it('names a dev server that is down, and reloads once it is up', async () => {

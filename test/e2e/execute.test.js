@@ -35,7 +35,8 @@ describe.each(['renderer', 'main'])('in %s', (process) => {
   });
 
   it.each([
-    ['function inner() { null.x } inner()', 'TypeError', /at inner/],
+    ['function inner() { null.x }\ninner()', 'TypeError', /at inner \(<anonymous>:1:25\)\n +at <anonymous>:2:1$/],
+    ['"use strict"; undeclaredName = 1', 'ReferenceError', /not defined/],
     ['Promise.reject(new RangeError("no"))', 'RangeError', /RangeError: no/],
     ['await 0; JSON.parse("{")', 'SyntaxError', /at JSON.parse/],
     ['(function deep(n) { n ? deep(n - 1) : JSON.parse("{") })(30)', 'SyntaxError', /at deep/],
@@ -51,7 +52,7 @@ describe.each(['renderer', 'main'])('in %s', (process) => {
     expect(reply).toMatchObject({
       code: 'VALIDATION',
       mayHaveRun: false,
-      detail: expect.stringContaining('arrived as: find(.item)'),
+      detail: expect.stringContaining('line 1, column 6. The code arrived as: find(.item)'),
     });
     const command = reply.recovery
       .slice(reply.recovery.indexOf('curl'))

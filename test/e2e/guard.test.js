@@ -60,6 +60,12 @@ describe('forged headers', () => {
 });
 
 describe('real pages', () => {
+  /** By Electron's own means, so that the page under test owes nothing to the harness. */
+  const inWindow = (id, js) =>
+    app.inMain(
+      `require('electron').webContents.fromId(${id}).executeJavaScript(${JSON.stringify(`(async () => { ${js} })()`)})`,
+    );
+
   /** Every way for a page to make a request. Each settles once the harness has answered. */
   const attempts = (base) => `
     const url = '${base}/ipc/invoke/count';
@@ -72,7 +78,7 @@ describe('real pages', () => {
     const frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { name: 'sink' }));
     document.body.appendChild(Object.assign(document.createElement('form'), { action: url, method: 'POST', target: 'sink' })).submit();
     await settled(frame, 'load');
-    await fetch('${base}/dev/state-full').then((response) => response.text(), () => 'unreadable')`;
+    return fetch('${base}/dev/state-full').then((response) => response.text(), () => 'unreadable')`;
 
   async function localSite() {
     const server = createServer((_request, response) =>
@@ -98,7 +104,7 @@ describe('real pages', () => {
     const id = await app.inMain(
       `(await lab.openWindow({ url: ${await url()}, webPreferences: ${JSON.stringify(webPreferences)} })).webContents.id`,
     );
-    expect(await app.inPage(attempts(`http://localhost:${app.port}`), id)).toMatch(/^unreadable$|UNAUTHORIZED/);
+    expect(await inWindow(id, attempts(`http://localhost:${app.port}`))).toMatch(/^unreadable$|UNAUTHORIZED/);
 
     const statuses = await app.inMain('lab.statuses');
     expect(statuses.length).toBeGreaterThanOrEqual(6);
@@ -109,34 +115,36 @@ describe('real pages', () => {
   it.each([
     [
       'a frame',
-      `await new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: base, onload }))); frames[0]`,
+      `await new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: base, onload })));
+      const borrowed = frames[0];`,
     ],
     [
       'a pop-up',
-      `var popUp = open(base); await new Promise(function check(done) { try { popUp.document.body.textContent.trim() ? done() : setTimeout(check, 10, done); } catch { done(); } }); popUp`,
+      `const borrowed = open(base);
+      const hasLoaded = () => { try { return borrowed.document.body?.textContent; } catch { return true; } };
+      while (!hasLoaded()) await new Promise((resolve) => setTimeout(resolve, 10));`,
     ],
-  ])("a page with webSecurity off cannot borrow the harness's origin through %s", async (_name, js) => {
+  ])("a page with webSecurity off cannot borrow the harness's origin through %s", async (_name, borrow) => {
     const id = await app.inMain(
       `(await lab.openWindow({ url: ${await localSite()}, webPreferences: { webSecurity: false } })).webContents.id`,
     );
-    await app.inPage(
-      `var base = 'http://localhost:${app.port}/'; var borrowed; ${js.replace(/; (\S+)$/, '; borrowed = $1; 0')}`,
+    await inWindow(
       id,
+      `const base = 'http://localhost:${app.port}/';
+      ${borrow}
+      try { await borrowed.eval("fetch('/ipc/invoke/count', { method: 'POST' })"); } catch {}
+      try { await borrowed.fetch(base + 'ipc/invoke/count', { method: 'POST' }); } catch {}`,
     );
-    const attempt = `try { await borrowed.eval("fetch('/ipc/invoke/count', { method: 'POST' })"); } catch {}
-      try { await borrowed.fetch(base + 'ipc/invoke/count', { method: 'POST' }); } catch {}`;
-    await app.inPage(attempt, id);
     expect(await app.inMain('lab.count')).toBe(0);
   });
 
   it('a site whose name points at the loopback address gets nothing', async () => {
     // Chromium resolves every *.localhost name to the loopback address by itself.
-    const id = await app.inMain(
-      `(await lab.openWindow({ url: 'http://rebound.localhost:${app.port}/' })).webContents.id`,
-    );
-    expect(await app.inPage(`(await (await fetch('/ipc/invoke/count', { method: 'POST' })).json()).reason`, id)).toBe(
-      'bad-host',
-    );
+    const statusOf = (host) =>
+      app.inMain(`var { webContents } = await lab.openWindow();
+        void webContents.loadURL('http://${host}:${app.port}/health');
+        (await require('node:events').once(webContents, 'did-navigate'))[2]`);
+    expect([await statusOf('rebound.localhost'), await statusOf('localhost')]).toEqual([403, 200]);
   });
 });
 

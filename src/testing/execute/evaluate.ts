@@ -5,6 +5,7 @@ import type { Deadline } from '../deadline.js';
 import type { SendCommand } from '../pages/devtoolsSession.js';
 import type { Outcome } from '../pages/runtimeProtocol.js';
 import { RUNTIME } from '../pages/scripts.js';
+import { isJsonObject } from '../values/json.js';
 import { outcomeOf } from '../values/outcome.js';
 
 export type Evaluation =
@@ -18,12 +19,17 @@ const ENCODE_RESULT = `async function () {
 }`;
 const ENCODE_THROWN = `function () { 'use strict'; return ${RUNTIME}.outcomeOf('threw', this); }`;
 
-/** Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through. */
-export async function evaluate(send: SendCommand, js: string, deadline: Deadline): Promise<Evaluation> {
+/**
+ * Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through.
+ * `firstLine` runs before the code, and is left out of the line numbers that are reported.
+ */
+export async function evaluate(send: SendCommand, js: string, deadline: Deadline, firstLine = ''): Promise<Evaluation> {
   const objectGroup = randomUUID();
+  // A directive counts only at the very start.
+  const strict = /^\s*(['"])use strict\1/.test(js) ? "'use strict'; void 0;" : '';
   try {
     const { result, exceptionDetails } = await send('Runtime.evaluate', {
-      expression: isObjectLiteral(js) ? `(${js}\n)` : js,
+      expression: isObjectLiteral(js) ? `${firstLine}(\n${js}\n)` : `${strict}${firstLine}\n${js}`,
       replMode: true,
       includeCommandLineAPI: true,
       timeout: Math.ceil(deadline.remaining) + 1,
@@ -34,7 +40,7 @@ export async function evaluate(send: SendCommand, js: string, deadline: Deadline
       return {
         kind: 'syntax-error',
         message: exception?.description ?? '',
-        line: lineNumber + 1,
+        line: lineNumber,
         column: columnNumber + 1,
       };
     }
@@ -47,10 +53,19 @@ export async function evaluate(send: SendCommand, js: string, deadline: Deadline
       awaitPromise: true,
     });
     if (encoded.exceptionDetails) throw new Error(encoded.result.description);
-    return JSON.parse(encoded.result.value as string);
+    return withOwnStack(JSON.parse(encoded.result.value as string));
   } finally {
     send('Runtime.releaseObjectGroup', { objectGroup }).catch(() => {});
   }
+}
+
+/** Drops the harness's frames below the caller's code, and counts lines as the caller wrote them. */
+function withOwnStack(result: Evaluation): Evaluation {
+  if (result.kind !== 'threw' || !isJsonObject(result.error) || typeof result.error.stack !== 'string') return result;
+  const stack = result.error.stack
+    .replace(/\n +at [^\n]*\(node:inspector:.*/s, '')
+    .replace(/(?<=(?:at |\()<anonymous>:)\d+/g, (line) => String(Number(line) - 1));
+  return { ...result, error: { ...result.error, stack } };
 }
 
 /** The console reads `{ a: 1 }` as an object, where a script would read a block. */

@@ -24,36 +24,44 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     logs.add({ level, source: 'renderer', window: id, msg, fields, time });
   const ignoreClosedPage = (): void => {};
 
-  let newest = 0;
-  let alreadySeenUpTo = 0;
+  // A session replays what the page has logged so far, when it opens and when Electron reconnects it.
+  const newest = { Runtime: 0, Log: 0 };
+  let alreadySeenUpTo = { ...newest };
+  const expectReplay = (): void => void (alreadySeenUpTo = { ...newest });
   let count = 0;
-  const addFromSession = (time: number, level: string, msg: string, fields: JsonObject): void => {
-    if (time <= alreadySeenUpTo) return;
-    newest = Math.max(newest, time);
+  const addFromSession = (
+    domain: keyof typeof newest,
+    time: number,
+    level: string,
+    msg: string,
+    fields: JsonObject,
+  ): void => {
+    if (time <= alreadySeenUpTo[domain]) return;
+    newest[domain] = Math.max(newest[domain], time);
     add(LEVEL_OF[level] ?? 'info', msg, fields, time);
     if (++count % RELEASE_EVERY === 0) {
       devtools.send('Runtime.releaseObjectGroup', { objectGroup: 'console' }).catch(ignoreClosedPage);
     }
   };
 
-  // Enabling replays what the page has logged so far.
+  devtools.on('Runtime.executionContextsCleared', expectReplay);
   devtools.on('opened', () => {
-    alreadySeenUpTo = newest;
+    expectReplay();
     devtools.send('Runtime.enable').catch(ignoreClosedPage);
     devtools.send('Log.enable').catch(ignoreClosedPage);
   });
   devtools.on('Runtime.consoleAPICalled', ({ type, args, timestamp, stackTrace }) => {
     if (SILENT_CALLS.has(type)) return;
-    addFromSession(timestamp, type, formatRemote(args, redactor), locationOf(stackTrace?.callFrames[0]));
+    addFromSession('Runtime', timestamp, type, formatRemote(args, redactor), locationOf(stackTrace?.callFrames[0]));
   });
   devtools.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails }) => {
     const { text, exception } = exceptionDetails;
     const msg = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
-    addFromSession(timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) });
+    addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) });
   });
   // Chromium's own remarks, such as failed requests and CSP violations, and the consoles of workers.
   devtools.on('Log.entryAdded', ({ entry }) => {
-    addFromSession(entry.timestamp, entry.level, entry.text, { kind: entry.source, ...locationOf(entry) });
+    addFromSession('Log', entry.timestamp, entry.level, entry.text, { kind: entry.source, ...locationOf(entry) });
   });
 
   // A frame in another process is outside the session.

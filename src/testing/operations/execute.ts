@@ -10,9 +10,6 @@ import { roundMs } from '../traffic/stats.js';
 import { choice, text } from './inputs.js';
 import { defineOperation } from './operation.js';
 
-/** In main, the frames below the caller's code are the harness's own. */
-const HARNESS_FRAMES = /\n +at [^\n]*\(node:inspector:.*/s;
-
 const execute = defineOperation({
   method: 'POST',
   path: '/test/execute',
@@ -38,7 +35,7 @@ const execute = defineOperation({
       case 'threw': {
         const recovery = 'The stack is in meta.error. Correct the code and send it again.';
         const error = describeThrown(result.error);
-        if (typeof error.stack === 'string') error.stack = error.stack.replace(HARNESS_FRAMES, '');
+
         const detail = error.stack ? `${error.name}: ${result.message}` : result.message;
         return { ...fail('RUNTIME', detail, { recovery }), meta: { ...meta, error } };
       }

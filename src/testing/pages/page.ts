@@ -4,7 +4,7 @@ import type { Deadline } from '../deadline.js';
 import type { Failure } from '../failure.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { DevtoolsSession } from './devtoolsSession.js';
-import { closed, loadFailed, navigated, noBridge, preloadFailed, rendererGone } from './pageFailures.js';
+import { closed, loadFailed, navigated, noBridge, noScripts, preloadFailed, rendererGone } from './pageFailures.js';
 import { isVisible, ownerOf } from './placement.js';
 import type { Probe } from './runtimeProtocol.js';
 import { installScript, runtimeScript } from './scripts.js';
@@ -40,6 +40,7 @@ export class Page {
   private navigationStartedAt?: number;
   private parsed = false;
   private overdue = false;
+  private probeWasRefused = false;
   private probing?: { since: number; answered: Promise<void> };
   private readonly interruptions = new Set<(failure: Failure) => void>();
 
@@ -87,6 +88,7 @@ export class Page {
   deadEnd(): Failure | undefined {
     const { status } = this;
     if (status === 'closed') return closed(this.id);
+    if (status === 'loading' && this.probeWasRefused && !this.contents.isLoading()) return noScripts(this.id);
     return status === 'crashed' ? rendererGone(this.id, this.crash as string) : undefined;
   }
 
@@ -134,6 +136,7 @@ export class Page {
       if (this.probing !== probing) return;
       this.interruptions.delete(abandon);
       this.probing = undefined;
+      this.probeWasRefused = !probe;
       this.overdue = false;
       if (probe && !probe.parsing) {
         this.parsed = true;
@@ -218,6 +221,7 @@ export class Page {
     this.parsed = this.overdue = false;
     this.navigationStartedAt = this.crash = this.loadError = this.preloadError = undefined;
     for (const interrupt of [...this.interruptions]) interrupt(failure.with({ mayHaveRun: true }));
+    this.probeWasRefused = false;
     this.context.changed();
   }
 }

@@ -51,6 +51,14 @@ export const noBridge = (id: number, missing: string): Failure =>
       "Call exposeBridge(channels) in this window's preload, or name the page's own global with startTestingServer({ bridge }). For another page, see GET /dev/windows and pass ?window=ID.",
   });
 
+export const noScripts = (id: number): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'no-bridge',
+    detail: `The page in window ${id} runs no scripts: it is sandboxed, or has JavaScript turned off.`,
+    recovery: 'Choose another id from GET /dev/windows.',
+  });
+
 export const stillLoading = (id: number, ms: number): Failure =>
   new Failure({
     code: 'NOT_INITIALIZED',

@@ -29,6 +29,8 @@ async function pageState(): Promise<unknown> {
   }
 }
 
+const tickets = new Set<string>();
+
 const runtime: PageRuntime = {
   probe: (bridge) => ({
     parsing: document.readyState === 'loading',
@@ -60,6 +62,8 @@ const runtime: PageRuntime = {
     });
   },
 
+  grant: (ticket) => void tickets.add(ticket),
+  spend: (ticket) => tickets.delete(ticket),
   outcomeOf,
 };
 

@@ -31,5 +31,8 @@ export interface PageRuntime {
   probe(bridge: string): Probe;
   call(pageCall: string): Promise<string>;
   state(bridge: string): Promise<string>;
+  grant(ticket: string): void;
+  /** True once for each ticket that this document was granted. */
+  spend(ticket: string): boolean;
   outcomeOf(kind: 'value' | 'threw', value: unknown): string;
 }
