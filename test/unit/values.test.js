@@ -66,6 +66,10 @@ describe('tagging', () => {
     expect(() => decode(json)).toThrow(message);
   });
 
+  it.each(['2030-01-31T12:00:00Z', '2030-01-31 12:00:00Z', '2030-01-31T13:00+01:00'])('reads the date %s', (value) => {
+    expect(decode({ $js: 'Date', value })).toEqual(new Date(Date.UTC(2030, 0, 31, 12)));
+  });
+
   it('keeps an error, its class and its cause', () => {
     const error = decode(
       overTheWire(encode(Object.assign(new TypeError('outer', { cause: new Error('inner') }), { code: 'E' }))),

@@ -16,7 +16,7 @@ interface Tag {
 }
 
 const ERROR_CLASSES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
-const ISO_DATE = /^((?:[+-]\d{2})?\d{4}-\d{2}-(\d{2}))(?:T[\d:.]+(?:Z|[+-]\d{2}:?\d{2})?)?$/;
+const ISO_DATE = /^((?:[+-]\d{2})?\d{4}-\d{2}-(\d{2}))(?:[T ][\d:.]+(?:Z|[+-]\d{2}:?\d{2})?)?$/;
 
 const constant = (value: unknown): Tag => ({ example: {}, decode: () => value });
 
