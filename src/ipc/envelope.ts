@@ -51,7 +51,8 @@ export function fail(code: ErrorCode, detail: string, extra: { recovery?: string
 
 /** Takes a handler's value as an envelope only if that loses nothing. Any other value goes whole under `data`. */
 export function toEnvelope(value: unknown): Envelope {
-  if (typeof value !== 'object' || value === null) return ok(value);
+  // An inherited `ok`, such as that of a fetch Response, makes no envelope.
+  if (typeof value !== 'object' || value === null || !Object.hasOwn(value, 'ok')) return ok(value);
   const { ok: succeeded, code, detail, recovery, data } = value as Record<string, unknown>;
   const hasOnly = (...keys: string[]): boolean => Object.keys(value).every((key) => keys.includes(key));
 

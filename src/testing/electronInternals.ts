@@ -1,5 +1,5 @@
 // Everything that rests on Electron's private fields or differs between its versions.
-import type { IpcMain, IpcMainInvokeEvent } from 'electron';
+import type { IpcMain, IpcMainInvokeEvent, WebContents } from 'electron';
 
 export type InvokeHandler = (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown;
 
@@ -53,6 +53,11 @@ export function onUnclonableResult(event: IpcMainInvokeEvent, listener: (error: 
       throw error;
     }
   };
+}
+
+/** For `alert()` and `confirm()`. The page's scripts stand still until a person answers. */
+export function onPageDialog(contents: WebContents, listener: () => void): void {
+  (contents as NodeJS.EventEmitter).on('-run-dialog', listener);
 }
 
 /** Electron's own listener opens a modal error box, which blocks the main process, unless the app has one too. */

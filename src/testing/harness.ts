@@ -32,6 +32,7 @@ export class Harness {
     if (this.isObserving) return;
     this.isObserving = true;
     captureMainLogs(this.logs, this.redactor);
+    this.recorder.on('started', ({ channel, args }) => this.redactor.noteCall(channel, args));
     this.recorder.start();
     this.pages.on('added', (page) => capturePageLogs(page, this.logs, this.redactor));
     this.pages.start();

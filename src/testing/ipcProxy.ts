@@ -38,6 +38,8 @@ const LATE_SEND_MS = 500;
 export async function callThroughPage(harness: Harness, typed: ChannelCall): Promise<Envelope & { meta: CallMeta }> {
   const { catalog, pages, recorder, arrivals } = harness;
   const startedAt = performance.now();
+  // An app that is starting may not have registered the channel yet.
+  if (pages.isStarting && !catalog.has(typed)) await pages.ready(typed).catch(() => {});
   const call = { ...typed, channel: catalog.resolve(typed.channel, typed.type) };
   if (!catalog.has(call)) throw wrongVerb(call, catalog.typesOf(call.channel)[0] ?? 'receive');
 
@@ -107,8 +109,9 @@ function whyLate(page: Page, call: ChannelCall, arrival: Arrival): Failure {
 }
 
 function notPassedOn(call: ChannelCall, outcome: Settled): Failure {
-  if (outcome.kind === 'threw') return bridgeRefused(call, `threw: ${outcome.message}`);
-  // A bridge that returns may have queued the call for later.
+  // Unless it refuses outright, a bridge may have queued the call, or sent it under another name.
+  if (outcome.kind === 'threw')
+    return bridgeRefused(call, `threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
   return bridgeRefused(call, 'returned without sending it.').with({
     mayHaveRun: true,
     data: isUndefined(outcome.value) ? undefined : outcome.value,
@@ -117,7 +120,9 @@ function notPassedOn(call: ChannelCall, outcome: Settled): Failure {
 
 function interpret(call: ChannelCall, outcome: Settled, arrival: Arrival): { envelope: Envelope; error?: ThrownError } {
   const failure = arrival.call?.failure;
-  const error = failure?.kind === 'threw' ? describeThrown(failure.error) : undefined;
+  const thrown = failure?.kind === 'threw' ? describeThrown(failure.error) : undefined;
+  const error =
+    thrown && (arrival.exact || call.type === 'send' || mentions(outcome, thrown.message)) ? thrown : undefined;
   const threw = (message: string): Envelope =>
     fail('RUNTIME', message, {
       recovery: 'The stack is in meta.error. Fix the handler or the arguments, then call again.',
@@ -132,6 +137,11 @@ function interpret(call: ChannelCall, outcome: Settled, arrival: Arrival): { env
   const envelope = envelopeOf(outcome.value);
   const isWrappedThrow = !envelope.ok && envelope.detail === error?.message;
   return { envelope: isWrappedThrow ? threw(envelope.detail) : envelope, error };
+}
+
+/** Where the arrival is only a guess, its error counts if the page got the same one. */
+function mentions(outcome: Settled, message: string): boolean {
+  return JSON.stringify(outcome).includes(JSON.stringify(message).slice(1, -1));
 }
 
 /** Encoding has turned a field that was `undefined` into a tag, which must not spoil an envelope. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { writeFiles } from '../support/appFolder.js';
+import { BLOCKING_PRELOAD, blockPage } from '../support/blockedPage.js';
 import { freePort, launch, withMain } from '../support/launch.js';
 
 const LONG = 'timeout=50000';
@@ -13,20 +14,6 @@ async function callInFlight(app) {
   await expect.poll(() => app.inMain('lab.gates.length')).toBe(2);
   return { replies: Promise.all([reply, script]) };
 }
-
-/** Blocks the page in a synchronous message until `lab.release()` runs in main. */
-async function blockPage(app) {
-  await app.inMain(
-    `require('electron').ipcMain.once('block', (event) => { lab.release = () => { event.returnValue = 1; }; }); 0`,
-  );
-  await app.inPage('setTimeout(block)');
-  await expect.poll(() => app.inMain('typeof lab.release')).toBe('function');
-}
-const BLOCKING_PRELOAD = {
-  'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
-    require('electron-dev-harness/preload').exposeBridge(require('./channels.cjs').channels);
-    contextBridge.exposeInMainWorld('block', () => ipcRenderer.sendSync('block'));`,
-};
 
 describe('a call in flight', () => {
   it.each([
@@ -236,6 +223,40 @@ describe('a page that cannot take calls', () => {
 });
 
 describe('a hand-written bridge', () => {
+  it('is said not to have run a call only if it refused outright', async () => {
+    const app = await launch({
+      files: {
+        'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
+          contextBridge.exposeInMainWorld('api', {
+            async invoke(channel) {
+              if (channel === 'count') throw new Error('not allowed');
+              if (channel === 'echo') return ipcRenderer.invoke('throw', 'under another name');
+              await new Promise((resolve) => setTimeout(resolve));
+              throw new Error('still queued');
+            },
+          });`,
+      },
+    });
+    const replies = await Promise.all(['count', 'echo', 'inspect'].map((channel) => app.invoke(channel)));
+    expect(replies.map(({ mayHaveRun }) => mayHaveRun)).toEqual([false, true, true]);
+  });
+
+  it("that rewrites the arguments gets no error of another call's", async () => {
+    const app = await launch({
+      files: {
+        'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
+          contextBridge.exposeInMainWorld('api', {
+            invoke: (channel, js) => ipcRenderer.invoke(channel, 'someoneElse').catch(() => ipcRenderer.invoke(channel, js + ' ')),
+          });`,
+      },
+    });
+    expect(await app.invoke('evaluate', '1')).toEqual({
+      ok: true,
+      data: 1,
+      meta: expect.not.objectContaining({ error: expect.anything() }),
+    });
+  });
+
   it('is used under its own name, and its silent refusal is reported', async () => {
     const app = await launch({
       files: {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { BLOCKING_PRELOAD, blockPage } from '../support/blockedPage.js';
 import { launch } from '../support/launch.js';
 
 const UNSAVED = `globalThis.work = 'unsaved'; onbeforeunload = () => false;`;
@@ -92,7 +93,11 @@ describe('reload', () => {
     const app = await launch();
     await app.inPage(UNSAVED);
     await hang(app, schedule);
-    expect((await app.post('/control/reload')).reason).toBe('unsaved-work');
+    expect(await app.post('/control/reload')).toMatchObject({
+      reason: 'unsaved-work',
+      mayHaveRun: true,
+      detail: expect.stringContaining('told to stop'),
+    });
     expect(await app.logs('search=crash')).toEqual([]);
     if (schedule === 'setTimeout') expect(await app.inPage('work')).toBe('unsaved');
   });
@@ -110,13 +115,35 @@ describe('reload', () => {
   });
 
   it('kills a renderer that no stop can free', async () => {
-    const app = await launch();
-    await app.inMain(
-      `lab.window.webContents.removeAllListeners('-run-dialog').on('-run-dialog', () => { lab.alerted = true; }); 0`,
-    );
-    await app.inPage(`setTimeout(() => alert('never answered'))`);
-    await expect.poll(() => app.inMain('lab.alerted')).toBe(true);
+    const app = await launch({ files: BLOCKING_PRELOAD });
+    await blockPage(app);
     expect((await app.post('/control/reload?timeout=30000')).data.rescue).toBe('killed-renderer');
+    await expectFreshPage(app);
+  });
+
+  it('does not kill a stuck page that could have vetoed, and does not reload it later', async () => {
+    const app = await launch({ files: BLOCKING_PRELOAD });
+    await app.inPage(`globalThis.work = 'unsaved'; onbeforeunload = () => {}`);
+    await blockPage(app);
+    expect(await app.post('/control/reload?timeout=30000')).toMatchObject({
+      reason: 'unsaved-work',
+      detail: expect.stringContaining('stuck'),
+    });
+    await app.inMain('lab.release()');
+    for (let round = 0; round < 20; round++) expect(await app.inPage('work')).toBe('unsaved');
+    expect((await app.post('/control/reload')).ok).toBe(true);
+  });
+
+  it('leaves a page that waits for a person alone, unless forced', async () => {
+    const app = await launch();
+    await app.inPage(`globalThis.work = 'unsaved'; setTimeout(() => confirm('Save?'))`);
+    await expect.poll(async () => (await app.get('/dev/windows')).data[0].status).toBe('busy');
+    expect(await app.post('/control/reload')).toMatchObject({
+      reason: 'unsaved-work',
+      mayHaveRun: false,
+      detail: expect.stringContaining('confirm()'),
+    });
+    expect((await app.post('/control/reload?timeout=30000&force=true')).ok).toBe(true);
     await expectFreshPage(app);
   });
 
@@ -136,6 +163,35 @@ describe('reload', () => {
     expect((await app.post('/control/reload', { force: true })).ok).toBe(true);
     await expectFreshPage(app);
   });
+});
+
+it.each([
+  [
+    'reload',
+    'a webview',
+    `await lab.openWindow({ webPreferences: { webviewTag: true }, url: 'data:text/html,<webview src="data:text/html,guest"></webview>' }); lab.window.destroy()`,
+  ],
+  [
+    'quit',
+    'a view',
+    `const view = new (require('electron').WebContentsView)(); lab.window.contentView.addChildView(view); await view.webContents.loadURL('data:text/html,view')`,
+  ],
+])('%s keeps the unsaved work of %s, which Electron does not ask', async (action, _name, js) => {
+  const app = await launch();
+  await app.inMain(js);
+  const embedded = async () =>
+    (await app.get('/dev/windows')).data.find(({ type, url }) => type !== 'window' && url.startsWith('data:'));
+  await expect.poll(embedded).toBeDefined();
+  const { id } = await embedded();
+  for (const listener of [`() => 'wait'`, `(event) => event.preventDefault()`]) {
+    await app.inPage(`onbeforeunload = ${listener}`, id);
+    expect(await app.post(`/control/${action}`)).toMatchObject({
+      reason: 'unsaved-work',
+      detail: expect.stringContaining(`window ${id}`),
+    });
+  }
+  await app.inPage('onbeforeunload = () => {}', id);
+  expect((await app.post(`/control/${action}`)).ok).toBe(true);
 });
 
 describe('quit', () => {
@@ -163,9 +219,13 @@ describe('quit', () => {
     expect((await app.post('/control/quit?timeout=300')).reason).toBe('still-running');
   });
 
-  it('is not held up by a hung page', async () => {
+  it.each([
+    ['that is hung', hang],
+    ['that hangs in beforeunload', (app) => app.inPage('onbeforeunload = () => { for (;;); }')],
+    ['that hangs in pagehide', (app) => app.inPage('onpagehide = () => { for (;;); }')],
+  ])('is not held up by a page %s', async (_name, arrange) => {
     const app = await launch();
-    await hang(app);
+    await arrange(app);
     expect(await app.post('/control/quit')).toMatchObject({ ok: true });
     await app.exited;
   });

@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { sharedApp } from '../support/launch.js';
+import { launch, sharedApp } from '../support/launch.js';
 
 const app = sharedApp();
 
@@ -89,6 +89,22 @@ it("has require in main, also after an await and for the app's own files", async
       `await new Promise(setImmediate); [require('electron').app.name, require('./package.json').version]`,
     ),
   ).toEqual(['lab', '1.2.3']);
+});
+
+it('works in a page with a Map, a Set and an array toJSON of its own', async () => {
+  const files = {
+    'index.html': '<script>function Map() {} class Set {} Array.prototype.toJSON = () => "mine";</script>',
+  };
+  const odd = await launch({ files });
+  const set = { $js: 'Set', value: [1] };
+  expect((await odd.invoke('echo', [1, 2], set)).data).toEqual([[1, 2], set]);
+  expect(await odd.invoke('echo', { $js: 'Map', value: [] })).toMatchObject({
+    detail: expect.stringContaining('replaced Map'),
+    mayHaveRun: false,
+  });
+  expect(await odd.inPage('[performance.memory]')).toMatchObject([
+    { $js: 'Instance', value: { usedJSHeapSize: expect.any(Number) } },
+  ]);
 });
 
 it('takes bare code as it is saved on Windows', async () => {

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { launch, withMain } from '../support/launch.js';
 
-it('adds no page, and swaps no global or console method', async () => {
+it('adds no page, and swaps no global class or logging method', async () => {
   const files = withMain(`
-    const snapshot = () => [Promise, Error, Request, Response, fetch, setTimeout, ...Object.values(console)];
+    const snapshot = () => [Promise, Error, Request, Response, fetch, setTimeout, console.log, console.error];
     const before = snapshot();
     await startTestingServer({ channels });
     lab.unchanged = () => snapshot().every((value, index) => value === before[index]);

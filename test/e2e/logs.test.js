@@ -28,6 +28,19 @@ describe.each([
     ]);
   });
 
+  it('keeps console.dir, console.table and the code of an error', async () => {
+    const entries = await loggedBy(
+      run,
+      `console.dir({ a: 1 }); console.table([{ user: 'ann', password: 'SECRET' }]); console.table({ id: 7, token: 'SECRET' });
+      console.error(Object.assign(new Error('failed'), { code: 'E_LAB' }))`,
+      4,
+    );
+    expect(entries[0].msg).toBe('{ a: 1 }');
+    expect(entries[2].msg).toContain('7');
+    expect(entries[3].msg).toContain("code: 'E_LAB'");
+    expect(JSON.stringify(entries)).not.toContain('SECRET');
+  });
+
   it.each([
     `{ password: 'SECRET', tokenCount: 3 }`,
     `{ credentials: new (class Login { name = 'SECRET' })() }`,
@@ -41,6 +54,11 @@ describe.each([
     `Object.assign(new Error('failed'), { config: { headers: { Authorization: 'Bearer SECRET' } } })`,
     `Object.assign(new Error('failed'), { secret: new Uint8Array([77, 77]), credentials: new Map([['a', 'SECRET']]) })`,
     `new Set([{ password: ['SECRET'] }])`,
+    `'API key:', 'SECRET'`,
+    `'\\x1b[36mpassword\\x1b[0m=SECRET'`,
+    `['run', '--token', 'SECRET']`,
+    `Object.entries({ a: 1, password: 'SECRET' })`,
+    `{ name: 'Authorization', value: 'SECRET' }`,
     `new URL('https://user:SECRET@host/?token=SECRET')`,
   ])('has no secret after console.log(%s)', async (args) => {
     const [entry] = await loggedBy(run, `console.log(${args})`);
@@ -117,8 +135,23 @@ it('keeps what a page logs as it loads, and what a frame in another process logs
   expect(await app.logs('window=1&search=atonce')).toEqual([]);
 });
 
-it('hides what a redacted channel throws', async () => {
+it("keeps pino fields that look like the entry's own, and a BigInt whole", async () => {
+  const [entry] = await loggedBy(
+    app.inMain,
+    `require('pino')({ write() {} }).info({ time: '12:30', level: 'gold', id: 12345678901234567891n })`,
+  );
+  expect(entry).toMatchObject({
+    level: 'info',
+    _level: 'gold',
+    _time: '12:30',
+    id: { $js: 'BigInt', value: '12345678901234567891' },
+  });
+});
+
+it('hides what a redacted channel takes and throws', async () => {
+  await loggedBy(app.inPage, `void api.invoke('login', ['hunter2'])`, 2);
   expect((await app.invoke('login', 'hunter2')).detail).toBe('wrong: hunter2');
+  await app.inMain(`console.log('signing in with', 'hunter2')`);
   for (const path of ['/dev/logs', '/ipc/stats', '/dev/state-full', '/ipc/channels']) {
     expect((await app.get(path)).raw).not.toContain('hunter2');
   }

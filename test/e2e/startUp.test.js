@@ -43,14 +43,22 @@ describe('the order of start-up', () => {
     await expect.poll(() => app.logs('search=before+the')).toHaveLength(1);
   });
 
+  it('may be while the window is loading', async () => {
+    const files = withMain(
+      `await app.whenReady(); new BrowserWindow({ webPreferences: { preload: PRELOAD } }).loadFile(PAGE); await startTestingServer({ channels });`,
+    );
+    const app = await launch({ files, waitFor: 'server' });
+    expect((await app.invoke('count')).data).toBe(1);
+  });
+
   it('may be a call first, which waits for the window', async () => {
     const app = await launch({
       files: withMain(`await startTestingServer({ channels }); lab.open = openWindow;`),
       waitFor: 'server',
     });
-    const reply = app.invoke('count');
-    await app.inMain('void lab.open()');
-    expect((await reply).data).toBe(1);
+    const replies = Promise.all([app.invoke('count'), app.invoke('late')]);
+    await app.inMain(`require('electron').ipcMain.handle('late', () => {}); void lab.open()`);
+    expect(await replies).toMatchObject([{ data: 1 }, { reason: 'bridge-refused' }]);
   });
 
   it('may end in close() and a new start', async () => {

@@ -89,6 +89,17 @@ it('does not take a helper for the main page that closed before any request', as
   expect((await app.invoke('count')).reason).toBe('no-window');
 });
 
+it('does not take a helper that opens first for the main page', async () => {
+  const files = withMain(
+    `await startTestingServer({ channels }); await openWindow({ show: false }); lab.open = openWindow; console.log('helper open');`,
+  );
+  const app = await launch({ files, waitFor: 'server' });
+  await app.printed(/helper open/);
+  const caller = callerOf(app);
+  const id = await app.inMain('(await lab.open()).webContents.id');
+  expect(await caller).toBe(id);
+});
+
 it('uses the only page of an app that never shows it', async () => {
   const app = await launchWith('lab.main = await openWindow({ show: false })');
   expect(await callerOf(app)).toBe(await mainId(app));

@@ -11,6 +11,7 @@ describe('toEnvelope', () => {
     [null],
     [[1]],
     [{ ok: 1, data: 2 }],
+    [new Response()],
     [{ ok: true, data: 1, detail: 'extra' }],
     [{ ok: false }],
     [{ ok: false, code: 'toString', detail: 'why' }],

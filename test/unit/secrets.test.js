@@ -20,18 +20,49 @@ it.each([
   'privateKey',
   'set-cookie',
   'refreshTokens',
+  'pass',
+  'DB_PASS',
+  'SECRET_KEY_BASE',
+  'privateKeyPem',
+  'apiKeyOpenAI',
   'pinCode',
 ])('masks %s', (key) => {
   expect(redactor.json({ [key]: { deep: 'x' } })).toEqual({ [key]: '[redacted]' });
 });
 
-it.each(['tokenCount', 'tokens', 'maxTokens', 'tokenizer', 'key', 'hotkeys', 'author', 'secretary', 'passed', 'pin'])(
-  'keeps %s',
-  (key) => {
-    expect(redactor.json({ [key]: 'x' })).toEqual({ [key]: 'x' });
-    expect(redactor.text(`${key}=x`)).toBe(`${key}=x`);
-  },
-);
+it.each([
+  'tokenCount',
+  'tokens',
+  'maxTokens',
+  'tokenizer',
+  'key',
+  'hotkeys',
+  'author',
+  'secretary',
+  'bypass',
+  'apiKeyCount',
+  'passed',
+  'pin',
+])('keeps %s', (key) => {
+  expect(redactor.json({ [key]: 'x' })).toEqual({ [key]: 'x' });
+  expect(redactor.text(`${key}=x`)).toBe(`${key}=x`);
+});
+
+it('masks a value that its neighbour names', () => {
+  const state = (secret) => ({
+    headers: [
+      ['authorization', secret],
+      ['accept', 'x'],
+    ],
+    fields: [
+      { name: 'Cookie', value: secret },
+      { name: 'Accept', value: 'x' },
+    ],
+    argv: ['--token', secret, '--password', '--verbose', 'x'],
+    columns: ['password', 'email'],
+  });
+  expect(redactor.json(state('abc'))).toEqual(state('[redacted]'));
+});
 
 it('masks keys that hold a secret, and loses none of them', () => {
   expect(redactor.json({ '/a?token=x': 1, '/a?token=y': 2 })).toEqual({
@@ -57,6 +88,14 @@ it.each([
   ['DB_PASSWORD = p@ss,word next', 'DB_PASSWORD = # next'],
   ['run --token abc --verbose', 'run --token # --verbose'],
   ['postgres://me:p@ss@host/db', 'postgres://me:#@host/db'],
+  ['Authorization: Negotiate abc\nnext', 'Authorization: #\nnext'],
+  ['password: correct horse battery', 'password: #'],
+  ['{ password: 12, id: 1 }', '{ password: #, id: 1 }'],
+  ['token: <Buffer 53 45> sent', 'token: # sent'],
+  ['{"password":\n  "abc"}', '{"password":\n  "#"}'],
+  ['[["a","1"],["authorization","abc"]]', '[["a","1"],["authorization","#"]]'],
+  ['["--token","--verbose"]', '["--token","--verbose"]'],
+  ['/etc/passwd: no such file', '/etc/passwd: no such file'],
   ['sent Bearer abc123456.def', 'sent Bearer #'],
   ['user.pin_code=1234', 'user.pin_code=#'],
   ['url=https://a/?next=%2Fb%3Faccess_token%3Dabc%26x%3D1&y=2', 'url=https://a/?next=%2Fb%3Faccess_token%3D#&y=2'],
@@ -94,6 +133,15 @@ it.each([
   'a\\',
   'token: ',
   '--a ',
+  '[',
+  '[ ',
+  '],',
+  'a" ',
+  'name:',
+  'password: ',
+  'password: a ',
+  '┌│',
+  'a key',
 ])('gets through a megabyte of %j', (unit) => {
   expect(redactor.text(`${unit.repeat(2 ** 20 / unit.length)}\npassword=SECRET`)).not.toContain('SECRET');
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { isDeepStrictEqual } from 'node:util';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, it } from 'vitest';
 import { decode, TagError } from '../../src/testing/values/decode.ts';
 import { encode } from '../../src/testing/values/encode.ts';
@@ -80,6 +81,8 @@ describe('tagging', () => {
 
   it.each([
     [Promise.resolve(), { $js: 'Instance', class: 'Promise' }],
+    [Object.create({ a: 1, method() {} }), { $js: 'Instance', class: 'Object', value: { a: 1 } }],
+    [runInNewContext('({ empty: {} })'), { empty: {} }],
     [new WeakMap(), { $js: 'Instance', class: 'WeakMap' }],
     [new (class Vault {})(), { $js: 'Instance', class: 'Vault' }],
     [new URLSearchParams('a=1'), { $js: 'Instance', class: 'URLSearchParams', value: [['a', '1']] }],

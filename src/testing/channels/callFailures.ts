@@ -35,8 +35,8 @@ export function bridgeRefused({ type, channel }: Call, how: string): Failure {
   return new Failure({
     code: 'UNAUTHORIZED',
     reason: 'bridge-refused',
-    detail: `"${channel}" has a handler, but the preload did not pass the call on. The bridge ${how}`,
-    recovery: `Add "${channel}" to the ${type} list in channelDefinitions.ts, or to the preload's own allow-list. Rebuild, then POST /control/reload.`,
+    detail: `"${channel}" has a handler, but no call from the preload reached it. The bridge ${how}`,
+    recovery: `Add "${channel}" to the ${type} list in channelDefinitions.ts, rebuild, then POST /control/reload. With a hand-written bridge, check its allow-list and what it asks of the arguments.`,
   });
 }
 

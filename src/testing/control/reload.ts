@@ -2,7 +2,7 @@ import type { Deadline } from '../deadline.js';
 import { Failure, timedOut } from '../failure.js';
 import type { Page } from '../pages/page.js';
 import type { Pages, Target } from '../pages/pages.js';
-import { allowVeto, UnloadVeto } from './unloadVeto.js';
+import { allowVeto, askEmbedded, couldVeto, UnloadVeto, unsavedWork } from './unloadVeto.js';
 
 /** What it took to get a hung page to reload. */
 export type Rescue = 'stopped-script' | 'killed-renderer';
@@ -49,16 +49,19 @@ class Reload {
 
   async run(): Promise<Rescue | undefined> {
     const { page, pages } = this;
+    const guests = pages.all().filter(({ contents }) => contents.hostWebContents === page.contents);
+    const guestVeto = !this.force && (await askEmbedded(guests, 'reload', this.deadline));
+    if (guestVeto) throw this.refusal(guestVeto);
     if (await this.isHung()) await this.free();
 
-    const veto = new UnloadVeto([page], this.force, () => pages.changed());
+    const veto = new UnloadVeto([page], 'reload', this.force, () => pages.changed());
     try {
       let oldDocument = this.begin();
       while (page.document === oldDocument) {
         await pages.nextChange(this.deadline);
         // The page can hang again, or in its beforeunload handler.
         const isHung = page.document === oldDocument && (await this.isHung());
-        veto.throwIfVetoed('reload');
+        if (veto.text) throw this.refusal(veto.text);
         if (isHung) await this.free();
         if (page.status === 'crashed' || (isHung && this.rescue === 'killed-renderer')) oldDocument = this.begin();
       }
@@ -95,12 +98,25 @@ class Reload {
   /** Stopping the script comes first, because a page that is free again can still veto the reload. */
   private async free(): Promise<void> {
     const { page } = this;
+    // Chromium skips beforeunload while a dialog is open.
+    if (page.isBehindDialog && !this.force) {
+      throw this.refusal(
+        `The page in window ${page.id} is waiting for an answer to an alert() or confirm(), and may hold unsaved work.`,
+      );
+    }
     this.requireOwnProcess();
     while (this.stops++ < MAX_STOPS) {
       this.rescue = 'stopped-script';
       page.devtools.send('Runtime.terminateExecution').catch(() => {});
       if (!(await this.isHung())) return;
     }
+    if (!this.force && (await couldVeto(page, this.deadline))) {
+      throw this.refusal(
+        `The page in window ${page.id} has a beforeunload listener, so it may hold unsaved work. It is stuck, and cannot be asked.`,
+      );
+    }
+    this.requireTime();
+    if (page.status === 'closed') throw page.deadEnd();
     this.rescue = 'killed-renderer';
     const { document } = page;
     page.contents.forcefullyCrashRenderer();
@@ -108,6 +124,15 @@ class Reload {
       this.requireTime();
       await this.pages.nextChange(this.deadline);
     }
+  }
+
+  private refusal(detail: string): Failure {
+    const failure = unsavedWork(detail, `/control/reload?window=${this.page.id}&force=true`);
+    if (!this.rescue) return failure;
+    return failure.with({
+      detail: `${detail} The page was hung, so the script that it was running has been told to stop.`,
+      mayHaveRun: true,
+    });
   }
 
   private requireOwnProcess(): void {

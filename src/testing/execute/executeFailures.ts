@@ -15,11 +15,13 @@ export function syntaxError(
 ): Failure {
   const received = clip(js, MAX_CODE_SHOWN);
   const curl = curlLine(address, { method: 'GET', path });
+  // A name that clashes with one of the page's own has no place in the code.
+  const place = line > 0 ? ` at line ${line}, column ${column}` : '';
   const advice = message.includes('Illegal return') ? 'Leave out `return`: the last value is the result. ' : '';
   return new Failure({
     code: 'VALIDATION',
     reason: 'syntax-error',
-    detail: `${message.split('\n')[0]} at line ${line}, column ${column}. The code arrived as: ${received}`,
+    detail: `${message.split('\n')[0]}${place}. The code arrived as: ${received}`,
     recovery: `${advice}If the shell ate quotes, send the code bare, which needs no escaping:\n${curl} -H 'Content-Type: text/javascript' --data-binary @- <<'EOF'\nYOUR CODE\nEOF`,
   });
 }

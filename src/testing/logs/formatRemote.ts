@@ -31,6 +31,11 @@ function showPreview(preview: ObjectPreview, redactor: Redactor): string {
   const { type, subtype, description = '', properties, entries, overflow } = preview;
   if (type === 'string') return showString(description, redactor);
   const isList = subtype === 'array' || subtype === 'typedarray';
+  if (subtype === 'error') {
+    const extras = properties.filter(({ name }) => name !== 'stack' && name !== 'message');
+    const rest = { ...preview, subtype: undefined, description: 'Object', properties: extras };
+    return extras.length > 0 ? `${description} ${showPreview(rest, redactor)}` : description;
+  }
   if (type !== 'object' || (subtype && !isList && !entries)) return description;
 
   const field = (key: string | undefined, valueType: string, shown: string): string =>

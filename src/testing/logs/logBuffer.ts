@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { MIB } from '../limits.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip, type JsonObject } from '../values/json.js';
@@ -68,7 +69,7 @@ export class LogBuffer {
       level,
       source,
       window,
-      msg: this.redactor.text(clip(msg, MAX_MESSAGE_LENGTH)),
+      msg: this.redactor.text(stripVTControlCharacters(clip(msg, MAX_MESSAGE_LENGTH))),
       ...Object.fromEntries(Object.entries(kept).map(([key, value]) => [OWN_KEYS.has(key) ? `_${key}` : key, value])),
     });
     this.stored.set(seq, { level, source, window, json });

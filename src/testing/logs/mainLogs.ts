@@ -1,8 +1,6 @@
 import { app } from 'electron';
 import { subscribe } from 'node:diagnostics_channel';
-import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../ipc/envelope.js';
-import { MASK } from '../secrets/maskText.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { formatConsole } from './formatConsole.js';
 import type { Level, LogBuffer, LogRecord } from './logBuffer.js';
@@ -16,10 +14,7 @@ const CONSOLE_LEVELS: Record<string, Level> = {
   error: 'error',
 };
 
-/** How Electron and the handler wrappers begin the line for a throw. */
-const HANDLER_ERROR = /^Error occurred in handler for '(.*?)':/;
-
-/** Listens through diagnostics channels and monitors, so nothing of the app's is replaced or handled for it. */
+/** Listens through diagnostics channels and monitors, so no error is handled in the app's place. */
 export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
   let isCapturing = false;
   const capture = (read: () => Omit<LogRecord, 'source'>): void => {
@@ -35,21 +30,27 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
     }
   };
 
-  const consoleText = (args: unknown[]): string => {
-    const text = stripVTControlCharacters(formatConsole(args, redactor));
-    const [opening, channel] = HANDLER_ERROR.exec(text) ?? [];
-    return channel !== undefined && redactor.hidesChannel(channel) ? `${opening} ${MASK}` : text;
-  };
-
   for (const [method, level] of Object.entries(CONSOLE_LEVELS)) {
-    subscribe(`console.${method}`, (args) => capture(() => ({ level, msg: consoleText(args as unknown[]) })));
+    subscribe(`console.${method}`, (args) =>
+      capture(() => ({ level, msg: formatConsole(args as unknown[], redactor) })),
+    );
   }
+  // The one method that publishes on no channel.
+  const { dir } = console;
+  console.dir = (value, ...options) => {
+    capture(() => ({ level: 'info', msg: formatConsole([value], redactor) }));
+    dir(value, ...options);
+  };
   subscribe(PINO_CHANNEL, (message) => {
     if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage));
   });
   // Unhandled rejections need no hook: Electron prints them through the console.
   process.on('uncaughtExceptionMonitor', (error) =>
-    capture(() => ({ level: 'error', msg: consoleText(['Uncaught', error]), fields: { kind: 'uncaught' } })),
+    capture(() => ({
+      level: 'error',
+      msg: formatConsole(['Uncaught', error], redactor),
+      fields: { kind: 'uncaught' },
+    })),
   );
   app.on('child-process-gone', (_event, { type, name, reason, exitCode }) => {
     if (reason === 'clean-exit') return;

@@ -48,6 +48,8 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   devtools.on('opened', () => {
     expectReplay();
     devtools.send('Runtime.enable').catch(ignoreClosedPage);
+    // By default a session makes each `new Error` and console call capture 200 frames. Only the top one is used.
+    devtools.send('Runtime.setMaxCallStackSizeToCapture', { size: 1 }).catch(ignoreClosedPage);
     devtools.send('Log.enable').catch(ignoreClosedPage);
   });
   devtools.on('Runtime.consoleAPICalled', ({ type, args, timestamp, stackTrace }) => {

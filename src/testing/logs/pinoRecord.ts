@@ -15,14 +15,20 @@ export interface PinoMessage {
 const HOSTNAME = hostname();
 
 export function pinoRecord({ instance, arguments: args, result = '{}' }: PinoMessage): Omit<LogRecord, 'source'> {
-  const fields = JSON.parse(result) as JsonObject;
+  const fields = JSON.parse(result, /\d{16}/.test(result) ? keepLargeIntegers : undefined) as JsonObject;
   const messageKey = messageKeyOf(instance);
   const msg = fields[messageKey] ?? '';
-  for (const key of [messageKey, 'level', 'time']) delete fields[key];
+  delete fields[messageKey];
+  for (const key of ['level', 'time']) if (!Object.hasOwn(Object(args[0]) as object, key)) delete fields[key];
   // The same on every line, unless the app logged a field of that name.
   if (fields.pid === process.pid) delete fields.pid;
   if (fields.hostname === HOSTNAME) delete fields.hostname;
   return { level: levelOf(args[2]), msg: typeof msg === 'string' ? msg : JSON.stringify(msg), fields };
+}
+
+/** pino writes a BigInt as a bare number, which parsing would round. */
+function keepLargeIntegers(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
+  return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? { $js: 'BigInt', value: source } : value;
 }
 
 /** pino's levels run from 10 to 60, and a custom one counts as the nearest below it. */

@@ -17,7 +17,7 @@ const reload = defineOperation({
   path: '/control/reload',
   summary: 'Reload a page, also a crashed or hung one, and answer once it is ready.',
   details:
-    "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
+    "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, also a webview's, an open `alert()` or `confirm()`, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails, and it has no `beforeunload` listener, is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
   input: z.object({ force }),
   async handle(input, context) {
     const { pages } = context.harness;

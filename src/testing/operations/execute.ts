@@ -33,7 +33,9 @@ const execute = defineOperation({
       case 'value':
         return { ...ok(result.value), meta };
       case 'threw': {
-        const recovery = 'The stack is in meta.error. Correct the code and send it again.';
+        const recovery = result.message.includes('dynamic import callback')
+          ? 'Use require() here, not import().'
+          : 'The stack is in meta.error. Correct the code and send it again.';
         const error = describeThrown(result.error);
 
         const detail = error.stack ? `${error.name}: ${result.message}` : result.message;

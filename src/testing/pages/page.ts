@@ -1,8 +1,10 @@
-import type { WebContents } from 'electron';
+import type { Event, WebContents } from 'electron';
 import { messageOf } from '../../ipc/envelope.js';
 import type { Deadline } from '../deadline.js';
+import { onPageDialog } from '../electronInternals.js';
 import type { Failure } from '../failure.js';
 import type { Redactor } from '../secrets/redactor.js';
+import { letClose } from './closing.js';
 import { DevtoolsSession } from './devtoolsSession.js';
 import { closed, loadFailed, navigated, noBridge, noScripts, preloadFailed, rendererGone } from './pageFailures.js';
 import { isVisible, ownerOf } from './placement.js';
@@ -21,8 +23,6 @@ export interface PageContext {
 export const ERR_ABORTED = -3;
 /** Time for a navigation that has its response to replace the document. */
 const COMMIT_PATIENCE_MS = 2000;
-/** Shorter than the 500 ms that Chromium gives a closing page. */
-const CLOSING_PATIENCE_MS = 250;
 
 /** One webContents: whether its document can take work now, and what ends that document. */
 export class Page {
@@ -33,7 +33,8 @@ export class Page {
   document = 0;
   /** As last seen. It outlasts a reload, a hang or a crash, so that the default window does not move. */
   hasBridge?: boolean;
-  preloadError?: string;
+  isBehindDialog = false;
+  private preloadError?: string;
   private loadError?: string;
   private crash?: string;
   private shown = false;
@@ -137,7 +138,7 @@ export class Page {
       this.interruptions.delete(abandon);
       this.probing = undefined;
       this.probeWasRefused = !probe;
-      this.overdue = false;
+      this.overdue = this.isBehindDialog = false;
       if (probe && !probe.parsing) {
         this.parsed = true;
         // A load can fail and leave the old page in place. An error page says nothing of the page that belongs here.
@@ -186,6 +187,10 @@ export class Page {
       this.endDocument(rendererGone(this.id, how));
       this.crash = how;
     });
+    onPageDialog(contents, () => {
+      this.isBehindDialog = true;
+      this.markOverdue();
+    });
     contents.on('destroyed', () => this.endDocument(closed(this.id)));
   }
 
@@ -193,7 +198,7 @@ export class Page {
     this.devtools.resume();
     const owner = ownerOf(this.contents);
     const noteShown = (): void => void this.wasShown();
-    const closing = (): void => void this.letClose();
+    const closing = (event: Event): void => letClose(this, event);
     if (owner) {
       // One pair for each page in the window, which is no leak, however many views there are.
       owner.setMaxListeners(owner.getMaxListeners() && owner.getMaxListeners() + 1);
@@ -205,15 +210,6 @@ export class Page {
     // The page may be older than the harness.
     if (this.contents.isCrashed()) this.crash ??= 'crashed';
     if (this.hasRenderer) void this.probe();
-  }
-
-  /** Chromium waits without end for a hung page that has a debugger attached, which would keep the app from quitting. */
-  private async letClose(): Promise<void> {
-    if (!this.hasRenderer) return;
-    const timer = setTimeout(() => this.devtools.suspend(), CLOSING_PATIENCE_MS);
-    await this.probe();
-    clearTimeout(timer);
-    this.devtools.resume();
   }
 
   private endDocument(failure: Failure): void {

@@ -16,6 +16,7 @@ export interface Target {
 const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
 /** Until a page with the bridge has closed, or for this long, "no window" only means "not yet". */
 const START_UP_MS = 5000;
+const HIDDEN_PAGE_DELAY_MS = 2000;
 /** Some waits end by the clock rather than by an event. */
 const RECHECK_MS = 200;
 
@@ -38,6 +39,10 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     app.on('web-contents-created', (_event, contents) => this.add(contents));
   }
 
+  get isStarting(): boolean {
+    return performance.now() < this.startingUntil;
+  }
+
   all(): Page[] {
     return [...this.pages.values()]
       .filter(({ contents }) => !contents.isDestroyed() && !contents.getURL().startsWith('devtools://'))
@@ -53,8 +58,8 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     if (window !== undefined) return this.byId(window);
     for (;;) {
       const page = this.default();
-      if (page) return page;
-      if (deadline.passed || performance.now() > this.startingUntil) throw this.noWindow();
+      if (page && !mayBeAnEarlyHelper(page, deadline)) return page;
+      if (!page && (deadline.passed || !this.isStarting)) throw this.noWindow();
       await this.nextChange(deadline);
     }
   }
@@ -130,6 +135,12 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
       .map(({ id }) => id)
       .join(', ');
   }
+}
+
+/** A hidden page may come before the main window. A request that can afford it waits a little for a shown one. */
+function mayBeAnEarlyHelper(page: Page, deadline: Deadline): boolean {
+  const waitLeft = page.createdAt + HIDDEN_PAGE_DELAY_MS - performance.now();
+  return waitLeft > 0 && !page.wasShown() && deadline.remaining > 2 * waitLeft;
 }
 
 function emptyPage(id: number): Failure {

@@ -1,5 +1,6 @@
 // Runs inside the app's pages. The build bundles it to a string, so no bundler of the user's can rewrite it.
-// It holds nothing that the page's own scripts could not do already.
+// It holds nothing that the page's own scripts could not do already. It shares their globals, and a page may well have
+// a `Map`, `Set` or `File` of its own, so this and what it imports avoid those names.
 import { messageOf } from '../../ipc/envelope.js';
 import { decode } from '../values/decode.js';
 import { outcomeOf } from '../values/outcome.js';
@@ -18,7 +19,20 @@ function hasBridge(name: string): boolean {
 
 function isPast(time: number): boolean {
   // A page with fake timers has its own `Date`. A new File's time stamp is the real clock.
-  return Date.now() > time && new File([], '').lastModified > time;
+  return Date.now() > time && new window.File([], '').lastModified > time;
+}
+
+/** Enough for a rejection to cross the context bridge. */
+const PROMISE_HOPS = 20;
+
+/** Tells a bridge that refuses outright from one that failed after waiting, which may have sent the call. */
+function watchTurn(): { hasPassed: boolean } {
+  const turn = { hasPassed: false };
+  void (async () => {
+    for (let hop = 0; hop < PROMISE_HOPS; hop++) await undefined;
+    turn.hasPassed = true;
+  })();
+  return turn;
 }
 
 async function pageState(): Promise<unknown> {
@@ -29,7 +43,7 @@ async function pageState(): Promise<unknown> {
   }
 }
 
-const tickets = new Set<string>();
+const tickets: Record<string, true> = {};
 
 const runtime: PageRuntime = {
   probe: (bridge) => ({
@@ -43,10 +57,11 @@ const runtime: PageRuntime = {
     if (isPast(notAfter)) return '{"kind":"expired"}';
     const target = bridgeNamed(bridge);
     if (typeof target[type] !== 'function') return '{"kind":"no-bridge"}';
+    const turn = watchTurn();
     try {
       return outcomeOf('value', await target[type](channel, ...args.map((arg) => decode(arg))));
     } catch (error) {
-      return outcomeOf('threw', error);
+      return outcomeOf('threw', error, !turn.hasPassed);
     }
   },
 
@@ -62,8 +77,8 @@ const runtime: PageRuntime = {
     });
   },
 
-  grant: (ticket) => void tickets.add(ticket),
-  spend: (ticket) => tickets.delete(ticket),
+  grant: (ticket) => void (tickets[ticket] = true),
+  spend: (ticket) => ticket in tickets && delete tickets[ticket],
   outcomeOf,
 };
 

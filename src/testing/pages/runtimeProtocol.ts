@@ -21,7 +21,7 @@ export interface Probe {
 
 export type Outcome =
   | { kind: 'value'; value: Json }
-  | { kind: 'threw'; message: string; error: Json }
+  | { kind: 'threw'; message: string; error: Json; atOnce?: boolean }
   | { kind: 'too-large'; excess: string }
   | { kind: 'no-bridge' }
   | { kind: 'expired' };

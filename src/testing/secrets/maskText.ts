@@ -1,78 +1,67 @@
+import { valueRange } from './valueRange.js';
+
 export const MASK = '[redacted]';
 
-// A name, an optional closing quote (escaped in JSON inside JSON), and then `=` (also percent-encoded), `:` or `=>`.
-const ASSIGNMENT = /(?<![\p{L}\p{N}_.-])([\p{L}\p{N}_.-]+)(\\*["'`\]])?[ \t]*(?:=>|[=:]|%3[Dd])[ \t]*/gu;
-const OPTION_WITH_VALUE = /(?<=^|\s)(--[\w-]+)([ \t]+)(?!-)\S+/g;
+type NameTest = (name: string) => boolean;
+
+const NAME = String.raw`[\p{L}\p{N}_.-]`;
+/** With the backslashes that it gains in JSON inside JSON. */
+const QUOTE = String.raw`\\{0,15}["'\x60]`;
+
+/** Each way in which a text names the value that follows. The first group is the name. */
+const INTRODUCTIONS = [
+  // key=value, "key": value, API key: value, 'key' => value, key%3Dvalue
+  String.raw`(?<!${NAME})((?:${NAME}{1,20} (?=key\b))?${NAME}+)(?:(?:${QUOTE}|\])\s*(?:=>|[=:])\s*|[ \t]*(?:=>|[=:]|%3D)[ \t]*)`,
+  // --key value, '--key', 'value'
+  String.raw`(?<![^\s"'])(--[\w-]+)(?:[ \t]+|${QUOTE},\s*)(?!\s|-|${QUOTE}-)`,
+  // [['key', 'value'], ['key', 'value']]
+  String.raw`(?:\[|\],)\s*\[\s*${QUOTE}(${NAME}+)${QUOTE},\s*`,
+  // { name: 'key', value: 'value' }
+  String.raw`\b(?:name|key)(?:${QUOTE})?:\s*${QUOTE}(${NAME}+)${QUOTE},\s*(?:${QUOTE})?value(?:${QUOTE})?:\s*`,
+].map((source) => new RegExp(source, 'giu'));
+
+/** Text with none of these names no value. */
+const COULD_NAME_A_VALUE = /[=:%,│]|--|Bearer/;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
 const BEARER = /\b(Bearer[ \t]+)(?=[\w.~+/=-]*\d)[\w.~+/=-]{8,}/g;
+/** Headers that are a list or have a scheme, and what people write in words. */
+const SPACED_VALUE = /(?:cookies?|authorization|password|passphrase): *$/i;
 
-const OPENING_QUOTE = /\\*["'`]/y;
-/** With the name that `util.inspect` puts before it, as in `Map(1) {`. */
-const OPENING_BRACKET = /(?:(?:[A-Z]\w*(?:\(\d+\))?|\[Object: null prototype]) )?[[{]/y;
-const HARMLESS = /(?:true|false|null|undefined)(?![^\s,;&)\]}])/y;
-const BARE_VALUE = /(?:(?:Bearer|Basic|Digest|Token)[ \t]+)?[^\s&"]+/iy;
-const REST_OF_LINE = /[^\r\n"]+/y;
-
-/** Masks the values of secret names in free text, in one pass. A value that never closes is masked to the end. */
-export function maskText(text: string, isSecret: (name: string) => boolean): string {
-  let masked = '';
-  let copiedTo = 0;
-  for (const match of text.matchAll(ASSIGNMENT)) {
-    const [assignment, name = ''] = match;
-    if (match.index < copiedTo || !isSecret(name)) continue;
-    const [start, end] = valueRange(text, match.index + assignment.length, name);
-    if (start === end) continue;
-    masked += text.slice(copiedTo, start) + MASK;
-    copiedTo = end;
-  }
-  return (masked + text.slice(copiedTo))
-    .replace(OPTION_WITH_VALUE, (whole, name: string, gap: string) => (isSecret(name) ? name + gap + MASK : whole))
+/** Masks the values of secret names in free text, in time that is linear in its length. */
+export function maskText(text: string, isSecret: NameTest): string {
+  if (!COULD_NAME_A_VALUE.test(text)) return text;
+  return INTRODUCTIONS.reduce((masked, pattern) => maskAfter(pattern, masked, isSecret), maskTable(text, isSecret))
     .replace(URL_PASSWORD, `$1${MASK}`)
     .replace(BEARER, `$1${MASK}`);
 }
 
-function valueRange(text: string, start: number, name: string): [number, number] {
-  const quote = matchAt(OPENING_QUOTE, text, start);
-  if (quote) return [start + quote.length, closingQuote(text, start + quote.length, quote)];
-  const opening = matchAt(OPENING_BRACKET, text, start);
-  if (opening) return [start, closingBracket(text, start + opening.length - 1)];
-  if (matchAt(HARMLESS, text, start)) return [start, start];
-
-  // A cookie header is a list of secrets under names of the site's choosing.
-  const bare = matchAt(/cookies?$/i.test(name) ? REST_OF_LINE : BARE_VALUE, text, start);
-  // Punctuation at the end belongs to the sentence or the object around the value.
-  let length = bare.length;
-  while (length > 0 && ",;)]}'\\".includes(bare[length - 1] as string)) length--;
-  return [start, start + length];
-}
-
-/** `quote` includes the backslashes of its own level of escaping, and a quote with more of them is inside the value. */
-function closingQuote(text: string, from: number, quote: string): number {
-  const escapes = quote.length - 1;
-  let backslashes = 0;
-  for (let index = from; index < text.length; index++) {
-    if (text[index] === quote.at(-1) && backslashes % (2 * escapes + 2) === escapes) return index - escapes;
-    backslashes = text[index] === '\\' ? backslashes + 1 : 0;
+function maskAfter(pattern: RegExp, text: string, isSecret: NameTest): string {
+  let masked = '';
+  let copiedTo = 0;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [introduction, name = ''] = match;
+    const isFileInMessage = text[match.index - 1] === '/' && introduction === `${name}: `;
+    if (isFileInMessage || !isSecret(name)) continue;
+    const [start, end] = valueRange(text, pattern.lastIndex, SPACED_VALUE.test(introduction));
+    if (start === end) continue;
+    masked += text.slice(copiedTo, start) + MASK;
+    copiedTo = pattern.lastIndex = end;
   }
-  return text.length;
+  return masked + text.slice(copiedTo);
 }
 
-function closingBracket(text: string, from: number): number {
-  let depth = 0;
-  for (let index = from; index < text.length; index++) {
-    const char = text[index];
-    if (char === '{' || char === '[') depth++;
-    else if ((char === '}' || char === ']') && --depth === 0) return index + 1;
-    else if (char === '"' || char === "'" || char === '\\') {
-      const quote = matchAt(OPENING_QUOTE, text, index);
-      if (quote) index = closingQuote(text, index + quote.length, quote) + quote.length - 1;
-      else while (text[index + 1] === '\\') index++;
-    }
-  }
-  return text.length;
-}
-
-function matchAt(pattern: RegExp, text: string, index: number): string {
-  pattern.lastIndex = index;
-  return pattern.exec(text)?.[0] ?? '';
+/** `console.table` hands on its drawing, in which the keys head the columns or the rows. */
+function maskTable(text: string, isSecret: NameTest): string {
+  if (!text.startsWith('┌')) return text;
+  const rows = text.split('\n').map((line) => line.split('│'));
+  const namesSecret = (cell = ''): boolean => isSecret(cell.trim());
+  const secretColumns = rows[1]?.map((cell) => namesSecret(cell)) ?? [];
+  const maskRow = (cells: string[]): string[] => {
+    const isSecretRow = namesSecret(cells[1]);
+    return cells.map((cell, column) =>
+      column > 1 && cell.trim() && (isSecretRow || secretColumns[column]) ? ` ${MASK} `.padEnd(cell.length) : cell,
+    );
+  };
+  return rows.map((cells, index) => (index > 1 ? maskRow(cells) : cells).join('│')).join('\n');
 }

@@ -1,19 +1,27 @@
-import { isJsonObject, type Json } from '../values/json.js';
+import { isJsonObject, setOwn, type Json, type JsonObject } from '../values/json.js';
 import { MASK, maskText } from './maskText.js';
 import { secretNameTest } from './secretNames.js';
 
 export interface RedactOptions {
   /** More key names to mask, beside `password`, `accessToken` and the like. */
   keys?: readonly string[];
-  /** Channels that carry a secret with no name. What the harness would keep of their calls is hidden whole. */
+  /** Channels that take a secret with no name. Their string arguments and their errors are masked. */
   channels?: readonly string[];
 }
+
+/** How Electron and the wrappers introduce a handler's error, in main and in the page. */
+const HANDLER_ERROR = /Error (?:occurred in handler for|invoking remote method) '(.{1,300}?)':/g;
+const MAX_BARE_SECRETS = 20;
+/** Masking every occurrence of a shorter string would garble the logs. */
+const MIN_BARE_SECRET_LENGTH = 4;
+const MAX_BARE_SECRET_LENGTH = 8000;
 
 /** Masks secrets in what the harness keeps or dumps. */
 export class Redactor {
   private readonly keys: string[] = [];
   private readonly channels = new Set<string>();
   private isSecret = secretNameTest();
+  private bareSecrets: string[] = [];
 
   add({ keys = [], channels = [] }: RedactOptions): void {
     this.keys.push(...keys);
@@ -25,42 +33,65 @@ export class Redactor {
     return this.channels.has(channel);
   }
 
+  /** Learns the bare secrets that a redacted channel is called with. */
+  noteCall(channel: string, args: unknown[]): void {
+    if (!this.hidesChannel(channel)) return;
+    const secrets = args.filter(
+      (arg): arg is string =>
+        typeof arg === 'string' && arg.length >= MIN_BARE_SECRET_LENGTH && arg.length <= MAX_BARE_SECRET_LENGTH,
+    );
+    this.bareSecrets = [...new Set([...secrets, ...this.bareSecrets])].slice(0, MAX_BARE_SECRETS);
+  }
+
   /** Whether to mask `value` under `key`. That a secret is unset, or a flag such as `hasPassword`, stays visible. */
   hides(key: unknown, value: unknown): boolean {
-    const isHarmless =
-      value == null || typeof value === 'boolean' || (isJsonObject(value) && value.$js === 'undefined');
-    return typeof key === 'string' && !isHarmless && this.isSecret(key);
+    if (typeof key !== 'string' || !this.isSecret(key)) return false;
+    return !(value == null || typeof value === 'boolean' || (isJsonObject(value) && value.$js === 'undefined'));
   }
 
   text(text: string): string {
-    return maskText(text, this.isSecret);
+    return maskText(this.channels.size > 0 ? this.maskChannels(text) : text, this.isSecret);
   }
 
   /** Masks a value that `encode` made. */
   json(value: Json): Json {
     if (typeof value === 'string') return this.text(value);
-    if (Array.isArray(value)) return value.map((item) => this.json(item));
-    if (!isJsonObject(value)) return value;
+    if (Array.isArray(value)) return value.map((item, index) => this.item(item, value[index - 1]));
+    return isJsonObject(value) ? this.object(value) : value;
+  }
 
-    if ((value.$js === 'Map' || value.$js === 'Instance') && Array.isArray(value.value)) {
-      return { ...value, value: value.value.map((entry) => this.entry(entry)) };
-    }
-    const masked = new Map<string, Json>();
-    for (const [key, item] of Object.entries(value)) {
+  private maskChannels(text: string): string {
+    const error = [...text.matchAll(HANDLER_ERROR)].find(([, channel = '']) => this.hidesChannel(channel));
+    const kept = error ? `${text.slice(0, error.index + error[0].length)} ${MASK}` : text;
+    // Longest first, since one may hold another.
+    const secrets = this.bareSecrets.toSorted((a, b) => b.length - a.length);
+    return secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), kept);
+  }
+
+  /** In a list, a name comes as an option before its value, or as the first of a pair, as in a Map or headers. */
+  private item(item: Json, previous: Json | undefined): Json {
+    if (Array.isArray(item) && item.length === 2)
+      return [this.json(item[0] as Json), this.field(item[0], item[1] as Json)];
+    const isOption = (json: Json | undefined): boolean => typeof json === 'string' && /^--[\w-]+$/.test(json);
+    return isOption(previous) && !isOption(item) ? this.field(previous, item) : this.json(item);
+  }
+
+  private object(object: JsonObject): JsonObject {
+    const masked: JsonObject = {};
+    for (const [index, key] of Object.keys(object).entries()) {
+      const shownKey = this.text(key);
+      const name = key === 'value' ? (object.name ?? object.key) : key;
       // Keys that differ only in their secret, such as URLs, must not overwrite each other.
-      const name = this.text(key);
-      masked.set(masked.has(name) ? `${name} (${masked.size})` : name, this.field(key, item));
+      setOwn(
+        masked,
+        Object.hasOwn(masked, shownKey) ? `${shownKey} (${index})` : shownKey,
+        this.field(name, object[key] as Json),
+      );
     }
-    return Object.fromEntries(masked);
+    return masked;
   }
 
-  private entry(entry: Json): Json {
-    if (!Array.isArray(entry) || entry.length !== 2) return this.json(entry);
-    const [key, value] = entry as [Json, Json];
-    return [this.json(key), this.field(key, value)];
-  }
-
-  private field(key: Json, value: Json): Json {
-    return this.hides(key, value) ? MASK : this.json(value);
+  private field(name: Json | undefined, value: Json): Json {
+    return this.hides(name, value) ? MASK : this.json(value);
   }
 }

@@ -1,26 +1,41 @@
-const ANYWHERE = /passw(?:or)?d|passphrase/;
+const ANYWHERE = /passw(?:or)?d|passphrase|(?:api|private|secret)key(?!s?(?:count|ids?|names?|path|file|length)$)/;
 const AT_THE_END = new RegExp(
   '(?:token|secrets?|pwd|jwt|authorization|cookies?|credentials?|sessionid' +
     '|(?:access|refresh|auth|api)tokens' +
-    '|(?:api|access|secret|private|signing|encryption|session)keys?)(?:value|header)?\\d*$',
+    '|(?:access|signing|encryption|session)keys?)(?:value|header)?\\d*$',
 );
+/** As a word of its own, unlike in `bypass` or `renderPass`. */
+const SHORT_FOR_PASSWORD = /(?:^|[_.-]|^(?:db|smtp|mail|user|admin))pass$/i;
 
 /** Longer than any real key name. It keeps the test quick on hostile text. */
 const MAX_NAME_LENGTH = 64;
+const MAX_REMEMBERED = 5000;
 
-const normalise = (name: string): string =>
-  name
-    .slice(-MAX_NAME_LENGTH)
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
+const normalise = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Tells secrets by name, in any case and with any separators: `accessToken` and `API_KEY`, but not `tokenCount`. */
 export function secretNameTest(extraNames: readonly string[] = []): (name: string) => boolean {
   const extra = new Set(extraNames.map(normalise).filter(Boolean));
-  return (name) => {
+  const test = (name: string): boolean => {
     const plain = normalise(name);
-    if (ANYWHERE.test(plain) || AT_THE_END.test(plain)) return true;
-    // In text a name can be the end of a path or an option: `user.pin=1`.
-    return extra.size > 0 && (extra.has(plain) || extra.has(normalise(name.slice(name.lastIndexOf('.') + 1))));
+    // In text a name can be the end of a path: `user.pin=1`.
+    const lastStep = normalise(name.slice(name.lastIndexOf('.') + 1));
+    return (
+      ANYWHERE.test(plain) ||
+      AT_THE_END.test(plain) ||
+      SHORT_FOR_PASSWORD.test(name) ||
+      extra.has(plain) ||
+      extra.has(lastStep)
+    );
+  };
+
+  // State repeats the same few keys in every row.
+  const verdicts = new Map<string, boolean>();
+  return (name) => {
+    if (name.length > MAX_NAME_LENGTH) return test(name.slice(-MAX_NAME_LENGTH));
+    if (verdicts.size >= MAX_REMEMBERED) verdicts.clear();
+    // Cloned, because a slice of a string keeps the whole of it in memory.
+    if (!verdicts.has(name)) verdicts.set(structuredClone(name), test(name));
+    return verdicts.get(name) as boolean;
   };
 }

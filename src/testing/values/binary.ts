@@ -1,6 +1,6 @@
 // Runs in pages too, where there is no Buffer.
 
-export const BINARY_TAGS = new Set([
+export const BINARY_TAGS = [
   'ArrayBuffer',
   'DataView',
   'Int8Array',
@@ -15,7 +15,7 @@ export const BINARY_TAGS = new Set([
   'Float64Array',
   'BigInt64Array',
   'BigUint64Array',
-]);
+];
 
 const CHARS_PER_CALL = 8192;
 

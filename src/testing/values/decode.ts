@@ -20,7 +20,7 @@ const ISO_DATE = /^((?:[+-]\d{2})?\d{4}-\d{2}-(\d{2}))(?:[T ][\d:.]+(?:Z|[+-]\d{
 
 const constant = (value: unknown): Tag => ({ example: {}, decode: () => value });
 
-const TAGS = new Map<string, Tag>([
+const TAGS: Record<string, Tag> = Object.fromEntries<Tag>([
   ['undefined', constant(undefined)],
   ['NaN', constant(NaN)],
   ['Infinity', constant(Infinity)],
@@ -29,7 +29,7 @@ const TAGS = new Map<string, Tag>([
   ['BigInt', { example: { value: '123' }, decode: ({ value }) => BigInt(text(value, /^-?\d+$/)) }],
   ['Date', { example: { value: '2030-01-31T12:00:00Z' }, decode: ({ value }) => decodeDate(text(value)) }],
   ['RegExp', { example: { value: '/a+/i' }, decode: ({ value }) => decodeRegExp(text(value, /^\/.*\/[a-z]*$/s)) }],
-  ['Set', { example: { value: [1, 2] }, decode: ({ value }, inner) => new Set(list(value).map(inner)) }],
+  ['Set', { example: { value: [1, 2] }, decode: ({ value }, inner) => new (builtIn('Set'))(list(value).map(inner)) }],
   ['Map', { example: { value: [['key', 1]] }, decode: ({ value }, inner) => decodeMap(list(value), inner) }],
   ['Boxed', { example: { value: 1 }, decode: ({ value }, inner) => Object(inner(value as Json)) }],
   ['Object', { example: { value: { $js: 'your own key' } }, decode: ({ value }, inner) => decodeRecord(value, inner) }],
@@ -55,9 +55,11 @@ export function decode(json: Json, depth = 0): unknown {
 
 function decodeTagged(tagged: JsonObject, inner: Inner): unknown {
   const { $js: name, ...fields } = tagged;
-  const tag = typeof name === 'string' ? TAGS.get(name) : undefined;
+  const tag = typeof name === 'string' && Object.hasOwn(TAGS, name) && TAGS[name];
   if (!tag) {
-    const known = [...TAGS.keys()].filter((key) => !BINARY_TAGS.has(key)).join(', ');
+    const known = Object.keys(TAGS)
+      .filter((key) => !BINARY_TAGS.includes(key))
+      .join(', ');
     throw new TagError(
       `${clip(JSON.stringify(name), 80)} is not a $js tag that can be sent. The tags are ${known}, ArrayBuffer, DataView and the typed arrays, such as Uint8Array.`,
     );
@@ -84,7 +86,7 @@ function decodeRecord(json: Json | undefined, inner: Inner): Record<string, unkn
 
 function decodeMap(pairs: Json[], inner: Inner): Map<unknown, unknown> {
   if (!pairs.every((pair) => list(pair).length === 2)) throw new Error('expected [key, value] pairs');
-  return new Map(pairs.map((pair) => list(pair).map(inner) as [unknown, unknown]));
+  return new (builtIn('Map'))(pairs.map((pair) => list(pair).map(inner) as [unknown, unknown]));
 }
 
 function decodeDate(value: string): Date {
@@ -110,6 +112,13 @@ function decodeError({ message, ...fields }: JsonObject, inner: Inner): Error {
     Object.defineProperty(error, key, { value: inner(value), writable: true, configurable: true });
   }
   return error;
+}
+
+/** A page's `class Map` hides the name only, but its `function Map` replaces the real one. */
+function builtIn<Name extends 'Map' | 'Set'>(name: Name): (typeof globalThis)[Name] {
+  const found = globalThis[name];
+  if (found.prototype?.[Symbol.toStringTag] !== name) throw new TagError(`The page has replaced ${name} with its own.`);
+  return found;
 }
 
 function text(json: Json | undefined, form?: RegExp): string {

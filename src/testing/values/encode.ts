@@ -24,7 +24,7 @@ class Encoder {
   private deepest = 0;
   private readonly path: (string | number)[] = [];
   // Each object is walked once, or a graph of shared references would take exponential time to reach the limit.
-  private readonly visits = new Map<object, Visit>();
+  private readonly visits = new WeakMap<object, Visit>();
 
   value(value: unknown): Json {
     this.spend(typeof value === 'string' ? value.length + 2 : 1);
@@ -86,7 +86,7 @@ class Encoder {
 
     // By tag rather than `instanceof`, which fails for a value from another frame.
     const tag = Object.prototype.toString.call(object).slice(8, -1);
-    if (BINARY_TAGS.has(tag)) {
+    if (BINARY_TAGS.includes(tag)) {
       this.spend(((object as ArrayBuffer).byteLength * 4) / 3);
       return { $js: tag, value: toBase64(object as ArrayBuffer) };
     }
@@ -121,8 +121,14 @@ class Encoder {
     if (tag !== 'Object' && Symbol.iterator in object && !('next' in object)) {
       return { $js: 'Instance', class: name, value: this.items(object as Iterable<unknown>) };
     }
-    const hidesItsState = name !== 'Object' && Object.keys(object).length === 0;
-    return hidesItsState ? { $js: 'Instance', class: name } : this.record(object);
+    const isPlainInAnotherFrame = Object.hasOwn(Object.getPrototypeOf(object) as object, 'isPrototypeOf');
+    if (isPlainInAnotherFrame || Object.keys(object).length > 0) return this.record(object);
+
+    // The platform's objects keep their fields as getters on the prototype.
+    const inherited: string[] = [];
+    for (const key in object) inherited.push(key);
+    const fields = inherited.filter((key) => !isMethod(object, key));
+    return { $js: 'Instance', class: name, ...(fields.length > 0 && { value: this.record(object, fields) }) };
   }
 
   private error(error: Error): Json {
@@ -133,9 +139,9 @@ class Encoder {
     return preview;
   }
 
-  private record(object: object): Json {
+  private record(object: object, keys = Object.keys(object)): Json {
     const fields: JsonObject = {};
-    for (const key of Object.keys(object)) {
+    for (const key of keys) {
       this.spend(key.length + 4);
       setOwn(fields, key, this.child(key, object));
     }
@@ -183,6 +189,14 @@ class Encoder {
     if (depth > MAX_DEPTH) throw new LimitError(TOO_DEEP);
     this.deepest = Math.max(this.deepest, depth);
   }
+}
+
+function isMethod(object: object | null, key: string): boolean {
+  if (!object) return false;
+  const descriptor = Object.getOwnPropertyDescriptor(object, key);
+  return descriptor
+    ? typeof descriptor.value === 'function'
+    : isMethod(Object.getPrototypeOf(object) as object | null, key);
 }
 
 function unreadable(error: unknown): Json {

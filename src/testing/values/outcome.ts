@@ -5,18 +5,28 @@ import { encode } from './encode.js';
 import { LimitError } from './json.js';
 
 /** What some code returned or threw, as the JSON text of an `Outcome`. */
-export function outcomeOf(kind: 'value' | 'threw', value: unknown): string {
+export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: boolean): string {
   try {
     const outcome: Outcome =
-      kind === 'value' ? { kind, value: encode(value) } : { kind, message: messageOf(value), error: encode(value) };
-    const text = JSON.stringify(outcome);
+      kind === 'value'
+        ? { kind, value: encode(value) }
+        : { kind, message: messageOf(value), error: encode(value), atOnce };
+    // Some old libraries give every array a `toJSON`.
+    const text = JSON.stringify(outcome, 'toJSON' in Array.prototype ? asItIs : undefined);
     // `encode` counts characters. Chromium ends a renderer that sends too many bytes, so they are counted here.
     if (text.length * 3 > MAX_REPLY_BYTES && new TextEncoder().encode(text).length > MAX_REPLY_BYTES) {
       throw new LimitError(TOO_LARGE);
     }
     return text;
   } catch (error) {
-    const excess = error instanceof LimitError ? error.message : `too large to encode (${messageOf(error)})`;
-    return JSON.stringify({ kind: 'too-large', excess } satisfies Outcome);
+    const isTooLarge = error instanceof LimitError || error instanceof RangeError;
+    const outcome: Outcome = isTooLarge
+      ? { kind: 'too-large', excess: error instanceof LimitError ? error.message : TOO_LARGE }
+      : { kind: 'value', value: { $js: 'Unreadable', value: messageOf(error) } };
+    return JSON.stringify(outcome);
   }
+}
+
+function asItIs(this: Record<string, unknown>, key: string): unknown {
+  return this[key];
 }
