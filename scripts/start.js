@@ -6,7 +6,7 @@ import { electronEnv, prepareElectron } from './electron.js';
 import { buildExample } from './lib/buildExample.js';
 import { buildPackage } from './lib/buildPackage.js';
 import { inRoot } from './lib/paths.js';
-import { progress } from './lib/progress.js';
+import { exitOnSetupError, progress } from './lib/progress.js';
 
 const QUIT_PATIENCE_MS = 3000;
 
@@ -26,7 +26,7 @@ for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
 progress('Building the package and the example…');
 await buildPackage();
 await buildExample({ release: false });
-const runtime = await prepareElectron();
+const runtime = await prepareElectron().catch(exitOnSetupError);
 
 progress('Opening the example. Ctrl-C ends it.');
 app = spawn(runtime.executable, [inRoot('example'), ...runtime.flags], {

@@ -52,16 +52,14 @@ export async function startXvfb() {
   const authority = join(folder, 'Xauthority');
   await writeFile(authority, authorityEntry());
 
-  const xvfb = spawn(
-    'Xvfb',
-    ['-displayfd', '1', '-auth', authority, '-nolisten', 'tcp', '-noreset', '-screen', '0', '1600x1000x24'],
-    {
-      stdio: ['ignore', 'pipe', 'ignore'],
-    },
-  );
+  const args = ['-displayfd', '1', '-auth', authority, '-nolisten', 'tcp', '-noreset', '-screen', '0', '1600x1000x24'];
+  // Out of Ctrl-C's reach, since Electron aborts if its display goes first. It ends when its standard input closes,
+  // which also happens if this process is killed.
+  const script = 'exec 3<&0; (read _ <&3; kill $$) >/dev/null & exec Xvfb "$@"';
+  const xvfb = spawn('sh', ['-c', script, 'sh', ...args], { stdio: ['pipe', 'pipe', 'ignore'], detached: true });
   const exited = once(xvfb, 'exit');
   const cleanUp = () => {
-    xvfb.kill();
+    xvfb.stdin.destroy();
     rmSync(folder, { recursive: true, force: true });
   };
   process.once('exit', cleanUp);

@@ -28,6 +28,7 @@ it('npm start opens the example with the harness up, and Ctrl-C leaves no proces
   // A terminal sends Ctrl-C to the whole process group.
   process.kill(-started.child.pid, 'SIGINT');
   await expect.poll(() => stillAlive(running)).toEqual([]);
+  expect(started.output()).not.toContain('FATAL');
 });
 
 it('npm start says what is wrong with ELECTRON_OVERRIDE_DIST_PATH', async () => {
