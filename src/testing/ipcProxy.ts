@@ -58,7 +58,9 @@ export async function callThroughPage(harness: Harness, typed: ChannelCall): Pro
   try {
     if (!isHandled()) throw noHandler(call, page.id);
     const outcome = await dispatch(page, pages.bridge, call, arrival);
-    if (!arrival.call) throw isHandled() ? notPassedOn(call, outcome) : noHandler(call, page.id);
+    // After an outright refusal, a call with other arguments was the UI's.
+    const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.exact;
+    if (!arrival.call || wasRefused) throw isHandled() ? notPassedOn(call, outcome) : noHandler(call, page.id);
     const { envelope, error } = interpret(call, outcome, arrival);
     return { ...envelope, meta: { ...meta(), error } };
   } catch (error) {
@@ -110,8 +112,9 @@ function whyLate(page: Page, call: ChannelCall, arrival: Arrival): Failure {
 
 function notPassedOn(call: ChannelCall, outcome: Settled): Failure {
   // Unless it refuses outright, a bridge may have queued the call, or sent it under another name.
-  if (outcome.kind === 'threw')
+  if (outcome.kind === 'threw') {
     return bridgeRefused(call, `threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
+  }
   return bridgeRefused(call, 'returned without sending it.').with({
     mayHaveRun: true,
     data: isUndefined(outcome.value) ? undefined : outcome.value,

@@ -229,7 +229,10 @@ describe('a hand-written bridge', () => {
         'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
           contextBridge.exposeInMainWorld('api', {
             async invoke(channel) {
-              if (channel === 'count') throw new Error('not allowed');
+              if (channel === 'count') {
+                ipcRenderer.invoke('count', 'as if from the UI');
+                throw new Error('not allowed');
+              }
               if (channel === 'echo') return ipcRenderer.invoke('throw', 'under another name');
               await new Promise((resolve) => setTimeout(resolve));
               throw new Error('still queued');
