@@ -10,7 +10,7 @@ import { navigated, pageBusy } from './pages/pageFailures.js';
 import type { Target } from './pages/pages.js';
 import type { Outcome, PageCall } from './pages/runtimeProtocol.js';
 import { runtimeScript } from './pages/scripts.js';
-import { describeThrown, type ThrownError } from './thrownError.js';
+import { describeThrown, describeThrownOutcome, type ThrownError } from './thrownError.js';
 import type { Arrival } from './traffic/arrivals.js';
 import type { CallType } from './traffic/recorder.js';
 import { roundMs } from './traffic/stats.js';
@@ -133,7 +133,7 @@ function interpret(call: ChannelCall, outcome: Settled, arrival: Arrival): { env
 
   if (outcome.kind === 'threw') {
     if (arrival.unclonable) throw unclonable(call);
-    return { envelope: threw(error?.message ?? outcome.message), error: error ?? describeThrown(outcome.error) };
+    return { envelope: threw(error?.message ?? outcome.message), error: error ?? describeThrownOutcome(outcome) };
   }
   if (call.type === 'send') return { envelope: error ? threw(error.message) : ok({ received: true }), error };
 

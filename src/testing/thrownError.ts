@@ -1,4 +1,5 @@
 import { messageOf } from '../ipc/envelope.js';
+import type { Outcome } from './pages/runtimeProtocol.js';
 import { encode } from './values/encode.js';
 import type { Json } from './values/json.js';
 
@@ -12,13 +13,19 @@ export interface ThrownError {
 
 /** For `meta.error`. `thrown` may be anything. */
 export function describeThrown(thrown: unknown): ThrownError {
-  const { name, code, cause, stack } = Object(thrown) as Record<string, unknown>;
-  const encoded = (value: unknown): Json | undefined => (value === undefined ? undefined : encode(value));
-  return {
-    name: typeof name === 'string' ? name : typeof thrown,
-    message: messageOf(thrown),
-    code: encoded(code),
-    cause: encoded(cause),
-    stack: encoded(stack),
-  };
+  return describe(thrown, messageOf(thrown), encode);
+}
+
+/** The same for an outcome, whose error is encoded already. */
+export function describeThrownOutcome({ error, message }: Extract<Outcome, { kind: 'threw' }>): ThrownError {
+  return describe(error, message, (field) => field as Json);
+}
+
+function describe(thrown: unknown, message: string, toJson: (field: unknown) => Json): ThrownError {
+  const fields = Object(thrown) as Record<string, unknown>;
+  const error: ThrownError = { name: typeof fields.name === 'string' ? fields.name : typeof thrown, message };
+  for (const key of ['code', 'cause', 'stack'] as const) {
+    if (fields[key] !== undefined) error[key] = toJson(fields[key]);
+  }
+  return error;
 }

@@ -47,6 +47,14 @@ describe.each(['renderer', 'main'])('in %s', (process) => {
     expect(reply.meta.error.stack).not.toContain('node:inspector');
   });
 
+  it("tags a thrown error's cause and code once", async () => {
+    const { meta } = await run(`throw Object.assign(new Error('outer', { cause: new Error('inner') }), { code: 7n })`);
+    expect(meta.error).toMatchObject({
+      code: { $js: 'BigInt', value: '7' },
+      cause: { $js: 'Error', message: 'inner' },
+    });
+  });
+
   it('shows code that lost its quotes as it arrived, and a spelling that works', async () => {
     const reply = await run('find(.item)');
     expect(reply).toMatchObject({

@@ -5,7 +5,7 @@ import { evaluateInMain } from '../execute/inMain.js';
 import { evaluateInPage } from '../execute/inPage.js';
 import { resultTooLarge } from '../failure.js';
 import { SOURCES } from '../logs/logBuffer.js';
-import { describeThrown } from '../thrownError.js';
+import { describeThrownOutcome } from '../thrownError.js';
 import { roundMs } from '../traffic/stats.js';
 import { choice, text } from './inputs.js';
 import { defineOperation } from './operation.js';
@@ -36,7 +36,7 @@ const execute = defineOperation({
         const recovery = result.message.includes('dynamic import callback')
           ? 'Use require() here, not import().'
           : 'The stack is in meta.error. Correct the code and send it again.';
-        const error = describeThrown(result.error);
+        const error = describeThrownOutcome(result);
 
         const detail = error.stack ? `${error.name}: ${result.message}` : result.message;
         return { ...fail('RUNTIME', detail, { recovery }), meta: { ...meta, error } };

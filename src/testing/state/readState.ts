@@ -46,7 +46,7 @@ async function readAppSource({ redactor }: Harness, name: string, { deadline }: 
       detail: redactor.text(`The state source "${name}" threw: ${messageOf(error)}`),
       recovery: 'The stack is in meta.error. Fix the function that was given to registerStateSource.',
       mayHaveRun: true,
-      meta: { error: redactor.json(JSON.parse(JSON.stringify(describeThrown(error))) as Json) },
+      meta: { error: redactor.json({ ...describeThrown(error) }) },
     });
   });
   return deadline.race(reading, () => {
