@@ -6,8 +6,10 @@ const app = sharedApp();
 async function loggedBy(run, js, count = 1) {
   const { cursor } = (await app.get('/dev/logs?limit=0')).data;
   await run(js);
-  await expect.poll(async () => (await app.logs(`since=${cursor}`)).length).toBeGreaterThanOrEqual(count);
-  return app.logs(`since=${cursor}`);
+  // A window that an earlier test opened may still be logging.
+  const entries = async () => (await app.logs(`since=${cursor}`)).filter(({ window = 1 }) => window === 1);
+  await expect.poll(async () => (await entries()).length).toBeGreaterThanOrEqual(count);
+  return entries();
 }
 
 describe.each([

@@ -100,6 +100,17 @@ it('does not take a helper that opens first for the main page', async () => {
   expect(await caller).toBe(id);
 });
 
+it.each([
+  ['its first page', `await openWindow({ url: 'file:///missing.html' }).catch(() => {})`],
+  [
+    'a later page',
+    `const second = await openWindow(); await second.webContents.executeJavaScript('new Promise(requestAnimationFrame)'); await second.loadFile('missing.html').catch(() => {})`,
+  ],
+])('stays with the main page when a second window fails to load %s', async (_name, js) => {
+  const app = await launchWith(`lab.main = await openWindow(); ${js}`);
+  expect(await callerOf(app)).toBe(await mainId(app));
+});
+
 it('uses the only page of an app that never shows it', async () => {
   const app = await launchWith('lab.main = await openWindow({ show: false })');
   expect(await callerOf(app)).toBe(await mainId(app));

@@ -30,7 +30,7 @@ export class DefaultPage {
 }
 
 const isNew = (page: Page): boolean =>
-  page.hasBridge === undefined && performance.now() - page.createdAt < BENEFIT_OF_DOUBT_MS;
+  page.hasBridge === undefined && !page.loadFailure() && performance.now() - page.createdAt < BENEFIT_OF_DOUBT_MS;
 
 const isBlank = (page: Page): boolean => page.contents.getURL() === 'about:blank';
 
@@ -42,7 +42,7 @@ function rankOf(page: Page): number {
     !isBlank(page),
     shown && hasBridge,
     // A broken main page is reported, rather than passed over for a hidden helper.
-    shown && page.loadFailure() !== undefined,
+    shown && !hasBridge && page.loadFailure() !== undefined,
     hasBridge,
     shown,
     typeOf(page.contents) !== 'webview',
