@@ -6,7 +6,7 @@ import { inRoot, root } from './paths.js';
 const ENTRY_POINTS = ['ipc', 'preload', 'main', 'testing'];
 
 /** The constants that the source leaves for the build to fill in. */
-export async function buildConstants() {
+async function buildConstants() {
   const { outputFiles } = await build({
     entryPoints: [inRoot('src/testing/pages/runtime.page.ts')],
     bundle: true,

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { inRoot } from './paths.js';
@@ -28,8 +28,7 @@ export async function electronBinary() {
   if (!existsSync(executable)) {
     throw new SetupError(`${executable} does not exist. Point ELECTRON_OVERRIDE_DIST_PATH at an unpacked Electron.`);
   }
-  const version = (await readFile(join(dist, 'version'), 'utf8')).trim().replace(/^v/, '');
-  return { dist, executable, version };
+  return { dist, executable };
 }
 
 function ownDownload() {

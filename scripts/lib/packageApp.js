@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { electronBinary } from './electronBinary.js';
 import { inRoot } from './paths.js';
 
@@ -9,7 +11,8 @@ import { inRoot } from './paths.js';
  * @param {import('node:child_process').StdioOptions} stdio
  */
 export async function packageApp(projectDir, stdio = 'inherit') {
-  const { dist, version } = await electronBinary();
+  const { dist } = await electronBinary();
+  const version = (await readFile(join(dist, 'version'), 'utf8')).trim().replace(/^v/, '');
   const args = ['--dir', `--config.electronDist=${dist}`, `--config.electronVersion=${version}`];
   const builder = spawn(process.execPath, [inRoot('node_modules/electron-builder/cli.js'), ...args], {
     cwd: projectDir,

@@ -65,8 +65,12 @@ function requireMainProcess(): IpcMain {
   return electron.ipcMain;
 }
 
-function report(channel: string, event: object, error: unknown): void {
-  // The line that Electron prints for an unwrapped handler, so that wrapping one hides nothing.
+/** The line that Electron prints for an unwrapped handler, so that catching the error hides nothing. */
+export function logHandlerError(channel: string, error: unknown): void {
   console.error("Error occurred in handler for '%s':", channel, error);
+}
+
+function report(channel: string, event: object, error: unknown): void {
+  logHandlerError(channel, error);
   registry.onCaught?.(event, error);
 }

@@ -15,7 +15,7 @@ import type { Arrival } from './traffic/arrivals.js';
 import type { CallType } from './traffic/recorder.js';
 import { roundMs } from './traffic/stats.js';
 import { encode } from './values/encode.js';
-import { isJsonObject, type Json } from './values/json.js';
+import { isJsonObject, isTaggedUndefined, type Json } from './values/json.js';
 
 export interface ChannelCall extends Target {
   type: CallType;
@@ -117,7 +117,7 @@ function notPassedOn(call: ChannelCall, outcome: Settled): Failure {
   }
   return bridgeRefused(call, 'returned without sending it.').with({
     mayHaveRun: true,
-    data: isUndefined(outcome.value) ? undefined : outcome.value,
+    data: isTaggedUndefined(outcome.value) ? undefined : outcome.value,
   });
 }
 
@@ -150,12 +150,10 @@ function mentions(outcome: Settled, message: string): boolean {
 /** Encoding has turned a field that was `undefined` into a tag, which must not spoil an envelope. */
 function envelopeOf(value: Json): Envelope {
   if (!isJsonObject(value) || value.ok !== false) return toEnvelope(value);
-  const fields = Object.entries(value).map(([key, field]) => [key, isUndefined(field) ? undefined : field]);
+  const fields = Object.entries(value).map(([key, field]) => [key, isTaggedUndefined(field) ? undefined : field]);
   const envelope = toEnvelope(Object.fromEntries(fields));
   return envelope.ok ? ok(value) : envelope;
 }
-
-const isUndefined = (value: Json): boolean => isJsonObject(value) && value.$js === 'undefined';
 
 function hintsFor({ catalog }: Harness, call: ChannelCall, arrival: Arrival): string | undefined {
   const { prefer } = catalog.describe(call);

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { Failure } from './failure.js';
 
 const MAX_COMPARED_LENGTH = 200;
 
@@ -20,4 +21,15 @@ export function nearest(wanted: string, names: Iterable<string>, count = 3): str
 /** A sentence that starts a recovery, or nothing where there are no names. */
 export function didYouMean(names: string[]): string {
   return names.length ? `Nearest: ${names.join(', ')}. ` : '';
+}
+
+/** For a channel, route or state source that does not exist. `advice` follows the nearest names. */
+export function unknownName(reason: string, detail: string, near: string[], advice: string): Failure {
+  return new Failure({
+    code: 'NOT_FOUND',
+    reason,
+    detail,
+    recovery: didYouMean(near) + advice,
+    data: { nearest: near },
+  });
 }

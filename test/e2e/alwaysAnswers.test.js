@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { writeFiles } from '../support/appFolder.js';
 import { BLOCKING_PRELOAD, blockPage } from '../support/blockedPage.js';
 import { freePort, launch, withMain } from '../support/launch.js';
+import { localServer } from '../support/network.js';
 
 const LONG = 'timeout=50000';
 const ADD_FRAME = `new Promise((done) => document.body.append(Object.assign(document.createElement('iframe'), { srcdoc: 'x', onload: () => done(1) })))`;
@@ -95,11 +95,9 @@ describe('a call that timed out never runs later', () => {
 
   it('when the page was loading, or the caller hung up', async () => {
     const held = [];
-    const server = createServer((_request, response) => held.push(response)).listen(0, '127.0.0.1');
-    onTestFinished(() => server.close().closeAllConnections());
-    await once(server, 'listening');
+    const server = await localServer((_request, response) => held.push(response));
     const app = await launch();
-    await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.address().port}')`);
+    await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.port}')`);
     await expect.poll(() => held.length).toBe(1);
 
     const hangUp = new AbortController();
@@ -137,14 +135,12 @@ describe('a navigation that leaves the page in place does not hold calls back', 
   });
 
   it('when it is aborted on a page that never finishes loading', async () => {
-    const server = createServer(({ url }, response) => {
+    const server = await localServer(({ url }, response) => {
       if (url === '/') response.setHeader('Content-Type', 'text/html').end('<iframe src="/never"></iframe>');
       if (url === '/empty') response.writeHead(204).end(() => server.emit('aborted'));
-    }).listen(0, '127.0.0.1');
-    onTestFinished(() => server.close().closeAllConnections());
-    await once(server, 'listening');
+    });
     const app = await launch();
-    await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.address().port}').catch(() => {})`);
+    await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.port}').catch(() => {})`);
     await Promise.all([once(server, 'aborted'), app.inPage(`location.href = '/empty'`)]);
     expect((await app.invoke('count')).data).toBe(1);
   });
@@ -200,9 +196,7 @@ describe('a page that cannot take calls', () => {
     });
     expect((await app.get('/health')).data.notReady.reason).toBe('load-failed');
 
-    const server = createServer((_request, response) => response.end('up')).listen(port, '127.0.0.1');
-    onTestFinished(() => server.close().closeAllConnections());
-    await once(server, 'listening');
+    await localServer((_request, response) => response.end('up'), { port });
     expect((await app.post('/control/reload')).ok).toBe(true);
     expect((await app.invoke('count')).data).toBe(1);
   });

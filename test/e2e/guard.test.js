@@ -1,17 +1,13 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { connect } from 'node:net';
-import { networkInterfaces } from 'node:os';
 import { promisify } from 'node:util';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { launch, sharedApp, withMain } from '../support/launch.js';
+import { hasIpv6, localServer } from '../support/network.js';
 
 const app = sharedApp({ files: { 'open.html': '<title>No CSP</title>' } });
 
-const hasIpv6 = Object.values(networkInterfaces())
-  .flat()
-  .some(({ address }) => address === '::1');
 const canSwitchUser = process.platform === 'linux' && process.getuid() === 0;
 const NOBODY = 65_534;
 
@@ -81,12 +77,10 @@ describe('real pages', () => {
     return fetch('${base}/dev/state-full').then((response) => response.text(), () => 'unreadable')`;
 
   async function localSite() {
-    const server = createServer((_request, response) =>
+    const server = await localServer((_request, response) =>
       response.setHeader('Content-Type', 'text/html').end('site'),
-    ).listen(0, '127.0.0.1');
-    onTestFinished(() => server.close().closeAllConnections());
-    await once(server, 'listening');
-    return `'http://localhost:${server.address().port}'`;
+    );
+    return `'http://localhost:${server.port}'`;
   }
   const filePage = () => `require('node:url').pathToFileURL(lab.PAGE.replace('index', 'open')).href`;
 

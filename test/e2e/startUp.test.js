@@ -1,11 +1,10 @@
 import { createPackage } from '@electron/asar';
 import { build } from 'esbuild';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { createApp, writeFiles } from '../support/appFolder.js';
 import { freePort, launch, remove, startProcess, withMain } from '../support/launch.js';
+import { localServer } from '../support/network.js';
 
 describe('the order of start-up', () => {
   it('may be top-level await in an ESM main, with handlers from both builds', async () => {
@@ -87,10 +86,8 @@ describe('a harness that cannot start says why, and the app goes on', () => {
   });
 
   it('on a chosen port that is busy, where the environment beats the option', async () => {
-    const holder = createServer((_request, response) => response.end()).listen(0, '127.0.0.1');
-    onTestFinished(() => holder.close());
-    await once(holder, 'listening');
-    const { port } = holder.address();
+    const holder = await localServer((_request, response) => response.end());
+    const { port } = holder;
     const app = await launch({
       files: goesOn('{ port: 0 }'),
       env: { DEV_HARNESS_PORT: String(port) },

@@ -13,7 +13,7 @@ export async function writeFiles(folder, files) {
   }
 }
 
-export function bundlePreload(folder, entry, outfile) {
+function bundlePreload(folder, entry, outfile) {
   return build({ absWorkingDir: folder, entryPoints: [entry], outfile, bundle: true, external: ['electron'] });
 }
 

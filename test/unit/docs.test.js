@@ -11,7 +11,7 @@ it('the docs list every reason that the harness gives', async () => {
   const names = (await readdir(inRoot('src/testing'), { recursive: true })).filter((name) => name.endsWith('.ts'));
   const source = (await Promise.all(names.map((name) => readFile(inRoot('src/testing', name), 'utf8')))).join('\n');
   const reasons = Array.from(
-    source.matchAll(/(?:reason: |invalid\(\s*|refusal\(\s*)'([a-z-]+)'/g),
+    source.matchAll(/(?:reason: |invalid\(\s*|refusal\(\s*|unknownName\(\s*)'([a-z-]+)'/g),
     ([, reason]) => reason,
   );
   const page = await readFile(inRoot('docs/requests.md'), 'utf8');

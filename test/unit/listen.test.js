@@ -1,20 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { networkInterfaces } from 'node:os';
 import { expect, it, onTestFinished } from 'vitest';
 import { listen } from '../../src/testing/http/listen.ts';
-
-const hasIpv6 = Object.values(networkInterfaces())
-  .flat()
-  .some(({ address }) => address === '::1');
+import { hasIpv6, localServer } from '../support/network.js';
 
 /** Holds a free port, and answers each question with `respond`. */
 async function holder(respond, host = '127.0.0.1') {
-  const server = createServer((_request, response) => respond(response, server, ++server.asked)).listen(0, host);
+  const server = await localServer((_request, response) => respond(response, server, ++server.asked), { host });
   server.asked = 0;
-  onTestFinished(() => server.close().closeAllConnections());
-  await once(server, 'listening');
-  return Object.assign(server, { port: server.address().port });
+  return server;
 }
 
 const asApp = (name, id) => (response) =>

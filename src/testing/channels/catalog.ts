@@ -3,8 +3,7 @@ import { CHANNEL_TYPES, type ChannelDefinitions, type ChannelType } from '../../
 import type { ChannelMetadata } from '../../ipc/channelMetadata.js';
 import { registry, type DescribedHandler } from '../../main/registry.js';
 import { handledChannels, handles, listenedChannels, listenerCount } from '../electronInternals.js';
-import { Failure } from '../failure.js';
-import { didYouMean, nearest } from '../nearest.js';
+import { nearest, unknownName } from '../nearest.js';
 import type { Page } from '../pages/page.js';
 import type { Pages } from '../pages/pages.js';
 import { clip } from '../values/json.js';
@@ -80,13 +79,12 @@ export class Catalog {
       typed,
       this.all().map(({ channel }) => channel),
     );
-    throw new Failure({
-      code: 'NOT_FOUND',
-      reason: 'unknown-channel',
-      detail: `No channel is named "${clip(typed, 200)}".`,
-      recovery: `${didYouMean(names)}Search them all with GET /ipc/channels?search=WORDS.`,
-      data: { nearest: names },
-    });
+    throw unknownName(
+      'unknown-channel',
+      `No channel is named "${clip(typed, 200)}".`,
+      names,
+      'Search them all with GET /ipc/channels?search=WORDS.',
+    );
   }
 
   allReceivers(): IpcMain[] {

@@ -73,7 +73,7 @@ class Reload {
 
   private begin(): number {
     this.requireTime();
-    if (this.page.status === 'closed') throw this.page.deadEnd();
+    this.page.requireOpen();
     this.hasBegun = true;
     if (!this.force && this.page.hasRenderer) allowVeto(this.page);
     this.page.contents.reload();
@@ -116,7 +116,7 @@ class Reload {
       );
     }
     this.requireTime();
-    if (page.status === 'closed') throw page.deadEnd();
+    page.requireOpen();
     this.rescue = 'killed-renderer';
     const { document } = page;
     page.contents.forcefullyCrashRenderer();

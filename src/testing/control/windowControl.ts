@@ -44,7 +44,7 @@ async function settle(
     if (await patience.race(Promise.resolve(isDone()), () => false).catch(() => false)) break;
     await pages.nextChange(patience.within(20));
   }
-  if (page.status === 'closed') throw page.deadEnd();
+  page.requireOpen();
 }
 
 function requireOwner(page: Page): BaseWindow {

@@ -35,15 +35,20 @@ export async function listen(
   createServer: () => Server,
   { appId, chosenPort, defaultPort = DEFAULT_PORT }: PortWish,
 ): Promise<Listening> {
+  if (chosenPort === 0) return bindFirstFree(createServer, () => 0);
   const port = chosenPort ?? defaultPort;
-  const result = port === 0 ? 'another program' : await bindWhenFree(createServer, port, appId);
+  const result = await bindWhenFree(createServer, port, appId);
   if (typeof result !== 'string') return result;
   if (chosenPort) {
     throw new Error(`port ${port} is held by ${result}. Stop that, or choose another port with DEV_HARNESS_PORT.`);
   }
+  return { ...(await bindFirstFree(createServer, (step) => port + step)), movedBy: result };
+}
+
+async function bindFirstFree(createServer: () => Server, portAt: (step: number) => number): Promise<Listening> {
   for (let step = 1; step <= MAX_PORTS_TRIED; step++) {
-    const attempt = await bind(createServer, port && port + step);
-    if ('servers' in attempt) return { ...attempt, movedBy: port ? result : undefined };
+    const attempt = await bind(createServer, portAt(step));
+    if ('servers' in attempt) return attempt;
   }
   throw new Error(`none of ${MAX_PORTS_TRIED} ports was free. Choose one with DEV_HARNESS_PORT.`);
 }

@@ -32,7 +32,7 @@ export interface Rendered {
 export function render(reply: Reply, options: Pick<CommonOptions, 'pick' | 'maxBytes'> = {}): Rendered {
   const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
   let body = `${JSON.stringify(picked)}\n`;
-  if (Buffer.byteLength(body) > (options.maxBytes ?? Infinity)) body = cutToSize(body, options.maxBytes as number);
+  if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes) body = cutToSize(body, options.maxBytes);
   if (Buffer.byteLength(body) > MAX_REPLY_BYTES) return render(resultTooLarge(TOO_LARGE).reply);
   return { status: statusOf(picked), body };
 }

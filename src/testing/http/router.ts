@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { curlLine, type Address } from '../curl.js';
-import { Failure, invalid } from '../failure.js';
-import { didYouMean, nearest } from '../nearest.js';
+import { invalid, type Failure } from '../failure.js';
+import { nearest, unknownName } from '../nearest.js';
 import { pathParts, type Operation } from '../operations/operation.js';
 import { clip } from '../values/json.js';
 
@@ -53,12 +53,6 @@ export class Router {
     const routes = paths.map(
       (near) => `${this.operations.find((operation) => operation.path === near)?.method} ${near}`,
     );
-    return new Failure({
-      code: 'NOT_FOUND',
-      reason: 'unknown-route',
-      detail: `There is no route ${clip(path, 200)}.`,
-      recovery: `${didYouMean(routes)}GET / lists them all.`,
-      data: { nearest: routes },
-    });
+    return unknownName('unknown-route', `There is no route ${clip(path, 200)}.`, routes, 'GET / lists them all.');
   }
 }

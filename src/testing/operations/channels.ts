@@ -3,8 +3,9 @@ import { CHANNEL_TYPES, type ChannelType } from '../../ipc/channelDefinitions.js
 import { ok } from '../../ipc/envelope.js';
 import { channelEntry, inputSchemaOf, listChannels } from '../channels/listing.js';
 import { callThroughPage } from '../ipcProxy.js';
+import type { CallType } from '../traffic/recorder.js';
 import { choice, flag, text } from './inputs.js';
-import { defineOperation } from './operation.js';
+import { defineOperation, type Operation } from './operation.js';
 
 const list = defineOperation({
   method: 'GET',
@@ -53,32 +54,29 @@ const show = defineOperation({
   },
 });
 
-const callInput = z.object({ channel: text(), args: z.custom<unknown[]>(Array.isArray) });
+function callOperation(type: CallType, docs: Pick<Operation, 'summary' | 'details' | 'example'>): Operation {
+  return defineOperation({
+    ...docs,
+    method: 'POST',
+    path: `/ipc/${type}/CHANNEL`,
+    input: z.object({ channel: text(), args: z.custom<unknown[]>(Array.isArray) }),
+    body: 'arguments',
+    handle: (call, { harness, window, deadline }) => callThroughPage(harness, { ...call, type, window, deadline }),
+  });
+}
 
-const invoke = defineOperation({
-  method: 'POST',
-  path: '/ipc/invoke/CHANNEL',
+const invoke = callOperation('invoke', {
   summary: "Invoke a channel through the page's bridge, and answer with the handler's result.",
   details:
     "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments.",
-  input: callInput,
-  body: 'arguments',
   example: { body: { args: ['first', 2] } },
-  handle: (call, { harness, window, deadline }) =>
-    callThroughPage(harness, { ...call, type: 'invoke', window, deadline }),
 });
 
-const send = defineOperation({
-  method: 'POST',
-  path: '/ipc/send/CHANNEL',
+const send = callOperation('send', {
   summary: "Send a message through the page's bridge, and answer once the main process has it.",
   details:
     '`data` is `{ received: true }`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
-  input: callInput,
-  body: 'arguments',
   example: { body: { key: 'value' } },
-  handle: (call, { harness, window, deadline }) =>
-    callThroughPage(harness, { ...call, type: 'send', window, deadline }),
 });
 
 const readStats = defineOperation({

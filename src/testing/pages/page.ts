@@ -93,6 +93,10 @@ export class Page {
     return status === 'crashed' ? rendererGone(this.id, this.crash as string) : undefined;
   }
 
+  requireOpen(): void {
+    if (this.contents.isDestroyed()) throw closed(this.id);
+  }
+
   /** What went wrong while the document loaded, if anything did. */
   loadFailure(): Failure | undefined {
     if (this.loadError) return loadFailed(this.id, this.context.redactor.text(this.loadError));

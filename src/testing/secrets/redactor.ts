@@ -1,4 +1,4 @@
-import { isJsonObject, setOwn, type Json, type JsonObject } from '../values/json.js';
+import { isJsonObject, isTaggedUndefined, setOwn, type Json, type JsonObject } from '../values/json.js';
 import { MASK, maskText } from './maskText.js';
 import { secretNameTest } from './secretNames.js';
 
@@ -46,7 +46,7 @@ export class Redactor {
   /** Whether to mask `value` under `key`. That a secret is unset, or a flag such as `hasPassword`, stays visible. */
   hides(key: unknown, value: unknown): boolean {
     if (typeof key !== 'string' || !this.isSecret(key)) return false;
-    return !(value == null || typeof value === 'boolean' || (isJsonObject(value) && value.$js === 'undefined'));
+    return !(value == null || typeof value === 'boolean' || isTaggedUndefined(value));
   }
 
   text(text: string): string {

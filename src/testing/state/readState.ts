@@ -3,7 +3,7 @@ import { registry } from '../../main/registry.js';
 import { encodeName } from '../curl.js';
 import { Failure, timedOut } from '../failure.js';
 import type { Harness } from '../harness.js';
-import { didYouMean, nearest } from '../nearest.js';
+import { nearest, unknownName } from '../nearest.js';
 import type { Target } from '../pages/pages.js';
 import { describeThrown } from '../thrownError.js';
 import { encode } from '../values/encode.js';
@@ -21,14 +21,12 @@ export function resolveSource(typed: string): string {
   const names = sourceNames();
   const matches = names.includes(typed) ? [typed] : names.filter((name) => name.toLowerCase() === typed.toLowerCase());
   if (matches.length === 1) return matches[0] as string;
-  const near = nearest(typed, names);
-  throw new Failure({
-    code: 'NOT_FOUND',
-    reason: 'unknown-source',
-    detail: `No state source is named "${clip(typed, 200)}".`,
-    recovery: `${didYouMean(near)}GET /dev/state-full reads them all, and registerStateSource(name, read) adds one.`,
-    data: { nearest: near },
-  });
+  throw unknownName(
+    'unknown-source',
+    `No state source is named "${clip(typed, 200)}".`,
+    nearest(typed, names),
+    'GET /dev/state-full reads them all, and registerStateSource(name, read) adds one.',
+  );
 }
 
 /** One source's value, masked. An app's source hides a built-in one of the same name. */

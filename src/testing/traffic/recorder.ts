@@ -1,5 +1,6 @@
 import { app, ipcMain, webContents, type IpcMain, type IpcMainEvent, type WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
+import { logHandlerError } from '../../main/handlers.js';
 import { registry } from '../../main/registry.js';
 import {
   listenerCount,
@@ -104,7 +105,7 @@ export class Recorder extends EventEmitter<{
         this.end(call);
         // The caller gets this error in the reply. A modal box would freeze the app before the reply is sent.
         if (!call.fromHarness || !uncaughtErrorOpensDialog()) throw error;
-        console.error("Error occurred in handler for '%s':", channel, error);
+        logHandlerError(channel, error);
         return true;
       }
     };

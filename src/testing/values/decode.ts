@@ -34,7 +34,7 @@ const TAGS: Record<string, Tag> = Object.fromEntries<Tag>([
   ['Boxed', { example: { value: 1 }, decode: ({ value }, inner) => Object(inner(value as Json)) }],
   ['Object', { example: { value: { $js: 'your own key' } }, decode: ({ value }, inner) => decodeRecord(value, inner) }],
   ['Error', { example: { message: 'text' }, optional: ['name', 'code', 'stack', 'cause'], decode: decodeError }],
-  ...Array.from(BINARY_TAGS, (tag): [string, Tag] => [
+  ...BINARY_TAGS.map((tag): [string, Tag] => [
     tag,
     { example: { value: 'AAAAAAAAAAA=' }, decode: ({ value }) => fromBase64(tag, text(value)) },
   ]),

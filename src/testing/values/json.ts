@@ -8,6 +8,10 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function isTaggedUndefined(value: unknown): boolean {
+  return isJsonObject(value) && value.$js === 'undefined';
+}
+
 /** Assigning to `__proto__` would set the prototype and lose the key. */
 export function setOwn<Value>(target: Record<string, Value>, key: string, value: Value): void {
   if (key !== '__proto__') target[key] = value;

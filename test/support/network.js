@@ -1,0 +1,16 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { networkInterfaces } from 'node:os';
+import { onTestFinished } from 'vitest';
+
+export const hasIpv6 = Object.values(networkInterfaces())
+  .flat()
+  .some(({ address }) => address === '::1');
+
+/** An HTTP server for one test, on a free port unless one is given. Its `port` says which. */
+export async function localServer(respond, { host = '127.0.0.1', port = 0 } = {}) {
+  const server = createServer(respond).listen(port, host);
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  return Object.assign(server, { port: server.address().port });
+}
