@@ -2,39 +2,23 @@ import { deepStrictEqual } from 'node:assert';
 import { cpus } from 'node:os';
 import { prepareElectron } from '../scripts/electron.js';
 import { buildPackage } from '../scripts/lib/buildPackage.js';
+import { benchAttach } from './attach.js';
 import { openApp } from './benchApp.js';
+import { inTurns, reportRatio } from './figures.js';
 
 const ROUNDS = 15;
 const CALLS_PER_ROUND = 200;
 const MEMORY_CHANNELS = 1000;
 const CALLS_PER_FLOOD = 50_000;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** Milliseconds a call, for each contender and round. They take turns, so a busy moment hits all alike. */
-async function timeInTurns(contenders) {
-  const times = contenders.map(() => []);
-  for (let round = -2; round < ROUNDS; round++) {
-    for (const [index, call] of contenders.entries()) {
-      const startedAt = performance.now();
-      for (let count = 0; count < CALLS_PER_ROUND; count++) deepStrictEqual(await call({ count }), { count });
-      const isWarmUp = round < 0;
-      if (!isWarmUp) times[index].push((performance.now() - startedAt) / CALLS_PER_ROUND);
-    }
-  }
-  return times;
-}
-
-function reportRatio(name, times, peerTimes) {
-  const ratios = times.map((ms, round) => ms / peerTimes[round]);
-  const [ratio, low, high, ms, peerMs] = [
-    median(ratios),
-    Math.min(...ratios),
-    Math.max(...ratios),
-    median(times),
-    median(peerTimes),
-  ].map((value) => value.toFixed(2));
-  console.log(`${name}: ${ratio}× (${low} to ${high}), ${ms} ms against ${peerMs} ms`);
+/** Milliseconds a call, for each contender and round. */
+function timeInTurns(contenders) {
+  const timeRound = (call) => async () => {
+    const startedAt = performance.now();
+    for (let count = 0; count < CALLS_PER_ROUND; count++) deepStrictEqual(await call({ count }), { count });
+    return (performance.now() - startedAt) / CALLS_PER_ROUND;
+  };
+  return inTurns(ROUNDS, contenders.map(timeRound));
 }
 
 async function benchCalls(runtime) {
@@ -89,11 +73,15 @@ async function benchMemory(runtime) {
   }
 }
 
+const PARTS = { calls: benchCalls, attach: benchAttach, memory: benchMemory };
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!wanted.every((name) => Object.hasOwn(PARTS, name)))
+  throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
+
 await buildPackage();
 const runtime = await prepareElectron();
 try {
-  await benchCalls(runtime);
-  await benchMemory(runtime);
+  for (const name of wanted) await PARTS[name](runtime);
 } finally {
   await runtime.stop();
 }

@@ -1,40 +1,101 @@
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { inRoot, root } from './paths.js';
 
 const ENTRY_POINTS = ['ipc', 'preload', 'main', 'testing'];
 
-/** The constants that the source leaves for the build to fill in. */
-async function buildConstants() {
+/**
+ * @param {string} path
+ * @param {import('esbuild').BuildOptions} options
+ */
+async function bundleToString(path, options) {
   const { outputFiles } = await build({
-    entryPoints: [inRoot('src/testing/pages/runtime.page.ts')],
+    ...options,
+    entryPoints: [inRoot(path)],
     bundle: true,
     minify: true,
-    format: 'iife',
     write: false,
   });
-  return { PAGE_RUNTIME_SOURCE: JSON.stringify(outputFiles[0]?.text) };
+  return JSON.stringify(outputFiles?.[0]?.text);
 }
 
-/** Each entry point becomes one file for `import` and one for `require`, so `dist/testing` can be left out whole. */
+/** The constants that the source leaves for the build to fill in. */
+async function buildConstants() {
+  const { version } = JSON.parse(await readFile(inRoot('package.json'), 'utf8'));
+  return {
+    PACKAGE_VERSION: JSON.stringify(version),
+    PAGE_RUNTIME_SOURCE: await bundleToString('src/testing/pages/runtime.page.ts', { format: 'iife' }),
+    SESSION_PRELOAD_SOURCE: await bundleToString('src/testing/preload/session.preload.ts', {
+      format: 'cjs',
+      external: ['electron'],
+    }),
+  };
+}
+
+/**
+ * The licences of the packages that are inside a bundle.
+ * @param {import('esbuild').Metafile} metafile
+ */
+async function licencesOf({ inputs }) {
+  const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+  const texts = [...new Set(folders)].sort().map(async (folder) => {
+    const file = (await readdir(inRoot(folder))).find((name) => /^licen[cs]e/i.test(name));
+    if (!file) throw new Error(`${folder} has no licence file.`);
+    return `${folder.replace(/^.*node_modules\//, '')}\n\n${await readFile(inRoot(folder, file), 'utf8')}`;
+  });
+  return (await Promise.all(texts)).join('\n\n');
+}
+
+/**
+ * Splitting keeps the routes, and the zod that they import, from loading while the app starts. esbuild splits only ES
+ * modules, so for CommonJS each part is converted afterwards.
+ * @param {import('esbuild').BuildOptions} shared
+ * @param {string} name
+ */
+async function buildEntryPoint(shared, name) {
+  const index = `src/${name}/index.ts`;
+  /** @satisfies {import('esbuild').BuildOptions} */
+  const options = { ...shared, outdir: `dist/${name}`, packages: 'external', format: 'esm', splitting: true };
+  await build({ ...options, entryPoints: { index }, outExtension: { '.js': '.mjs' } });
+
+  const entryPoints = { index, ...(name === 'testing' && { attach: 'src/testing/attach/attach.ts' }) };
+  const { outputFiles } = await build({ ...options, entryPoints, outExtension: { '.js': '.cjs' }, write: false });
+  for (const { path, text } of outputFiles) {
+    const { code } = await transform(text, { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } });
+    await writeFile(path, `"use strict";\n${code}`);
+  }
+}
+
+/**
+ * The command and its hook. They stand in `dist/testing`, so that one exclusion keeps them out of a release too.
+ * @param {import('esbuild').BuildOptions} shared
+ */
+async function buildCommand(shared) {
+  const { metafile } = await build({
+    ...shared,
+    entryPoints: { cli: 'src/cli/index.ts', hook: 'src/testing/attach/hook.ts' },
+    outdir: 'dist/testing',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    external: ['./attach.cjs'],
+    metafile: true,
+  });
+  await writeFile(inRoot('dist/testing/cli.LICENSES.txt'), await licencesOf(metafile));
+}
+
 export async function buildPackage() {
   await rm(inRoot('dist'), { recursive: true, force: true });
-  const define = await buildConstants();
-  for (const format of /** @type {const} */ (['esm', 'cjs'])) {
-    await build({
-      absWorkingDir: root,
-      entryPoints: ENTRY_POINTS.map((name) => `src/${name}/index.ts`),
-      outdir: 'dist',
-      outExtension: { '.js': format === 'esm' ? '.mjs' : '.cjs' },
-      bundle: true,
-      packages: 'external',
-      platform: 'node',
-      target: 'node22',
-      format,
-      define,
-    });
-  }
+  /** @satisfies {import('esbuild').BuildOptions} */
+  const shared = {
+    absWorkingDir: root,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    define: await buildConstants(),
+  };
+  for (const name of ENTRY_POINTS) await buildEntryPoint(shared, name);
+  await buildCommand(shared);
 
   const tsc = inRoot('node_modules/typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--project', inRoot('tsconfig.build.json')], { stdio: 'inherit' });

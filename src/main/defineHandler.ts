@@ -4,7 +4,7 @@ import type { ChannelMetadata } from '../ipc/channelMetadata.js';
 import { fail, type Fail } from '../ipc/envelope.js';
 import type { Channel } from '../ipc/register.js';
 import { instrumentedHandleEnvelope } from './handlers.js';
-import { registry } from './registry.js';
+import { registeringAs, registry } from './registry.js';
 
 export interface HandlerDefinition<Input> extends ChannelMetadata {
   channel: Channel<'invoke'>;
@@ -31,7 +31,7 @@ export function defineHandler<Input = unknown>(definition: HandlerDefinition<Inp
   const { channel, handler, ...description } = definition;
   const { input } = description;
 
-  const remove = instrumentedHandleEnvelope(channel, async (event, value, ...rest) => {
+  const checked = async (event: IpcMainInvokeEvent, value: Input, ...rest: unknown[]): Promise<unknown> => {
     if (rest.some((extra) => extra !== undefined)) {
       return fail('VALIDATION', `"${channel}" takes one argument, but got ${rest.length + 1}.`, {
         recovery: 'Send a single argument that holds every field.',
@@ -40,7 +40,8 @@ export function defineHandler<Input = unknown>(definition: HandlerDefinition<Inp
     if (!input) return handler(event, value);
     const result = await validate(input, value);
     return result.issues ? mismatch(result.issues) : handler(event, result.value);
-  });
+  };
+  const remove = registeringAs(defineHandler, () => instrumentedHandleEnvelope(channel, checked));
   registry.definitions.set(channel, description);
   return remove;
 }

@@ -3,7 +3,7 @@ import * as electron from 'electron';
 import type { IpcMain, IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import { fail, messageOf, toEnvelope } from '../ipc/envelope.js';
 import type { Channel } from '../ipc/register.js';
-import { registry } from './registry.js';
+import { registeringAs, registry } from './registry.js';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- as in Electron's own types
 type Handler<Event> = (event: Event, ...args: any[]) => unknown;
@@ -20,14 +20,15 @@ export function instrumentedHandleEnvelope(
   handler: Handler<IpcMainInvokeEvent>,
 ): () => void {
   const ipcMain = requireMainProcess();
-  ipcMain.handle(channel, async (event, ...args) => {
+  const enveloped: Handler<IpcMainInvokeEvent> = async (event, ...args) => {
     try {
       return toEnvelope(await handler(event, ...args));
     } catch (error) {
       report(channel, event, error);
       return fail('RUNTIME', messageOf(error));
     }
-  });
+  };
+  registeringAs(instrumentedHandleEnvelope, () => ipcMain.handle(channel, enveloped));
 
   let registered = true;
   return () => {
@@ -55,7 +56,7 @@ export function instrumentedOn(channel: Channel<'send'>, listener: Handler<IpcMa
       report(channel, event, error);
     }
   };
-  ipcMain.on(channel, guarded);
+  registeringAs(instrumentedOn, () => ipcMain.on(channel, guarded));
   return () => void ipcMain.removeListener(channel, guarded);
 }
 

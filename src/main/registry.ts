@@ -10,6 +10,8 @@ interface Registry {
   stateSources: Map<string, () => unknown>;
   /** Set in development, to learn of a throw that a wrapper kept from Electron. */
   onCaught?: (event: object, error: unknown) => void;
+  /** The outermost of our wrappers that is registering a handler now. Its caller is the channel's source. */
+  wrapper?: (...args: never[]) => unknown;
 }
 
 const REGISTRY = Symbol.for('electron-dev-harness.registry');
@@ -19,3 +21,13 @@ export const registry: Registry = ((globalThis as { [REGISTRY]?: Registry })[REG
   definitions: new Map(),
   stateSources: new Map(),
 });
+
+export function registeringAs<Result>(wrapper: Registry['wrapper'], register: () => Result): Result {
+  const outer = registry.wrapper;
+  registry.wrapper ??= wrapper;
+  try {
+    return register();
+  } finally {
+    registry.wrapper = outer;
+  }
+}

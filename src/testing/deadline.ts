@@ -1,12 +1,14 @@
+import { now } from './clock.js';
+
 /** The moment by which a request must be answered. */
 export class Deadline {
-  private readonly startedAt = performance.now();
+  private readonly startedAt = now();
   private abandoned = false;
 
   constructor(public ms: number) {}
 
   get remaining(): number {
-    return this.abandoned ? 0 : Math.max(0, this.startedAt + this.ms - performance.now());
+    return this.abandoned ? 0 : Math.max(0, this.startedAt + this.ms - now());
   }
 
   get passed(): boolean {

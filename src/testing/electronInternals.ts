@@ -1,24 +1,31 @@
 // Everything that rests on Electron's private fields or differs between its versions.
-import type { IpcMain, IpcMainInvokeEvent, WebContents } from 'electron';
+import type { App, IpcMain, IpcMainInvokeEvent, WebContents, WebFrameMain } from 'electron';
 
 export type InvokeHandler = (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown;
 
 /** Electron registers these on `ipcMain` for its own use (seen in 41). */
-const OWN_CHANNEL = /^IMPORT_SHARED_TEXTURE_/;
+const isElectronChannel = (channel: string): boolean => channel.startsWith('IMPORT_SHARED_TEXTURE_');
+
+const EMITTER_EVENTS = new Set(['newListener', 'removeListener']);
+
+// A handler map's own methods are wrapped below.
+const { get, has } = Map.prototype;
 
 function invokeHandlers(ipc: IpcMain): Map<string, InvokeHandler> {
   return (ipc as IpcMain & { _invokeHandlers: Map<string, InvokeHandler> })._invokeHandlers;
 }
 
-export function handles(ipc: IpcMain, channel: string): boolean {
-  return invokeHandlers(ipc).has(channel) && !OWN_CHANNEL.test(channel);
+export function handlerOf(ipc: IpcMain, channel: string): InvokeHandler | undefined {
+  const handler = get.call(invokeHandlers(ipc), channel) as InvokeHandler | undefined;
+  return handler && typeof channel === 'string' && !isElectronChannel(channel) ? handler : undefined;
 }
 
 export function handledChannels(ipc: IpcMain): string[] {
-  return [...invokeHandlers(ipc).keys()].filter((channel) => handles(ipc, channel));
+  return [...invokeHandlers(ipc).keys()].filter((channel) => handlerOf(ipc, channel));
 }
 
 export function listenerCount(ipc: IpcMain, channel: string): number {
+  if (EMITTER_EVENTS.has(channel)) return 0;
   // Electron adds one `error` listener, so that a message of that name cannot throw.
   return Math.max(0, ipc.listenerCount(channel) - (channel === 'error' ? 1 : 0));
 }
@@ -33,10 +40,78 @@ export function wrapInvokeHandlers(
   wrap: (channel: string, handler: InvokeHandler) => InvokeHandler,
 ): void {
   const handlers = invokeHandlers(ipc);
-  const lookUp = handlers.get.bind(handlers);
   handlers.get = (channel) => {
-    const handler = lookUp(channel);
-    return handler && !OWN_CHANNEL.test(channel) ? wrap(channel, handler) : handler;
+    const handler = handlerOf(ipc, channel);
+    return handler ? wrap(channel, handler) : (get.call(handlers, channel) as InvokeHandler | undefined);
+  };
+}
+
+/** `handle` and `handleOnce` end here, however the app got hold of them. `callee` is on the stack for the listener. */
+export function onHandlerAdded(
+  ipc: IpcMain,
+  listener: (channel: string, callee: (...args: never[]) => unknown) => void,
+): void {
+  const handlers = invokeHandlers(ipc);
+  const add = handlers.set.bind(handlers);
+  handlers.set = function set(channel, handler) {
+    // `handle` has just asked whether the name is taken, which was no call.
+    missedChannel = undefined;
+    listener(channel, set);
+    return add(channel, handler);
+  };
+}
+
+// For an invoke, Electron asks the page's emitter for a handler, and straight after that `ipcMain`.
+let missedChannel: string | undefined;
+let missedWindow = 0;
+
+/** A page's half of `onUnhandledInvoke`. */
+export function noteMissedInvokes({ ipc, id }: WebContents): void {
+  const handlers = invokeHandlers(ipc);
+  handlers.has = (channel) => {
+    if (has.call(handlers, channel)) return true;
+    missedChannel = channel;
+    missedWindow = id;
+    return false;
+  };
+}
+
+export function onUnhandledInvoke(ipcMain: IpcMain, listener: (channel: string, window: number) => void): void {
+  const handlers = invokeHandlers(ipcMain);
+  handlers.has = (channel) => {
+    const isCall = missedChannel === channel;
+    missedChannel = undefined;
+    if (has.call(handlers, channel)) return true;
+    if (isCall) listener(channel, missedWindow);
+    return false;
+  };
+}
+
+/** `webContents.send`, `event.reply` and the frame's own methods all end here. */
+export function framePrototype(): WebFrameMain {
+  const { _linkedBinding } = process as unknown as {
+    _linkedBinding(name: string): { WebFrameMain: { prototype: WebFrameMain } };
+  };
+  return _linkedBinding('electron_browser_web_frame_main').WebFrameMain.prototype;
+}
+
+/** Whether the app has given this page a way to IPC: a preload of its own, or Node. */
+export function isWired(contents: WebContents): boolean {
+  const internals = contents as WebContents & {
+    _getPreloadScript?(): unknown;
+    getLastWebPreferences?(): { nodeIntegration?: boolean } | null;
+  };
+  return Boolean(internals._getPreloadScript?.() || internals.getLastWebPreferences?.()?.nodeIntegration);
+}
+
+/** Electron's default app sets the path last, after the name and `defaultApp`, and then loads the app's main file. */
+export function beforeAppLoads(app: App, listener: () => void): void {
+  const internals = app as App & { setAppPath(path: string): void };
+  const { setAppPath } = internals;
+  internals.setAppPath = (path) => {
+    internals.setAppPath = setAppPath;
+    internals.setAppPath(path);
+    listener();
   };
 }
 

@@ -1,13 +1,16 @@
 import { DEFAULT_BRIDGE_NAME } from '../ipc/bridge.js';
 import { Catalog } from './channels/catalog.js';
+import { Discovery } from './discovery/discovery.js';
 import { LogBuffer } from './logs/logBuffer.js';
 import { captureMainLogs } from './logs/mainLogs.js';
 import { capturePageLogs } from './logs/pageLogs.js';
 import { Pages } from './pages/pages.js';
+import { registerPreload } from './preload/registerPreload.js';
 import { Redactor } from './secrets/redactor.js';
 import type { Settings } from './settings.js';
 import { Arrivals } from './traffic/arrivals.js';
-import { Recorder } from './traffic/recorder.js';
+import { MarkedCalls } from './traffic/markedCalls.js';
+import { Recorder, type IpcCall } from './traffic/recorder.js';
 import { Stats } from './traffic/stats.js';
 
 /** All that the harness knows of the app. Operations work on this, and it knows nothing of HTTP. */
@@ -18,23 +21,32 @@ export class Harness {
   readonly recorder = new Recorder();
   readonly stats = new Stats(this.recorder, this.redactor);
   readonly arrivals = new Arrivals(this.recorder);
+  readonly markedCalls = new MarkedCalls(this.recorder);
+
+  readonly discovery = new Discovery(this.recorder);
   readonly pages = new Pages(DEFAULT_BRIDGE_NAME, this.redactor);
-  readonly catalog = new Catalog(this.pages);
-  private isObserving = false;
+  readonly catalog = new Catalog(this.pages, this.discovery);
+  isObserving = false;
+
+  private readonly noteSecrets = ({ channel, args }: IpcCall): void => this.redactor.noteCall(channel, args);
 
   configure({ channels, metadata, redact, bridge }: Settings): void {
     this.catalog.add(channels, metadata);
     this.redactor.add(redact ?? {});
+    if (redact?.channels) this.recorder.off('started', this.noteSecrets).on('started', this.noteSecrets);
     if (bridge) this.pages.bridge = bridge;
+    if (bridge || channels) this.pages.expectBridge();
   }
 
-  observe(): void {
+  observe(warn: (line: string) => void): void {
     if (this.isObserving) return;
     this.isObserving = true;
     captureMainLogs(this.logs, this.redactor);
-    this.recorder.on('started', ({ channel, args }) => this.redactor.noteCall(channel, args));
+
     this.recorder.start();
     this.pages.on('added', (page) => capturePageLogs(page, this.logs, this.redactor));
     this.pages.start();
+    this.recorder.on('fromPreload', (window, message) => this.pages.get(window)?.preload.receive(message));
+    registerPreload(warn);
   }
 }

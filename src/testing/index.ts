@@ -1,2 +1,3 @@
+export type { TestingServer } from './host.js';
 export type { RedactOptions } from './secrets/redactor.js';
-export { startTestingServer, type TestingServer, type TestingServerOptions } from './testingServer.js';
+export { startTestingServer, type TestingServerOptions } from './testingServer.js';

@@ -1,166 +1,202 @@
-import { fail, ok, toEnvelope, type Envelope } from '../ipc/envelope.js';
+import { messageOf, ok } from '../ipc/envelope.js';
+import { functionsUsing } from './bridge/listFunctions.js';
 import { bridgeRefused, handlerPending, noHandler, unclonable, wrongVerb } from './channels/callFailures.js';
+import {
+  mentions,
+  resultOf,
+  threw,
+  thrownIn,
+  withMeta,
+  type CallMeta,
+  type CallReply,
+  type CallResult,
+  type Settled,
+} from './channels/callResult.js';
 import { receiversOf } from './channels/catalog.js';
 import { callPath } from './channels/exampleCall.js';
-import type { Deadline } from './deadline.js';
-import { Failure, resultTooLarge } from './failure.js';
+import { now } from './clock.js';
+import { encodeName } from './curl.js';
+import { resultTooLarge, type Failure } from './failure.js';
 import type { Harness } from './harness.js';
 import type { Page } from './pages/page.js';
-import { navigated, pageBusy } from './pages/pageFailures.js';
+import { needsReload, pageBusy } from './pages/pageFailures.js';
 import type { Target } from './pages/pages.js';
 import type { Outcome, PageCall } from './pages/runtimeProtocol.js';
-import { runtimeScript } from './pages/scripts.js';
-import { describeThrown, describeThrownOutcome, type ThrownError } from './thrownError.js';
 import type { Arrival } from './traffic/arrivals.js';
 import type { CallType } from './traffic/recorder.js';
 import { roundMs } from './traffic/stats.js';
 import { encode } from './values/encode.js';
-import { isJsonObject, isTaggedUndefined, type Json } from './values/json.js';
+import { isTaggedUndefined } from './values/json.js';
 
 export interface ChannelCall extends Target {
   type: CallType;
   channel: string;
   args: unknown[];
-}
-
-interface CallMeta {
-  via: 'bridge';
-  window: number;
-  ms: number;
-  error?: ThrownError;
-  hint?: string;
+  /** By default the bridge, if the page has one for this type of call. */
+  via?: CallMeta['via'];
 }
 
 /** A hand-written bridge may send a moment after it returns. Most drop a channel that they do not allow in silence. */
 const LATE_SEND_MS = 500;
 
 /** Makes a call as the UI would: page → bridge → ipcRenderer → ipcMain → handler. */
-export async function callThroughPage(harness: Harness, typed: ChannelCall): Promise<Envelope & { meta: CallMeta }> {
-  const { catalog, pages, recorder, arrivals } = harness;
-  const startedAt = performance.now();
+export async function callThroughPage(harness: Harness, typed: ChannelCall): Promise<CallReply> {
+  const { catalog, pages } = harness;
+  const startedAt = now();
   // An app that is starting may not have registered the channel yet.
   if (pages.isStarting && !catalog.has(typed)) await pages.ready(typed).catch(() => {});
   const call = { ...typed, channel: catalog.resolve(typed.channel, typed.type) };
   if (!catalog.has(call)) throw wrongVerb(call, catalog.typesOf(call.channel)[0] ?? 'receive');
 
   const page = await pages.ready(call);
-  const receivers = receiversOf(page);
-  for (const ipc of receivers) recorder.watch(ipc);
-  const isHandled = (): boolean => catalog.hasHandler(call, receivers);
-
-  const arrival = arrivals.expect({ ...call, window: page.id });
+  const trip = new Trip(harness, page, call);
   const meta = (): CallMeta => ({
-    via: 'bridge',
+    via: trip.via,
     window: page.id,
-    ms: roundMs(performance.now() - startedAt),
-    hint: hintsFor(harness, call, arrival),
+    ms: roundMs(now() - startedAt),
+    hint: trip.hint(),
   });
-  try {
-    if (!isHandled()) throw noHandler(call, page.id);
-    const outcome = await dispatch(page, pages.bridge, call, arrival);
-    // After an outright refusal, a call with other arguments was the UI's.
-    const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.exact;
-    if (!arrival.call || wasRefused) throw isHandled() ? notPassedOn(call, outcome) : noHandler(call, page.id);
-    const { envelope, error } = interpret(call, outcome, arrival);
-    return { ...envelope, meta: { ...meta(), error } };
-  } catch (error) {
-    throw error instanceof Failure ? error.with({ meta: meta() }) : error;
-  } finally {
-    arrival.forget();
+  return withMeta(meta, trip.run());
+}
+
+/** One call, from a page that is ready to its result. */
+class Trip {
+  via: CallMeta['via'];
+  private readonly arrival: Arrival;
+  private otherBridge?: string;
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly page: Page,
+    private readonly call: ChannelCall,
+  ) {
+    this.via = call.via ?? 'bridge';
+    this.arrival = harness.arrivals.expect({ ...call, window: page.id });
   }
-}
 
-type Settled = Extract<Outcome, { kind: 'value' | 'threw' }>;
+  async run(): Promise<CallResult> {
+    const { harness, page, call, arrival } = this;
+    try {
+      const receivers = receiversOf(page);
+      for (const ipc of receivers) harness.recorder.watch(ipc);
+      const isHandled = (): boolean => harness.catalog.hasHandler(call, receivers);
+      const unhandled = (): Failure => noHandler(call, page.id, harness.catalog.windowsHandling(call));
+      if (!isHandled()) throw unhandled();
 
-async function dispatch(page: Page, bridge: string, call: ChannelCall, arrival: Arrival): Promise<Settled> {
-  const { type, channel, deadline } = call;
-  const args = call.args.map((arg) => encode(arg));
-  const pageCall: PageCall = { bridge, type, channel, args, notAfter: Date.now() + deadline.remaining };
-  const answered = page.run(runtimeScript('call', JSON.stringify(pageCall))).catch(() => {
-    throw navigated(page.id).with({ mayHaveRun: true });
-  });
-  const text = await page.during(Promise.race([answered, arrival.stranded.promise]), deadline, () =>
-    whyLate(page, call, arrival),
-  );
-  if (arrival.unclonable && arrival.exact) throw unclonable(call);
-  // No runtime: the document was replaced after it was found ready.
-  if (typeof text !== 'string') throw navigated(page.id);
-
-  const outcome = JSON.parse(text) as Outcome;
-  if (outcome.kind === 'no-bridge') throw page.missingBridge(type);
-  if (outcome.kind === 'expired') throw pageBusy(page.id, deadline.ms);
-  if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
-  if (type === 'send' && outcome.kind === 'value' && !arrival.call) await awaitLateSend(arrival, deadline);
-  return outcome;
-}
-
-function awaitLateSend(arrival: Arrival, deadline: Deadline): Promise<void> {
-  return deadline.within(LATE_SEND_MS).race(arrival.arrived.promise, () => {});
-}
-
-function whyLate(page: Page, call: ChannelCall, arrival: Arrival): Failure {
-  if (arrival.unclonable) return unclonable(call);
-  if (arrival.call && arrival.call.ms === undefined) return handlerPending(call, call.deadline.ms);
-  page.markOverdue();
-  // Even with no arrival it may have run: the page can have begun just before the deadline.
-  const busy = pageBusy(page.id, call.deadline.ms).with({ mayHaveRun: true });
-  if (!arrival.call) return busy;
-  return busy.with({
-    detail: `The handler of "${call.channel}" has finished, but its result is late. ${busy.message}`,
-  });
-}
-
-function notPassedOn(call: ChannelCall, outcome: Settled): Failure {
-  // Unless it refuses outright, a bridge may have queued the call, or sent it under another name.
-  if (outcome.kind === 'threw') {
-    return bridgeRefused(call, `threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
+      const outcome = await this.dispatch();
+      // After an outright refusal, a call with other arguments was the UI's.
+      const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.exact;
+      if (arrival.call && !wasRefused) return this.interpret(outcome);
+      if (!isHandled()) throw unhandled();
+      if (this.via === 'bridge') throw this.notPassedOn(outcome);
+      return resultOf(outcome, undefined);
+    } finally {
+      arrival.forget();
+    }
   }
-  return bridgeRefused(call, 'returned without sending it.').with({
-    mayHaveRun: true,
-    data: isTaggedUndefined(outcome.value) ? undefined : outcome.value,
-  });
-}
 
-function interpret(call: ChannelCall, outcome: Settled, arrival: Arrival): { envelope: Envelope; error?: ThrownError } {
-  const failure = arrival.call?.failure;
-  const thrown = failure?.kind === 'threw' ? describeThrown(failure.error) : undefined;
-  const error =
-    thrown && (arrival.exact || call.type === 'send' || mentions(outcome, thrown.message)) ? thrown : undefined;
-  const threw = (message: string): Envelope =>
-    fail('RUNTIME', message, {
-      recovery: 'The stack is in meta.error. Fix the handler or the arguments, then call again.',
+  hint(): string | undefined {
+    const { harness, call, arrival } = this;
+    const { catalog } = harness;
+    const { prefer } = catalog.describe(call);
+    const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
+    const hints = [
+      prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
+      arrival.call && !arrival.exact && 'The handler got other arguments than were sent: the bridge changed them.',
+      arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
+    ];
+    return hints.filter(Boolean).join(' ') || undefined;
+  }
+
+  private skippedChecks(): string {
+    const { harness, page, call } = this;
+    const why = call.via ? 'This went straight to ipcRenderer' : `The page has no ${harness.pages.bridge}.${call.type}`;
+    const [path] = functionsUsing(page, call.channel);
+    const asTheUi = path && `The UI's way is POST /bridge/call/${encodeName(path)}.`;
+    const rename =
+      this.otherBridge && `If ${this.otherBridge} is the bridge, name it with --bridge or the bridge option.`;
+    return `${why}, so the preload's checks were skipped. ${asTheUi ?? rename ?? ''}`.trim();
+  }
+
+  private async dispatch(): Promise<Settled> {
+    const { page, call, arrival } = this;
+    let outcome = this.via === 'bridge' ? await this.throughBridge() : await this.throughIpcRenderer();
+    // A bridge that is missing because the preload threw is a fault to report, not one to go around.
+    if (outcome.kind === 'missing' && !call.via && !page.loadFailure()) {
+      this.otherBridge = outcome.otherBridge;
+      outcome = await this.throughIpcRenderer();
+    }
+
+    if (outcome.kind === 'missing') throw page.missingBridge(call.type);
+    if (outcome.kind === 'expired') throw pageBusy(page.id, call.deadline.ms);
+    if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
+    if (call.type === 'send' && outcome.kind === 'value' && !arrival.call) {
+      await call.deadline.within(LATE_SEND_MS).race(arrival.arrived.promise, () => {});
+    }
+    return outcome;
+  }
+
+  private async throughBridge(): Promise<Outcome> {
+    const { type, channel, args, deadline } = this.call;
+    const { bridge } = this.harness.pages;
+    const notAfter = Date.now() + deadline.remaining;
+    const pageCall: PageCall = { bridge, type, channel, args: args.map((arg) => encode(arg)), notAfter };
+    return this.awaitAnswer(this.page.ask('call', pageCall));
+  }
+
+  private async throughIpcRenderer(): Promise<Outcome> {
+    const { page, call } = this;
+    const { type, channel, args, deadline } = call;
+    this.via = 'ipcRenderer';
+    page.requireOpen();
+    if (!page.preload.isPresent) throw page.loadFailure() ?? needsReload(page.id);
+    const directCall = { type, channel, notAfter: Date.now() + deadline.remaining };
+    const outcome = await page.preload.call(directCall, args, (answer) => this.awaitAnswer(answer));
+    if (outcome.kind === 'expired') return outcome;
+    if (outcome.kind === 'value') return { kind: 'value', value: encode(outcome.value) };
+    return { kind: 'threw', message: messageOf(outcome.value), error: encode(outcome.value) };
+  }
+
+  private awaitAnswer<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    const { page, call, arrival } = this;
+    const stranded = arrival.stranded.promise.then(() => Promise.reject(unclonable(call)));
+    return page.during(Promise.race([stranded, answer]), call.deadline, () => this.whyLate());
+  }
+
+  private whyLate(): Failure {
+    const { page, call, arrival } = this;
+    if (arrival.unclonable) return unclonable(call);
+    if (arrival.call && arrival.call.ms === undefined) return handlerPending(call, call.deadline.ms);
+    page.markOverdue();
+    // Even with no arrival it may have run: the page can have begun just before the deadline.
+    const busy = pageBusy(page.id, call.deadline.ms).with({ mayHaveRun: true });
+    if (!arrival.call) return busy;
+    return busy.with({
+      detail: `The handler of "${call.channel}" has finished, but its result is late. ${busy.message}`,
     });
-
-  if (outcome.kind === 'threw') {
-    if (arrival.unclonable) throw unclonable(call);
-    return { envelope: threw(error?.message ?? outcome.message), error: error ?? describeThrownOutcome(outcome) };
   }
-  if (call.type === 'send') return { envelope: error ? threw(error.message) : ok({ received: true }), error };
 
-  const envelope = envelopeOf(outcome.value);
-  const isWrappedThrow = !envelope.ok && envelope.detail === error?.message;
-  return { envelope: isWrappedThrow ? threw(envelope.detail) : envelope, error };
-}
+  private notPassedOn(outcome: Settled): Failure {
+    const { call } = this;
+    const refused = (how: string): Failure => bridgeRefused(call, how, this.harness.catalog.isUndeclared(call));
+    // Unless it refuses outright, a bridge may have queued the call, or sent it under another name.
+    if (outcome.kind === 'threw') return refused(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
+    return refused('returned without sending it.').with({
+      mayHaveRun: true,
+      data: isTaggedUndefined(outcome.value) ? undefined : outcome.value,
+    });
+  }
 
-/** Where the arrival is only a guess, its error counts if the page got the same one. */
-function mentions(outcome: Settled, message: string): boolean {
-  return JSON.stringify(outcome).includes(JSON.stringify(message).slice(1, -1));
-}
-
-/** Encoding has turned a field that was `undefined` into a tag, which must not spoil an envelope. */
-function envelopeOf(value: Json): Envelope {
-  if (!isJsonObject(value) || value.ok !== false) return toEnvelope(value);
-  const fields = Object.entries(value).map(([key, field]) => [key, isTaggedUndefined(field) ? undefined : field]);
-  const envelope = toEnvelope(Object.fromEntries(fields));
-  return envelope.ok ? ok(value) : envelope;
-}
-
-function hintsFor({ catalog }: Harness, call: ChannelCall, arrival: Arrival): string | undefined {
-  const { prefer } = catalog.describe(call);
-  const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
-  const hints = [
-    prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
-    arrival.call && !arrival.exact && 'The handler got other arguments than were sent: the bridge changed them.',
-  ];
-  return hints.filter(Boolean).join(' ') || undefined;
+  private interpret(outcome: Settled): CallResult {
+    const { call, arrival } = this;
+    if (outcome.kind === 'threw' && arrival.unclonable) throw unclonable(call);
+    const thrown = thrownIn(arrival.call);
+    const error = thrown && (arrival.exact || call.type === 'send' || mentions(outcome, thrown)) ? thrown : undefined;
+    if (call.type === 'invoke' || outcome.kind === 'threw') return resultOf(outcome, error);
+    if (error) return threw(error);
+    const returnValue = arrival.call?.returnValue;
+    return {
+      envelope: ok({ received: true, returnValue: returnValue === undefined ? undefined : encode(returnValue) }),
+    };
+  }
 }

@@ -167,9 +167,9 @@ describe('a page that cannot take calls', () => {
     expect((await app.invoke('count')).data).toBe(1);
   });
 
-  it('names a missing bridge, while scripts still run', async () => {
+  it('names a missing bridge to a caller who insists on it, while scripts still run', async () => {
     const app = await launch({ files: { 'preload.cjs': '' }, waitFor: 'server' });
-    expect(await app.invoke('count')).toMatchObject({
+    expect(await app.post('/ipc/invoke/count?via=bridge')).toMatchObject({
       reason: 'no-bridge',
       mayHaveRun: false,
       detail: expect.stringContaining('window.api'),

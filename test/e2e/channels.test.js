@@ -23,6 +23,8 @@ describe('the list', () => {
           channel: 'notes:add',
           type: 'invoke',
           hasHandler: true,
+          source: null,
+          observedArgs: null,
           stats: null,
           description: 'Add a note.',
           category: 'notes',
@@ -63,7 +65,14 @@ describe('the list', () => {
     );
     expect(await entry('unhandled')).toMatchObject({ hasHandler: true, description: 'Late.' });
     await app.inMain('remove()');
-    expect(await entry('unhandled')).toEqual({ channel: 'unhandled', type: 'invoke', hasHandler: false, stats: null });
+    expect(await entry('unhandled')).toEqual({
+      channel: 'unhandled',
+      type: 'invoke',
+      hasHandler: false,
+      source: null,
+      observedArgs: null,
+      stats: null,
+    });
   });
 
   it("gives one channel's JSON Schema", async () => {
@@ -121,7 +130,10 @@ it('the index has a curl line for each route, and the reading ones work', async 
     expect.arrayContaining(['/health', '/ipc/invoke/CHANNEL', '/control/quit']),
   );
   for (const { curl } of routes.filter(({ path }) => !path.startsWith('/control'))) {
-    const line = curl.replace('send/CHANNEL', 'send/note').replace('CHANNEL', 'echo');
+    const line = curl
+      .replace('send/CHANNEL', 'send/note')
+      .replace('CHANNEL', 'echo')
+      .replace(/PATH.*/, `api.invoke -d '"count"'`);
     expect(await shell(line), line).toMatchObject({ ok: true });
   }
 });

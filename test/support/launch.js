@@ -50,7 +50,7 @@ export async function startProcess(args, { env, executable } = {}) {
   const electron = inject('electron');
   const profile = await tempFolder();
   const child = spawn(executable ?? electron.executable, [...args, ...electron.flags, `--user-data-dir=${profile}`], {
-    env: { ...electron.env, ...env },
+    env: { ...electron.env, HOME: profile, TMPDIR: profile, ...env },
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
@@ -71,14 +71,19 @@ async function start({ files, env, waitFor = 'ready' }, onCleanUp) {
 /** The lab app for one test. `waitFor` is `ready`, `server` or `nothing`. */
 export const launch = (options = {}) => start(options, onTestFinished);
 
-/** The lab app for a whole file. The object is filled in before the first test. */
-export function sharedApp(options = {}) {
+/** The object is filled in before the first test. Clean-ups run after the last, newest first. */
+export function forWholeFile(startApp) {
   const app = {};
-  let cleanUp;
-  beforeAll(async () => void Object.assign(app, await start(options, (callback) => (cleanUp = callback))));
-  afterAll(() => cleanUp?.());
+  const cleanUps = [];
+  beforeAll(async () => void Object.assign(app, await startApp((callback) => cleanUps.unshift(callback))));
+  afterAll(async () => {
+    for (const cleanUp of cleanUps) await cleanUp();
+  });
   return app;
 }
+
+/** The lab app for a whole file. */
+export const sharedApp = (options = {}) => forWholeFile((onCleanUp) => start(options, onCleanUp));
 
 /** Files for an app whose main is `body`, with the lab's helpers in scope. */
 export function withMain(body) {

@@ -19,24 +19,31 @@ export function wrongVerb({ type, channel }: Call, actual: ChannelType): Failure
   return invalid('wrong-verb', `"${channel}" is for ${actual}, not ${type}.`, `Use POST ${callPath(actual, channel)}.`);
 }
 
-export function noHandler({ type, channel }: Call, window: number): Failure {
+/** `owners` are the pages that have a handler of their own. */
+export function noHandler({ type, channel }: Call, window: number, owners: number[]): Failure {
   const register =
-    type === 'invoke' ? 'instrumentedHandleEnvelope, defineHandler or ipcMain.handle' : 'instrumentedOn or ipcMain.on';
+    type === 'invoke' ? 'ipcMain.handle, instrumentedHandleEnvelope or defineHandler' : 'ipcMain.on or instrumentedOn';
   return new Failure({
     code: 'NOT_FOUND',
     reason: 'no-handler',
     detail: `Nothing in the main process ${type === 'invoke' ? 'handles' : 'listens to'} "${channel}" from window ${window}.`,
-    recovery: `Register it with ${register}, then restart the app.`,
+    recovery:
+      owners.length > 0
+        ? `It is registered for window ${owners.join(', ')} alone. Add ?window=${owners[0]}.`
+        : `Register it with ${register}, then restart the app.`,
   });
 }
 
 /** `how` ends the sentence "The bridge …". */
-export function bridgeRefused({ type, channel }: Call, how: string): Failure {
+export function bridgeRefused({ type, channel }: Call, how: string, isUndeclared: boolean): Failure {
+  const allow = isUndeclared
+    ? `Add "${channel}" to the ${type} list in channelDefinitions.ts`
+    : "Check the preload's allow-list and what it asks of the arguments";
   return new Failure({
     code: 'UNAUTHORIZED',
     reason: 'bridge-refused',
     detail: `"${channel}" has a handler, but no call from the preload reached it. The bridge ${how}`,
-    recovery: `Add "${channel}" to the ${type} list in channelDefinitions.ts, rebuild, then POST /control/reload. With a hand-written bridge, check its allow-list and what it asks of the arguments.`,
+    recovery: `The UI cannot make this call either. ${allow}, rebuild, then POST /control/reload. To reach the handler without the preload's checks, add ?via=ipcRenderer.`,
   });
 }
 

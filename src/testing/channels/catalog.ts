@@ -2,7 +2,8 @@ import { ipcMain, type IpcMain } from 'electron';
 import { CHANNEL_TYPES, type ChannelDefinitions, type ChannelType } from '../../ipc/channelDefinitions.js';
 import type { ChannelMetadata } from '../../ipc/channelMetadata.js';
 import { registry, type DescribedHandler } from '../../main/registry.js';
-import { handledChannels, handles, listenedChannels, listenerCount } from '../electronInternals.js';
+import type { Discovery } from '../discovery/discovery.js';
+import { handledChannels, handlerOf, listenedChannels, listenerCount } from '../electronInternals.js';
 import { nearest, unknownName } from '../nearest.js';
 import type { Page } from '../pages/page.js';
 import type { Pages } from '../pages/pages.js';
@@ -13,7 +14,7 @@ export interface ChannelName {
   type: ChannelType;
 }
 
-/** Everything that a message from this page is offered to. */
+/** Everything that a message from this page is offered to, with the app's shared emitter first. */
 export function receiversOf({ contents }: Page): IpcMain[] {
   return [ipcMain, contents.ipc, contents.mainFrame.ipc];
 }
@@ -24,7 +25,10 @@ export class Catalog {
   private readonly metadata = new Map<string, ChannelMetadata>();
   private hasDeclarations = false;
 
-  constructor(private readonly pages: Pages) {}
+  constructor(
+    private readonly pages: Pages,
+    private readonly discovery: Discovery,
+  ) {}
 
   add(
     channels: Partial<ChannelDefinitions> | undefined,
@@ -32,7 +36,9 @@ export class Catalog {
   ): void {
     this.hasDeclarations ||= channels !== undefined;
     for (const type of CHANNEL_TYPES) for (const name of channels?.[type] ?? []) this.declared[type].add(name);
-    for (const [channel, entry] of Object.entries(metadata)) if (entry) this.metadata.set(channel, entry);
+    for (const [channel, entry] of Object.entries(metadata)) {
+      if (entry) this.metadata.set(channel, { ...this.metadata.get(channel), ...entry });
+    }
   }
 
   /** True only in an app that declares its channels and has left this one out. */
@@ -42,11 +48,21 @@ export class Catalog {
 
   hasHandler({ channel, type }: ChannelName, receivers = this.allReceivers()): boolean {
     if (type === 'receive') return false;
-    return receivers.some((ipc) => (type === 'invoke' ? handles(ipc, channel) : listenerCount(ipc, channel) > 0));
+    return receivers.some((ipc) => (type === 'invoke' ? handlerOf(ipc, channel) : listenerCount(ipc, channel) > 0));
+  }
+
+  /** The pages that have a handler of their own. */
+  windowsHandling(name: ChannelName, pages = this.pages.all()): number[] {
+    return pages.filter((page) => this.hasHandler(name, receiversOf(page).slice(1))).map(({ id }) => id);
   }
 
   has({ channel, type }: ChannelName): boolean {
-    return this.declared[type].has(channel) || this.hasHandler({ channel, type });
+    if (this.declared[type].has(channel)) return true;
+    return type === 'receive' ? this.discovery.pushed.get(channel) !== undefined : this.hasHandler({ channel, type });
+  }
+
+  describedChannels(): string[] {
+    return [...this.metadata.keys()];
   }
 
   /** One name can be both an invoke and a send channel. */
@@ -56,7 +72,11 @@ export class Catalog {
 
   all(): ChannelName[] {
     const receivers = this.allReceivers();
-    const live = { invoke: receivers.flatMap(handledChannels), send: receivers.flatMap(listenedChannels), receive: [] };
+    const live = {
+      invoke: receivers.flatMap(handledChannels),
+      send: receivers.flatMap(listenedChannels),
+      receive: this.discovery.pushed.keys(),
+    };
     return CHANNEL_TYPES.flatMap((type) =>
       Array.from(new Set([...this.declared[type], ...live[type]]), (channel) => ({ channel, type })),
     );

@@ -1,13 +1,17 @@
 import type { ChannelType } from '../../ipc/channelDefinitions.js';
 import type { Address } from '../curl.js';
+import { sourcesOf, type ChannelSource } from '../discovery/channelSources.js';
 import type { Harness } from '../harness.js';
-import type { ChannelStats } from '../traffic/stats.js';
+import { pushStats, type ChannelStats } from '../traffic/stats.js';
 import type { ChannelName } from './catalog.js';
 import { exampleCall } from './exampleCall.js';
 import { jsonSchemaOf, typeHint, type JsonSchema } from './schemaHints.js';
 
-export interface ChannelEntry extends ChannelName {
+export interface ChannelEntry extends ChannelName, ChannelSource {
   hasHandler: boolean;
+  /** The pages that have a handler of their own, on `webContents.ipc`. */
+  windows?: number[];
+  observedArgs: string | null;
   stats: ChannelStats | null;
   /** Present, and false, for a handler that the app's definitions leave out. */
   declared?: false;
@@ -28,44 +32,50 @@ export interface ChannelFilter {
 export function listChannels(harness: Harness, address: Address, filter: ChannelFilter): ChannelEntry[] {
   const { catalog } = harness;
   const words = filter.search?.toLowerCase().split(/\s+/) ?? [];
-  const receivers = catalog.allReceivers();
-  return catalog
-    .all()
-    .filter((name) => {
-      const { description = '', category = '' } = catalog.describe(name);
-      const text = `${name.channel}\n${description}`.toLowerCase();
-      return (
-        (!filter.type || name.type === filter.type) &&
-        (!filter.category || category.toLowerCase() === filter.category.trim().toLowerCase()) &&
-        (filter.described === undefined || filter.described === Boolean(description)) &&
-        words.every((word) => text.includes(word))
-      );
-    })
-    .map((name) => channelEntry(harness, address, name, catalog.hasHandler(name, receivers)));
+  const names = catalog.all().filter((name) => {
+    const { description = '', category = '' } = catalog.describe(name);
+    const text = `${name.channel}\n${description}`.toLowerCase();
+    return (
+      (!filter.type || name.type === filter.type) &&
+      (!filter.category || category.toLowerCase() === filter.category.trim().toLowerCase()) &&
+      (filter.described === undefined || filter.described === Boolean(description)) &&
+      words.every((word) => text.includes(word))
+    );
+  });
+  return channelEntries(harness, address, names);
 }
 
-export function channelEntry(
-  harness: Harness,
-  address: Address,
-  name: ChannelName,
-  hasHandler = harness.catalog.hasHandler(name),
-): ChannelEntry {
-  const { channel, type } = name;
-  const { description, category, args, example, prefer } = harness.catalog.describe(name);
-  const schema = inputSchemaOf(harness, name);
-  const isCallable = type !== 'receive';
-  return {
-    channel,
-    type,
-    hasHandler,
-    declared: harness.catalog.isUndeclared(name) ? false : undefined,
-    description,
-    category,
-    args: args ?? (schema && typeHint(schema)),
-    example: isCallable && example !== undefined ? exampleCall(address, type, channel, example) : undefined,
-    prefer,
-    stats: isCallable ? harness.stats.of(channel) : null,
-  };
+export function channelEntries(harness: Harness, address: Address, names: ChannelName[]): ChannelEntry[] {
+  const { catalog, discovery } = harness;
+  const receivers = catalog.allReceivers();
+  const pages = harness.pages.all();
+  // Of every channel, since it takes the others to tell that a line is a shared helper.
+  const all = catalog.all();
+  const sources = sourcesOf(all.map((name) => discovery.siteOf(name, receivers)));
+  const keyOf = ({ type, channel }: ChannelName): string => `${type} ${channel}`;
+  const sourceOf = new Map(all.map((name, index) => [keyOf(name), sources[index]]));
+
+  return names.map((name) => {
+    const { channel, type } = name;
+    const { description, category, args, example, prefer } = catalog.describe(name);
+    const schema = inputSchemaOf(harness, name);
+    const windows = catalog.windowsHandling(name, pages);
+    return {
+      channel,
+      type,
+      hasHandler: catalog.hasHandler(name, receivers),
+      windows: windows.length > 0 ? windows : undefined,
+      declared: catalog.isUndeclared(name) ? false : undefined,
+      description,
+      category,
+      args: args ?? (schema && typeHint(schema)),
+      observedArgs: discovery.argsOf(name),
+      example: type !== 'receive' && example !== undefined ? exampleCall(address, type, channel, example) : undefined,
+      prefer,
+      ...(sourceOf.get(keyOf(name)) as ChannelSource),
+      stats: type === 'receive' ? pushStats(discovery.pushed.get(channel)?.calls) : harness.stats.of(channel),
+    };
+  });
 }
 
 export function inputSchemaOf({ catalog }: Harness, name: ChannelName): JsonSchema | undefined {

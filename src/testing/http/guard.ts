@@ -14,13 +14,12 @@ function refusal(reason: string, detail: string, recovery: string): Failure {
 /** Decides who gets in. */
 export class Guard {
   private readonly owners = new SocketOwners();
-  token?: string;
 
   /** Throws a Failure for a request that must be refused. */
-  async admit(request: IncomingMessage): Promise<void> {
+  async admit(request: IncomingMessage, token: string | undefined): Promise<void> {
     requireLoopbackHost(request);
     refuseWebPages(request);
-    if (this.token) requireToken(request, this.token);
+    if (token) requireToken(request, token);
     else if (process.platform === 'linux') requireSameUser(await this.owners.of(request.socket));
   }
 }

@@ -3,6 +3,8 @@ import { createHash } from 'node:crypto';
 export const APP_HEADER = 'X-Harness-App';
 /** Tells one checkout of an app from another, without showing its path to a caller who is refused. */
 export const APP_ID_HEADER = 'X-Harness-App-Id';
+/** Tells a listed app from whatever has taken its port since. */
+export const PID_HEADER = 'X-Harness-Pid';
 
 export const appIdOf = (appPath: string): string => createHash('sha256').update(appPath).digest('hex').slice(0, 12);
 

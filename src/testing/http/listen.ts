@@ -1,15 +1,14 @@
 import { once } from 'node:events';
-import { request, type IncomingMessage, type Server } from 'node:http';
+import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { unescape } from 'node:querystring';
 import { setTimeout as delay } from 'node:timers/promises';
-import { APP_HEADER, APP_ID_HEADER } from './identity.js';
+import type { Neighbours } from '../apps/neighbours.js';
+import { now } from '../clock.js';
 
-export const DEFAULT_PORT = 3010;
+const DEFAULT_PORT = 3010;
 
 const RESTART_PATIENCE_MS = 3000;
 const RETRY_EVERY_MS = 100;
-const ASK_TIMEOUT_MS = 500;
 const MAX_PORTS_TRIED = 100;
 const PORT_TAKEN = new Set(['EADDRINUSE', 'EACCES']);
 const NO_SUCH_ADDRESS = new Set(['EADDRNOTAVAIL', 'EAFNOSUPPORT']);
@@ -17,50 +16,56 @@ const NO_SUCH_ADDRESS = new Set(['EADDRNOTAVAIL', 'EAFNOSUPPORT']);
 export interface Listening {
   port: number;
   servers: Server[];
-  /** Who holds the default port, if the server had to move off it. */
-  movedBy?: string;
+  /** Why the server is not where its callers would look for it, if it is not. */
+  moved?: string;
 }
 
-interface PortWish {
-  appId: string;
+export interface PortWish {
+  neighbours: Neighbours;
   /** The user's choice, which is never traded for another. 0 means any free port. */
   chosenPort?: number;
   defaultPort?: number;
 }
 
-type Attempt = Listening | { busyHost: string };
+/** With no `busyHost`, the port is free but kept for an app that is restarting. */
+type Attempt = Listening | { busyHost?: string };
 
 /** Listens on both loopback addresses. Throws an Error that says why not. */
 export async function listen(
   createServer: () => Server,
-  { appId, chosenPort, defaultPort = DEFAULT_PORT }: PortWish,
+  { neighbours, chosenPort, defaultPort = DEFAULT_PORT }: PortWish,
 ): Promise<Listening> {
-  if (chosenPort === 0) return bindFirstFree(createServer, () => 0);
-  const port = chosenPort ?? defaultPort;
-  const result = await bindWhenFree(createServer, port, appId);
+  const attempt = async (port: number): Promise<Attempt> => (neighbours.keeperOf(port) ? {} : bind(createServer, port));
+  const usualPort = chosenPort || (neighbours.ownKeptPort() ?? chosenPort ?? defaultPort);
+  if (usualPort === 0) return firstFree(() => attempt(0));
+
+  const result = await whenFree(usualPort, attempt, neighbours);
   if (typeof result !== 'string') return result;
-  if (chosenPort) {
-    throw new Error(`port ${port} is held by ${result}. Stop that, or choose another port with DEV_HARNESS_PORT.`);
-  }
-  return { ...(await bindFirstFree(createServer, (step) => port + step)), movedBy: result };
+  const held = `port ${usualPort} is held by ${result}`;
+  if (chosenPort) throw new Error(`${held}. Stop that, or choose another port with --port or DEV_HARNESS_PORT.`);
+  return { ...(await firstFree((step) => attempt(chosenPort ?? usualPort + step))), moved: held };
 }
 
-async function bindFirstFree(createServer: () => Server, portAt: (step: number) => number): Promise<Listening> {
+async function firstFree(attemptAt: (step: number) => Promise<Attempt>): Promise<Listening> {
   for (let step = 1; step <= MAX_PORTS_TRIED; step++) {
-    const attempt = await bind(createServer, portAt(step));
+    const attempt = await attemptAt(step);
     if ('servers' in attempt) return attempt;
   }
-  throw new Error(`none of ${MAX_PORTS_TRIED} ports was free. Choose one with DEV_HARNESS_PORT.`);
+  throw new Error(`none of ${MAX_PORTS_TRIED} ports was free. Choose one with --port or DEV_HARNESS_PORT.`);
 }
 
 /** Waits only for a holder that is, or may be, this app on its way out. Otherwise it returns the holder's name. */
-async function bindWhenFree(createServer: () => Server, port: number, appId: string): Promise<Listening | string> {
-  const giveUpAt = performance.now() + RESTART_PATIENCE_MS;
+async function whenFree(
+  port: number,
+  attempt: (port: number) => Promise<Attempt>,
+  neighbours: Neighbours,
+): Promise<Listening | string> {
+  const giveUpAt = now() + RESTART_PATIENCE_MS;
   for (;;) {
-    const attempt = await bind(createServer, port);
-    if ('servers' in attempt) return attempt;
-    const { name, mayBeDying } = await askHolder(attempt.busyHost, port, appId);
-    if (!mayBeDying || performance.now() > giveUpAt) return name;
+    const result = await attempt(port);
+    if ('servers' in result) return result;
+    const { name, mayBeDying } = await neighbours.holderOf(port, result.busyHost);
+    if (!mayBeDying || now() > giveUpAt) return name;
     await delay(RETRY_EVERY_MS);
   }
 }
@@ -84,20 +89,4 @@ async function bind(createServer: () => Server, wanted: number): Promise<Attempt
     }
   }
   return { port, servers };
-}
-
-async function askHolder(host: string, port: number, appId: string): Promise<{ name: string; mayBeDying: boolean }> {
-  // Even a refusal names its app, so no token is sent to whatever this is.
-  const asking = request({ host, port, method: 'HEAD', agent: false, signal: AbortSignal.timeout(ASK_TIMEOUT_MS) });
-  try {
-    const [{ headers }] = (await once(asking.end(), 'response')) as [IncomingMessage];
-    const name = headers[APP_HEADER.toLowerCase()];
-    if (headers[APP_ID_HEADER.toLowerCase()] === appId) return { name: 'another copy of this app', mayBeDying: true };
-    return { name: name ? `the app ${JSON.stringify(unescape(String(name)))}` : 'another program', mayBeDying: false };
-  } catch (error) {
-    // A process that is shutting down hangs up or says nothing. One that answers in another protocol is not ours.
-    return { name: 'another program', mayBeDying: !(error as NodeJS.ErrnoException).code?.startsWith('HPE_') };
-  } finally {
-    asking.on('error', () => {}).destroy();
-  }
 }

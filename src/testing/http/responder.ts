@@ -7,9 +7,10 @@ import type { Harness } from '../harness.js';
 import { DEFAULT_TIMEOUT_MS, MAX_UNANSWERED } from '../limits.js';
 import type { CommonOptions } from '../operations/inputs.js';
 import type { Operation, Reply } from '../operations/operation.js';
+import { operations } from '../operations/index.js';
 import { readBody, refuseDeclaredExcess } from './body.js';
-import type { Guard } from './guard.js';
-import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe } from './identity.js';
+import { Guard } from './guard.js';
+import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from './identity.js';
 import { render } from './reply.js';
 import { readCommonOptions, readInput } from './requestInput.js';
 import { Router } from './router.js';
@@ -28,17 +29,15 @@ interface Exchange {
 
 /** Takes a request from the socket to its operation, and sees that it gets exactly one answer. */
 export class Responder {
-  private readonly router: Router;
+  private readonly router = new Router(operations);
+  private readonly guard = new Guard();
   private readonly unanswered = new Set<Exchange>();
-  readonly appId = appIdOf(app.getAppPath());
+  private readonly appId = appIdOf(app.getAppPath());
 
   constructor(
     private readonly harness: Harness,
-    private readonly operations: readonly Operation[],
-    private readonly guard: Guard,
-  ) {
-    this.router = new Router(operations);
-  }
+    private readonly token: () => string | undefined,
+  ) {}
 
   async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const exchange: Exchange = { request, response, deadline: new Deadline(DEFAULT_TIMEOUT_MS) };
@@ -85,8 +84,9 @@ export class Responder {
 
   private async run(exchange: Exchange): Promise<Reply> {
     const { request, response, deadline } = exchange;
-    const address = { port: request.socket.localPort ?? 0, needsToken: Boolean(this.guard.token) };
-    await this.guard.admit(request);
+    const token = this.token();
+    const address = { port: request.socket.localPort ?? 0, needsToken: Boolean(token) };
+    await this.guard.admit(request, token);
     if (this.unanswered.size >= MAX_UNANSWERED) throw tooManyRequests();
     if (!deadline.passed) this.unanswered.add(exchange);
 
@@ -98,7 +98,7 @@ export class Responder {
     const input = readInput(route, await readBody(request, deadline), request.headers['content-type']);
     if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
 
-    const { harness, operations } = this;
+    const { harness } = this;
     exchange.running = route.operation;
     const reply = route.operation.handle(input, { harness, operations, address, window, timeout, deadline });
     return new Deadline(deadline.remaining + BACKSTOP_MS).race(Promise.resolve(reply), () => {
@@ -125,6 +125,7 @@ export class Responder {
       'Content-Security-Policy': "sandbox; default-src 'none'; frame-ancestors 'none'",
       [APP_HEADER]: headerSafe(app.getName()),
       [APP_ID_HEADER]: this.appId,
+      [PID_HEADER]: process.pid,
     };
   }
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { CHANNEL_TYPES, type ChannelType } from '../../ipc/channelDefinitions.js';
 import { ok } from '../../ipc/envelope.js';
-import { channelEntry, inputSchemaOf, listChannels } from '../channels/listing.js';
+import { findDrift } from '../channels/doctor.js';
+import { channelEntries, inputSchemaOf, listChannels } from '../channels/listing.js';
 import { callThroughPage } from '../ipcProxy.js';
 import type { CallType } from '../traffic/recorder.js';
-import { choice, flag, text } from './inputs.js';
+import { argumentList, choice, flag, text } from './inputs.js';
 import { defineOperation, type Operation } from './operation.js';
 
 const list = defineOperation({
@@ -12,7 +13,7 @@ const list = defineOperation({
   path: '/ipc/channels',
   summary: "List the app's channels, with descriptions, arguments and examples.",
   details:
-    'Beside `ok`: `count`, `described`, `invoke`, `send` and `receive`, which count the filtered list, then `categories` and `channels: [{ channel, type, hasHandler, stats, description?, category?, args?, example?, prefer? }]`. `stats` is null before the first call. A handler that the definitions leave out has `declared: false`.',
+    'Beside `ok`: `count`, `described`, `invoke`, `send` and `receive`, which count the filtered list, then `categories` and `channels: [{ channel, type, hasHandler, source, observedArgs, stats, description?, category?, args?, example?, prefer? }]`. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
   input: z.object({
     category: text().optional().describe('Only this category, in any case.'),
     search: text().optional().describe('Every word must be in the name or the description, in any case.'),
@@ -30,6 +31,7 @@ const list = defineOperation({
       invoke: countOf('invoke'),
       send: countOf('send'),
       receive: countOf('receive'),
+      dropped: harness.discovery.pushed.dropped || undefined,
       categories: [...new Set(catalog.all().flatMap((name) => catalog.describe(name).category ?? []))].sort(),
       channels,
     };
@@ -47,7 +49,7 @@ const show = defineOperation({
     const channel = harness.catalog.resolve(input.channel);
     const [type = 'invoke', ...others] = harness.catalog.typesOf(channel);
     return ok({
-      ...channelEntry(harness, address, { channel, type }),
+      ...channelEntries(harness, address, [{ channel, type }])[0],
       alsoTypes: others.length > 0 ? others : undefined,
       inputSchema: inputSchemaOf(harness, { channel, type }),
     });
@@ -59,23 +61,31 @@ function callOperation(type: CallType, docs: Pick<Operation, 'summary' | 'detail
     ...docs,
     method: 'POST',
     path: `/ipc/${type}/CHANNEL`,
-    input: z.object({ channel: text(), args: z.custom<unknown[]>(Array.isArray) }),
+    input: z.object({
+      channel: text(),
+      args: argumentList(),
+      via: choice(['bridge', 'ipcRenderer'])
+        .optional()
+        .describe(
+          "`ipcRenderer` skips the page's bridge, and `bridge` insists on it. The default is the bridge if the page has one.",
+        ),
+    }),
     body: 'arguments',
     handle: (call, { harness, window, deadline }) => callThroughPage(harness, { ...call, type, window, deadline }),
   });
 }
 
 const invoke = callOperation('invoke', {
-  summary: "Invoke a channel through the page's bridge, and answer with the handler's result.",
+  summary: "Invoke a channel from the page, and answer with the handler's result.",
   details:
-    "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments.",
+    "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments or [was skipped](discovery.md#how-a-call-reaches-its-handler).",
   example: { body: { args: ['first', 2] } },
 });
 
 const send = callOperation('send', {
-  summary: "Send a message through the page's bridge, and answer once the main process has it.",
+  summary: 'Send a message from the page, and answer once the main process has it.',
   details:
-    '`data` is `{ received: true }`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
+    '`data` is `{ received: true }`, with `returnValue` if a listener set one at once, as for `sendSync`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
   example: { body: { key: 'value' } },
 });
 
@@ -101,8 +111,20 @@ const resetStats = defineOperation({
   input: z.object({}),
   handle(input, context) {
     context.harness.stats.reset();
+    for (const pushed of context.harness.discovery.pushed.values()) pushed.calls = 0;
     return readStats.handle(input, context);
   },
 });
 
-export const channelOperations = [list, show, invoke, send, readStats, resetStats];
+const doctor = defineOperation({
+  method: 'GET',
+  path: '/ipc/doctor',
+  summary: 'Find the drift between the channels that are declared, handled, called and described.',
+  details:
+    '`data: { findings: [{ kind, channel, detail, recovery }] }`. [Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
+  input: z.object({}),
+  handle: (_input, { harness }) =>
+    ok({ findings: findDrift(harness), dropped: harness.discovery.unhandled.dropped || undefined }),
+});
+
+export const channelOperations = [list, show, invoke, send, readStats, resetStats, doctor];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fail, ok } from '../../ipc/envelope.js';
+import { now } from '../clock.js';
 import { syntaxError } from '../execute/executeFailures.js';
 import { evaluateInMain } from '../execute/inMain.js';
 import { evaluateInPage } from '../execute/inPage.js';
@@ -24,10 +25,10 @@ const execute = defineOperation({
   example: { body: { js: 'document.title' } },
   async handle({ js, process }, context) {
     const { harness, deadline, address, window } = context;
-    const startedAt = performance.now();
+    const startedAt = now();
     const page = process === 'main' ? undefined : await harness.pages.responsive(context);
     const result = await (page ? evaluateInPage(page, js, deadline) : evaluateInMain(js, deadline));
-    const meta = { window: page?.id, ms: roundMs(performance.now() - startedAt) };
+    const meta = { window: page?.id, ms: roundMs(now() - startedAt) };
 
     switch (result.kind) {
       case 'value':

@@ -1,3 +1,4 @@
+import { bridgeOperations } from './bridge.js';
 import { channelOperations } from './channels.js';
 import { controlOperations } from './control.js';
 import { executeOperations } from './execute.js';
@@ -9,6 +10,7 @@ import { stateOperations } from './state.js';
 export const operations: readonly Operation[] = [
   ...overviewOperations,
   ...channelOperations,
+  ...bridgeOperations,
   ...stateOperations,
   ...logOperations,
   ...executeOperations,

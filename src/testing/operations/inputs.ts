@@ -29,12 +29,16 @@ export function choice<const Word extends string>(
   synonyms: Record<string, NoInfer<Word>> = {},
 ): z.ZodType<Word> {
   return z.preprocess(
-    fromText((text) => (Object.hasOwn(synonyms, text) ? synonyms[text] : text)),
+    fromText((text) =>
+      Object.hasOwn(synonyms, text) ? synonyms[text] : (words.find((word) => word.toLowerCase() === text) ?? text),
+    ),
     z.enum(words, { error: `must be one of ${words.join(', ')}` }),
   );
 }
 
 export const text = (): z.ZodString => z.string({ error: 'must be a string' });
+
+export const argumentList = (): z.ZodType<unknown[]> => z.custom<unknown[]>(Array.isArray);
 
 /** Query options that every route takes. */
 export const commonOptions = z.object({

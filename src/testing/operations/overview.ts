@@ -4,6 +4,7 @@ import { ok } from '../../ipc/envelope.js';
 import type { Deadline } from '../deadline.js';
 import { asFailure, type Failure } from '../failure.js';
 import { MAX_TIMEOUT_MS } from '../limits.js';
+import { needsReload } from '../pages/pageFailures.js';
 import { exampleLine } from './exampleLine.js';
 import { integer } from './inputs.js';
 import { defineOperation, optionNames, type Context } from './operation.js';
@@ -77,7 +78,7 @@ const health = defineOperation({
 async function obstacleToCalls({ harness, window }: Context, deadline: Deadline): Promise<Failure | undefined> {
   try {
     const page = await harness.pages.responsive({ window, deadline });
-    return page.loadFailure() ?? (page.hasBridge ? undefined : page.missingBridge());
+    return page.loadFailure() ?? (page.hasBridge || page.preload.isPresent ? undefined : needsReload(page.id));
   } catch (error) {
     return asFailure(error);
   }

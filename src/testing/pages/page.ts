@@ -1,14 +1,16 @@
 import type { Event, WebContents } from 'electron';
 import { messageOf } from '../../ipc/envelope.js';
+import { now } from '../clock.js';
 import type { Deadline } from '../deadline.js';
-import { onPageDialog } from '../electronInternals.js';
+import { isWired, onPageDialog } from '../electronInternals.js';
 import type { Failure } from '../failure.js';
+import { PreloadLink } from '../preload/preloadLink.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { letClose } from './closing.js';
 import { DevtoolsSession } from './devtoolsSession.js';
 import { closed, loadFailed, navigated, noBridge, noScripts, preloadFailed, rendererGone } from './pageFailures.js';
 import { isVisible, ownerOf } from './placement.js';
-import type { Probe } from './runtimeProtocol.js';
+import type { Outcome, Probe } from './runtimeProtocol.js';
 import { installScript, runtimeScript } from './scripts.js';
 
 export type PageStatus = 'empty' | 'loading' | 'ready' | 'busy' | 'crashed' | 'closed';
@@ -23,12 +25,16 @@ export interface PageContext {
 export const ERR_ABORTED = -3;
 /** Time for a navigation that has its response to replace the document. */
 const COMMIT_PATIENCE_MS = 2000;
+const LOAD_PATIENCE_MS = 50;
 
 /** One webContents: whether its document can take work now, and what ends that document. */
 export class Page {
   readonly id: number;
-  readonly createdAt = performance.now();
+  readonly createdAt = now();
   readonly devtools: DevtoolsSession;
+  readonly preload: PreloadLink;
+  /** Whether the app has given it a way to IPC. */
+  readonly isWired: boolean;
   /** Counts the documents that have ended. */
   document = 0;
   /** As last seen. It outlasts a reload, a hang or a crash, so that the default window does not move. */
@@ -51,6 +57,8 @@ export class Page {
   ) {
     this.id = contents.id;
     this.devtools = new DevtoolsSession(contents);
+    this.preload = new PreloadLink(contents);
+    this.isWired = isWired(contents);
     this.followLifecycle();
     // A new page is announced before it has its window.
     setImmediate(() => contents.isDestroyed() || this.settleIn());
@@ -67,7 +75,7 @@ export class Page {
   /** No event marks an aborted navigation on a page that is still loading, so Chromium is asked as well. */
   private get isNavigating(): boolean {
     if (this.navigationStartedAt === undefined) return false;
-    return performance.now() - this.navigationStartedAt < COMMIT_PATIENCE_MS || this.contents.isWaitingForResponse();
+    return now() - this.navigationStartedAt < COMMIT_PATIENCE_MS || this.contents.isWaitingForResponse();
   }
 
   /** Whether a process is there that could answer a probe. */
@@ -82,7 +90,7 @@ export class Page {
 
   /** How long the page has left a probe unanswered. */
   get silentFor(): number {
-    return this.probing ? performance.now() - this.probing.since : 0;
+    return this.probing ? now() - this.probing.since : 0;
   }
 
   /** Why the page is of no use until someone acts, if that is so. */
@@ -104,7 +112,7 @@ export class Page {
     return preloadFailed(this.id, this.context.redactor.text(this.preloadError));
   }
 
-  missingBridge(method = 'invoke'): Failure {
+  missingBridge(method: string): Failure {
     return this.loadFailure() ?? noBridge(this.id, `${this.context.bridge}.${method}`);
   }
 
@@ -126,6 +134,16 @@ export class Page {
     return this.contents.mainFrame.executeJavaScript(script);
   }
 
+  /** Puts a request to the runtime in the page. */
+  async ask<Answer = Outcome>(method: 'call' | 'callFunction' | 'functions', request: object): Promise<Answer> {
+    const text = await this.run(runtimeScript(method, JSON.stringify(request))).catch(() => {
+      throw navigated(this.id).with({ mayHaveRun: true });
+    });
+    // No runtime: the document was replaced after it was found ready.
+    if (typeof text !== 'string') throw navigated(this.id);
+    return JSON.parse(text) as Answer;
+  }
+
   /** Something went unanswered. Until the page speaks again, new work waits here, where it can still be withdrawn. */
   markOverdue(): void {
     this.overdue = true;
@@ -136,7 +154,7 @@ export class Page {
   probe(): Promise<void> {
     if (this.probing) return this.probing.answered;
     const { promise: answered, resolve } = Promise.withResolvers<void>();
-    const probing = (this.probing = { since: performance.now(), answered });
+    const probing = (this.probing = { since: now(), answered });
     const finish = (probe?: Probe): void => {
       if (this.probing !== probing) return;
       this.interruptions.delete(abandon);
@@ -172,7 +190,7 @@ export class Page {
     const probeAfresh = (): void => void Promise.resolve(this.probing?.answered).then(() => this.probe());
 
     contents.on('did-start-navigation', ({ isMainFrame, isSameDocument }) => {
-      if (isMainFrame && !isSameDocument) this.navigationStartedAt = performance.now();
+      if (isMainFrame && !isSameDocument) this.navigationStartedAt = now();
     });
     contents.on('did-stop-loading', stopNavigating);
     contents.on('did-navigate', () => this.endDocument(navigated(this.id)));
@@ -183,7 +201,10 @@ export class Page {
       this.loadError = `${description} (${url})`;
       probeAfresh();
     });
-    contents.on('dom-ready', probeAfresh);
+    // Most pages finish loading a moment later, and should not wait for a probe in between.
+    contents.on('dom-ready', () =>
+      setTimeout(() => this.parsed || contents.isDestroyed() || probeAfresh(), LOAD_PATIENCE_MS),
+    );
     contents.on('did-finish-load', probeAfresh);
     contents.on('preload-error', (_event, path, error) => (this.preloadError = `${messageOf(error)} (${path})`));
     contents.on('render-process-gone', (_event, { reason, exitCode }) => {

@@ -31,7 +31,7 @@ export const preloadFailed = (id: number, error: string): Failure =>
     code: 'NOT_INITIALIZED',
     reason: 'preload-error',
     detail: `The preload of window ${id} failed, so the page has no bridge: ${error}`,
-    recovery: `Fix the preload script (a sandboxed one must be bundled into one CommonJS file), then ${reloadUrl(id)}.`,
+    recovery: `Fix the preload script (a sandboxed one must be bundled into one CommonJS file), then ${reloadUrl(id)}. A channel can be called without it, with ?via=ipcRenderer.`,
   });
 
 export const loadFailed = (id: number, error: string): Failure =>
@@ -48,7 +48,15 @@ export const noBridge = (id: number, missing: string): Failure =>
     reason: 'no-bridge',
     detail: `The page in window ${id} has no window.${missing}.`,
     recovery:
-      "Call exposeBridge(channels) in this window's preload, or name the page's own global with startTestingServer({ bridge }). For another page, see GET /dev/windows and pass ?window=ID.",
+      "Leave out ?via to go through ipcRenderer. To use the page's own global, name it with --bridge or startTestingServer({ bridge }). GET /bridge lists what the page has.",
+  });
+
+export const needsReload = (id: number): Failure =>
+  new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'needs-reload',
+    detail: `The page in window ${id} loaded before the harness, which therefore cannot reach its ipcRenderer.`,
+    recovery: `Reload it with ${reloadUrl(id)}. To avoid this, call startTestingServer before the first window opens.`,
   });
 
 export const noScripts = (id: number): Failure =>

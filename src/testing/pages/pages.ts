@@ -1,5 +1,6 @@
 import { app, webContents, type WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
+import { now } from '../clock.js';
 import type { Deadline } from '../deadline.js';
 import { Failure } from '../failure.js';
 import type { Redactor } from '../secrets/redactor.js';
@@ -14,7 +15,7 @@ export interface Target {
 }
 
 const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
-/** Until a page with the bridge has closed, or for this long, "no window" only means "not yet". */
+/** Until one of the app's own pages has closed, or for this long, "no window" only means "not yet". */
 const START_UP_MS = 5000;
 const HIDDEN_PAGE_DELAY_MS = 2000;
 /** Some waits end by the clock rather than by an event. */
@@ -25,7 +26,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   private readonly pages = new Map<number, Page>();
   private readonly defaultPage = new DefaultPage();
   private readonly sleepers = new Set<() => void>();
-  private startingUntil = performance.now() + START_UP_MS;
+  private startingUntil = now() + START_UP_MS;
 
   constructor(
     public bridge: string,
@@ -40,13 +41,22 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   get isStarting(): boolean {
-    return performance.now() < this.startingUntil;
+    return now() < this.startingUntil;
   }
 
   all(): Page[] {
     return [...this.pages.values()]
       .filter(({ contents }) => !contents.isDestroyed() && !contents.getURL().startsWith('devtools://'))
       .sort((a, b) => a.id - b.id);
+  }
+
+  get(id: number): Page | undefined {
+    return this.pages.get(id);
+  }
+
+  /** The app has said that its main page has the bridge. */
+  expectBridge(): void {
+    this.defaultPage.expectsBridge = true;
   }
 
   default(): Page | undefined {
@@ -104,7 +114,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     contents.once('destroyed', () => {
       this.pages.delete(page.id);
       this.defaultPage.note(page);
-      if (page.hasBridge) this.startingUntil = 0;
+      if (this.defaultPage.isAppPage(page)) this.startingUntil = 0;
     });
     this.emit('added', page);
   }
@@ -139,7 +149,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
 
 /** A hidden page may come before the main window. A request that can afford it waits a little for a shown one. */
 function mayBeAnEarlyHelper(page: Page, deadline: Deadline): boolean {
-  const waitLeft = page.createdAt + HIDDEN_PAGE_DELAY_MS - performance.now();
+  const waitLeft = page.createdAt + HIDDEN_PAGE_DELAY_MS - now();
   return waitLeft > 0 && !page.wasShown() && deadline.remaining > 2 * waitLeft;
 }
 

@@ -2,9 +2,18 @@
 // It holds nothing that the page's own scripts could not do already. It shares their globals, and a page may well have
 // a `Map`, `Set` or `File` of its own, so this and what it imports avoid those names.
 import { messageOf } from '../../ipc/envelope.js';
+import { exposedFunctions } from '../bridge/exposed.page.js';
+import { MARK_EVENT } from '../preload/preloadProtocol.js';
 import { decode } from '../values/decode.js';
-import { outcomeOf } from '../values/outcome.js';
-import { RUNTIME_KEY, type PageCall, type PageRuntime } from './runtimeProtocol.js';
+import { outcomeOf, stringify } from '../values/outcome.js';
+import {
+  RUNTIME_KEY,
+  type Call,
+  type Exposure,
+  type FunctionCall,
+  type PageCall,
+  type PageRuntime,
+} from './runtimeProtocol.js';
 
 type BridgeObject = Partial<Record<PageCall['type'], (channel: string, ...args: unknown[]) => unknown>>;
 
@@ -15,6 +24,13 @@ const bridgeNamed = (name: string): BridgeObject =>
 function hasBridge(name: string): boolean {
   const { invoke, send } = bridgeNamed(name);
   return typeof invoke === 'function' || typeof send === 'function';
+}
+
+let exposedAtFirstCall: string[] | undefined;
+
+function otherBridge(method: string): string | undefined {
+  exposedAtFirstCall ??= exposedFunctions([]).map(({ path }) => path);
+  return exposedAtFirstCall.find((path) => path.endsWith(`.${method}`))?.slice(0, -method.length - 1);
 }
 
 function isPast(time: number): boolean {
@@ -35,6 +51,28 @@ function watchTurn(): { hasPassed: boolean } {
   return turn;
 }
 
+async function perform({ args, notAfter }: Call, start: (args: unknown[]) => unknown): Promise<string> {
+  if (isPast(notAfter)) return '{"kind":"expired"}';
+
+  const turn = watchTurn();
+  try {
+    return outcomeOf('value', await start(args.map((arg) => decode(arg))));
+  } catch (error) {
+    return outcomeOf('threw', error, !turn.hasPassed);
+  }
+}
+
+/** Has the harness's preload announce each message that `work` sends. */
+function marked(mark: string, work: () => unknown): unknown {
+  const announce = (detail: string): boolean => window.dispatchEvent(new window.CustomEvent(MARK_EVENT, { detail }));
+  announce(mark);
+  try {
+    return work();
+  } finally {
+    announce('');
+  }
+}
+
 async function pageState(): Promise<unknown> {
   try {
     return await window.__devHarnessState?.();
@@ -52,17 +90,24 @@ const runtime: PageRuntime = {
     hasBridge: hasBridge(bridge),
   }),
 
-  async call(pageCall) {
-    const { bridge, type, channel, args, notAfter } = JSON.parse(pageCall) as PageCall;
-    if (isPast(notAfter)) return '{"kind":"expired"}';
-    const target = bridgeNamed(bridge);
-    if (typeof target[type] !== 'function') return '{"kind":"no-bridge"}';
-    const turn = watchTurn();
-    try {
-      return outcomeOf('value', await target[type](channel, ...args.map((arg) => decode(arg))));
-    } catch (error) {
-      return outcomeOf('threw', error, !turn.hasPassed);
-    }
+  async call(request) {
+    const call = JSON.parse(request) as PageCall;
+    const target = bridgeNamed(call.bridge);
+    const method = target[call.type];
+    if (typeof method !== 'function') return stringify({ kind: 'missing', otherBridge: otherBridge(call.type) });
+    return perform(call, (args) => Reflect.apply(method, target, [call.channel, ...args]));
+  },
+
+  functions(request) {
+    const { globals } = JSON.parse(request) as Exposure;
+    return stringify(exposedFunctions(globals).map(({ path }) => path));
+  },
+
+  async callFunction(request) {
+    const call = JSON.parse(request) as FunctionCall;
+    const exposed = exposedFunctions(call.globals);
+    const found = call.paths.map((wanted) => exposed.find(({ path }) => path === wanted)).find(Boolean);
+    return found ? perform(call, (args) => marked(call.mark, () => found.call(args))) : stringify({ kind: 'missing' });
   },
 
   async state(bridge) {

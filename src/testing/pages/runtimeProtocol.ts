@@ -4,13 +4,27 @@ import type { Json } from '../values/json.js';
 
 export const RUNTIME_KEY = 'electron-dev-harness.page';
 
-export interface PageCall {
-  bridge: string;
-  type: CallType;
-  channel: string;
+export interface Call {
   args: Json[];
   /** Wall-clock time after which the page must not start the call. */
   notAfter: number;
+}
+
+export interface PageCall extends Call {
+  bridge: string;
+  type: CallType;
+  channel: string;
+}
+
+export interface Exposure {
+  /** The preload's globals, beside those of `contextBridge`. */
+  globals: string[];
+}
+
+export interface FunctionCall extends Call, Exposure {
+  /** The first of these that names a function is called. */
+  paths: string[];
+  mark: string;
 }
 
 export interface Probe {
@@ -23,13 +37,16 @@ export type Outcome =
   | { kind: 'value'; value: Json }
   | { kind: 'threw'; message: string; error: Json; atOnce?: boolean }
   | { kind: 'too-large'; excess: string }
-  | { kind: 'no-bridge' }
+  /** There is no such bridge or function. `otherBridge` names an exposed object that looks like a bridge. */
+  | { kind: 'missing'; otherBridge?: string }
   | { kind: 'expired' };
 
 /** Outcomes cross as JSON text: `executeJavaScript` on a frame would lose Maps, BigInts and `undefined`. */
 export interface PageRuntime {
   probe(bridge: string): Probe;
   call(pageCall: string): Promise<string>;
+  functions(exposure: string): string;
+  callFunction(functionCall: string): Promise<string>;
   state(bridge: string): Promise<string>;
   grant(ticket: string): void;
   /** True once for each ticket that this document was granted. */

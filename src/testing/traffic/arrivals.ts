@@ -34,8 +34,7 @@ export class Arrivals {
   private readonly waiting = new Map<string, Set<Arrival>>();
   private readonly claimed = new WeakMap<IpcCall, Arrival>();
 
-  constructor(recorder: Recorder) {
-    recorder.on('started', (call) => this.claim(call));
+  constructor(private readonly recorder: Recorder) {
     recorder.on('unclonable', (call) => {
       const arrival = this.claimed.get(call);
       if (arrival?.call !== call) return;
@@ -50,13 +49,15 @@ export class Arrivals {
     const arrivals = this.waiting.get(key) ?? new Set();
     const arrival: Arrival = new Arrival(withoutTrailingUndefined(expected.args), () => {
       if (arrivals.delete(arrival) && arrivals.size === 0) this.waiting.delete(key);
+      if (this.waiting.size === 0) this.recorder.claimers.delete(this.claim);
     });
     this.waiting.set(key, arrivals.add(arrival));
+    this.recorder.claimers.add(this.claim);
     return arrival;
   }
 
-  private claim(call: IpcCall): void {
-    const arrivals = this.waiting.size > 0 && this.waiting.get(keyOf(call));
+  private readonly claim = (call: IpcCall): void => {
+    const arrivals = this.waiting.get(keyOf(call));
     if (!arrivals) return;
     const args = withoutTrailingUndefined(call.args);
     const exact = arrivals.values().find((arrival) => isDeepStrictEqual(arrival.args, args));
@@ -68,7 +69,7 @@ export class Arrivals {
     this.claimed.set(call, arrival);
     if (exact) arrival.forget();
     arrival.arrived.resolve();
-  }
+  };
 }
 
 /** A hand-written bridge often passes a fixed number of arguments on. */

@@ -1,4 +1,5 @@
 import { messageOf } from '../../ipc/envelope.js';
+import { now } from '../clock.js';
 import { MASK } from '../secrets/maskText.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip } from '../values/json.js';
@@ -35,8 +36,7 @@ export const roundMs = (ms: number): number => Math.round(ms * 1000) / 1000;
 /** Counts and times every call, per channel. */
 export class Stats {
   private readonly tallies = new Map<string, Tally>();
-  // A call stays with the tally that counted it, so one that ends after a reset does not skew the new figures.
-  private readonly countedIn = new WeakMap<IpcCall, Tally>();
+  private resetAt = 0;
   /** Calls that went uncounted because too many channels were in use. */
   dropped = 0;
 
@@ -46,13 +46,13 @@ export class Stats {
   ) {
     recorder.on('started', (call) => this.count(call));
     recorder.on('ended', (call) => {
-      const tally = this.countedIn.get(call);
+      const tally = this.tallyOf(call);
       if (!tally) return;
       tally.pending--;
       tally.durations.record(call.ms as number);
     });
     recorder.on('failed', (call) => {
-      const tally = this.countedIn.get(call);
+      const tally = this.tallyOf(call);
       if (!tally) return;
       tally.errors++;
       tally.lastError = this.errorText(call);
@@ -70,7 +70,13 @@ export class Stats {
 
   reset(): void {
     this.tallies.clear();
+    this.resetAt = now();
     this.dropped = 0;
+  }
+
+  /** A call that ends after a reset must not skew the new figures. */
+  private tallyOf({ channel, startedAt }: IpcCall): Tally | undefined {
+    return startedAt > this.resetAt ? this.tallies.get(channel) : undefined;
   }
 
   private count(call: IpcCall): void {
@@ -82,7 +88,6 @@ export class Stats {
     }
     tally.calls++;
     tally.pending++;
-    this.countedIn.set(call, tally);
   }
 
   private errorText({ channel, failure }: IpcCall): string {
@@ -111,4 +116,9 @@ function summarise({ calls, errors, pending, lastError, durations }: Tally): Cha
     lastError,
     ...(pending > 0 && { pending }),
   };
+}
+
+/** A push has no handler in this process to time or to fail. */
+export function pushStats(calls = 0): ChannelStats | null {
+  return calls > 0 ? summarise({ calls, errors: 0, pending: 0, lastError: null, durations: new Histogram() }) : null;
 }

@@ -11,8 +11,7 @@ export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: bool
       kind === 'value'
         ? { kind, value: encode(value) }
         : { kind, message: messageOf(value), error: encode(value), atOnce };
-    // Some old libraries give every array a `toJSON`.
-    const text = JSON.stringify(outcome, 'toJSON' in Array.prototype ? asItIs : undefined);
+    const text = stringify(outcome);
     // `encode` counts characters. Chromium ends a renderer that sends too many bytes, so they are counted here.
     if (text.length * 3 > MAX_REPLY_BYTES && new TextEncoder().encode(text).length > MAX_REPLY_BYTES) {
       throw new LimitError(TOO_LARGE);
@@ -25,6 +24,11 @@ export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: bool
       : { kind: 'value', value: { $js: 'Unreadable', value: messageOf(error) } };
     return JSON.stringify(outcome);
   }
+}
+
+/** Some old libraries give every array a `toJSON`. */
+export function stringify(json: unknown): string {
+  return JSON.stringify(json, 'toJSON' in Array.prototype ? asItIs : undefined);
 }
 
 function asItIs(this: Record<string, unknown>, key: string): unknown {

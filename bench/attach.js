@@ -1,0 +1,78 @@
+// What the harness costs an app that it is attached to, beside the same app with none.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { electronEnv } from '../scripts/electron.js';
+import { inRoot } from '../scripts/lib/paths.js';
+import { inTurns, reportRatio } from './figures.js';
+
+const START_UP_ROUNDS = 41;
+const CALL_ROUNDS = 25;
+const APPS_EACH = 5;
+
+const RUN = [process.execPath, inRoot('dist/testing/cli.cjs'), 'run', '--'];
+
+async function open(runtime, { before = [], env }) {
+  const [command, ...args] = [...before, runtime.executable, inRoot('bench/plainApp/main.cjs'), ...runtime.flags];
+  const startedAt = performance.timeOrigin + performance.now();
+  const child = spawn(command, args, {
+    env: { ...electronEnv(runtime), DEV_HARNESS_PORT: '0', ...env },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  let hasHarness = false;
+  const readUntil = async (isWanted) => {
+    for (;;) {
+      const { value, done } = await lines.next();
+      if (done) throw new Error('The app ended early.');
+      hasHarness ||= value.includes(' is at http');
+      if (isWanted(value)) return value;
+    }
+  };
+  const nextReport = async () =>
+    JSON.parse((await readUntil((line) => line.startsWith('bench '))).slice('bench '.length));
+  const evaluate = (script) => (child.stdin.write(`${script}\n`), nextReport());
+  const { sinceProcessStart, loadedAt } = await nextReport();
+  // A contender that fails to attach must not pass for a fast one.
+  if ((before.length > 0 || env) && !hasHarness) await readUntil(() => hasHarness);
+  return {
+    sinceProcessStart,
+    sinceCommand: loadedAt - startedAt,
+    evaluate,
+    async close() {
+      child.stdin.end();
+      await once(child, 'exit');
+    },
+  };
+}
+
+export async function benchAttach(runtime) {
+  const [none, underRun, oneLine] = [{}, { before: RUN }, { env: { BENCH_ONE_LINE: '1' } }];
+  const startOnce = (contender) => async () => {
+    const app = await open(runtime, contender);
+    await app.close();
+    return app;
+  };
+  const starts = await inTurns(START_UP_ROUNDS, [none, underRun, oneLine].map(startOnce));
+  const inProcess = starts.map((apps) => apps.map((app) => app.sinceProcessStart));
+  const whole = starts.map((apps) => apps.map((app) => app.sinceCommand));
+  reportRatio("From Electron's start to a loaded window, under run", inProcess[1], inProcess[0]);
+  reportRatio('The same with startTestingServer()', inProcess[2], inProcess[0]);
+  reportRatio("From the command's start, with run's own Node", whole[1], whole[0]);
+
+  // Two processes of one app differ by several percent, so each contender has several.
+  const apps = [];
+  for (let count = 0; count < APPS_EACH; count++) apps.push(await open(runtime, none), await open(runtime, underRun));
+  for (const [name, script] of [
+    ["The app's own round trip, under run", 'timeCalls(400, 1)'],
+    ['The same with 1 MB of objects', 'timeCalls(1, 17000)'],
+  ]) {
+    const times = await inTurns(
+      CALL_ROUNDS,
+      apps.map((app) => () => app.evaluate(script)),
+    );
+    const timesOf = (contender) => times.filter((_, index) => index % 2 === contender).flat();
+    reportRatio(name, timesOf(1), timesOf(0));
+  }
+  await Promise.all(apps.map((app) => app.close()));
+}

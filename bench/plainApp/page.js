@@ -1,0 +1,10 @@
+/** Milliseconds a round trip, with a payload of this many rows. */
+window.timeCalls = async (calls, rowCount) => {
+  const rows = Array.from({ length: rowCount }, (_, id) => ({ id, title: `Row ${id}`, tags: ['a', 'b'], done: false }));
+  const startedAt = performance.now();
+  for (let count = 0; count < calls; count++) {
+    const reply = await window.api.echo({ count, rows });
+    if (reply.count !== count || reply.rows.length !== rowCount) throw new Error('The echo differs.');
+  }
+  return (performance.now() - startedAt) / calls;
+};

@@ -1,0 +1,3 @@
+const { contextBridge, ipcRenderer } = require('electron');
+
+contextBridge.exposeInMainWorld('api', { echo: (value) => ipcRenderer.invoke('echo-99', value) });

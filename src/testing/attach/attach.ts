@@ -1,0 +1,67 @@
+import { app } from 'electron';
+import { writeFileSync } from 'node:fs';
+import { connect, type Socket } from 'node:net';
+import { messageOf } from '../../ipc/envelope.js';
+import { beforeAppLoads } from '../electronInternals.js';
+import { printLine, sharedHost, type Say } from '../host.js';
+import type { Metadata } from '../settings.js';
+import { readMetadataFile } from './metadataFile.js';
+import { addHook, removeHook, type RunMessage, type RunOrders } from './runProtocol.js';
+
+/** Puts the harness into an app that `run` has started, before any of the app's code. */
+export function attach(orders: RunOrders): void {
+  const say = reportTo(orders);
+  let hasApp = false;
+  beforeAppLoads(app, () => {
+    hasApp = true;
+    const { pid, socket, port, bridge } = orders;
+    const settings = { port, bridge, metadata: metadataOf(orders, say) };
+    if (sharedHost().adopt({ identity: { pid, socket }, settings, say })) keepHookOnRelaunch(orders);
+  });
+  app.once('ready', () => {
+    if (!hasApp)
+      say('warn', "Not started: this is a packaged app, or Electron was given no app's folder or main file.");
+  });
+}
+
+/** `run` prints for the app, since a launcher between them may hide the app's output. */
+function reportTo({ socket, startedFile }: RunOrders): Say {
+  // An app can outlive `run`: after `app.relaunch()`, or behind a launcher that detaches it.
+  try {
+    writeFileSync(startedFile, '');
+  } catch {
+    return printLine;
+  }
+  let connection: Socket | undefined;
+  return (level, line) => {
+    connection ??= connect(socket)
+      .on('error', () => {})
+      .resume()
+      .unref();
+    const message: RunMessage = { pid: process.pid, level, line };
+    connection.write(`${JSON.stringify(message)}\n`, (error) => error && printLine(level, line));
+  };
+}
+
+/** Read anew at each restart. `run` has checked it once, but it may have been edited since. */
+function metadataOf({ metadata }: RunOrders, say: Say): Metadata | undefined {
+  try {
+    return metadata === undefined ? undefined : readMetadataFile(metadata);
+  } catch (error) {
+    say('warn', `Going on without ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+/** The next instance inherits the environment of this moment, from which the hook has taken itself out. */
+function keepHookOnRelaunch(orders: RunOrders): void {
+  const relaunch = app.relaunch.bind(app);
+  app.relaunch = (...options) => {
+    addHook(process.env, orders);
+    try {
+      return relaunch(...options);
+    } finally {
+      removeHook(process.env);
+    }
+  };
+}

@@ -1,0 +1,16 @@
+// `run` has NODE_OPTIONS load this into every Node and Electron process that its command starts. So it stays small.
+
+import { removeHook } from './runProtocol.js';
+
+// npm, a bundler or another plain Node has no `type`, and passes the hook on.
+if (process.type) {
+  // From here on, the app's workers and children find no orders.
+  const orders = removeHook(process.env);
+  if (orders && process.type === 'browser') {
+    // Electron's own modules exist from the next tick, which is still before the app's code.
+    process.nextTick(() => {
+      // eslint-disable-next-line @typescript-eslint/no-require-imports -- a bundle of its own, loaded at once
+      (require('./attach.cjs') as typeof import('./attach.js')).attach(orders);
+    });
+  }
+}

@@ -1,0 +1,47 @@
+// What `electron-dev-harness run` and the Electron that its command starts say to each other.
+
+export const RUN_VARIABLE = 'DEV_HARNESS_RUN';
+
+/** Tells one `run` from every other. */
+export interface RunIdentity {
+  pid: number;
+  /** Where it listens. It is gone once `run` has ended. */
+  socket: string;
+}
+
+/** In RUN_VARIABLE, as JSON. */
+export interface RunOrders extends RunIdentity {
+  /** An Electron makes this file, which takes less time than to connect, and cannot be outrun by its exit. */
+  startedFile: string;
+  /** What `run` has put at the start of NODE_OPTIONS. */
+  nodeOption: string;
+  port?: number;
+  bridge?: string;
+  /** An absolute path. */
+  metadata?: string;
+}
+
+/** One line of JSON from the app, for `run` to print. */
+export interface RunMessage {
+  pid: number;
+  level: 'log' | 'warn';
+  line: string;
+}
+
+export function addHook(env: NodeJS.ProcessEnv, orders: RunOrders): void {
+  removeHook(env);
+  env[RUN_VARIABLE] = JSON.stringify(orders);
+  env.NODE_OPTIONS = [orders.nodeOption, env.NODE_OPTIONS].filter(Boolean).join(' ');
+}
+
+/** Leaves the environment as it would be without `run`, and returns the orders that were in it. */
+export function removeHook(env: NodeJS.ProcessEnv): RunOrders | undefined {
+  const text = env[RUN_VARIABLE];
+  if (!text) return undefined;
+  const orders = JSON.parse(text) as RunOrders;
+  const others = env.NODE_OPTIONS?.replace(orders.nodeOption, '').trim();
+  delete env[RUN_VARIABLE];
+  if (others) env.NODE_OPTIONS = others;
+  else delete env.NODE_OPTIONS;
+  return orders;
+}

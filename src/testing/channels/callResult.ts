@@ -1,0 +1,67 @@
+// From what a page reports of a call, and what the main process saw of it, to the reply.
+import { fail, ok, toEnvelope, type Envelope } from '../../ipc/envelope.js';
+import { Failure } from '../failure.js';
+import type { Outcome } from '../pages/runtimeProtocol.js';
+import { describeThrown, describeThrownOutcome, type ThrownError } from '../thrownError.js';
+import type { IpcCall } from '../traffic/recorder.js';
+import { isJsonObject, isTaggedUndefined, type Json } from '../values/json.js';
+
+export type Settled = Extract<Outcome, { kind: 'value' | 'threw' }>;
+
+export interface CallMeta {
+  via: 'bridge' | 'ipcRenderer';
+  window: number;
+  ms: number;
+  /** The channel that an exposed function used. */
+  channel?: string;
+  error?: ThrownError;
+  hint?: string;
+}
+
+export type CallReply = Envelope & { meta: CallMeta };
+
+export interface CallResult {
+  envelope: Envelope;
+  error?: ThrownError;
+}
+
+/** Adds `meta` to the result, or to the failure. */
+export async function withMeta(meta: () => CallMeta, result: Promise<CallResult>): Promise<CallReply> {
+  try {
+    const { envelope, error } = await result;
+    return { ...envelope, meta: { ...meta(), error } };
+  } catch (error) {
+    throw error instanceof Failure ? error.with({ meta: meta() }) : error;
+  }
+}
+
+/** What the handler of this call threw, with the stack that Electron keeps from the page. */
+export function thrownIn(call: IpcCall | undefined): ThrownError | undefined {
+  return call?.failure?.kind === 'threw' ? describeThrown(call.failure.error) : undefined;
+}
+
+/** Where it is only a guess that a call is ours, its error counts if the page got the same one. */
+export function mentions(outcome: Settled, { message }: ThrownError): boolean {
+  return JSON.stringify(outcome).includes(JSON.stringify(message).slice(1, -1));
+}
+
+export function threw(error: ThrownError): CallResult {
+  const recovery = 'The stack is in meta.error. Fix the handler or the arguments, then call again.';
+  return { envelope: fail('RUNTIME', error.message, { recovery }), error };
+}
+
+/** `error` is what the handler threw, if it did. */
+export function resultOf(outcome: Settled, error: ThrownError | undefined): CallResult {
+  if (outcome.kind === 'threw') return threw(error ?? describeThrownOutcome(outcome));
+  const envelope = envelopeOf(outcome.value);
+  const isWrappedThrow = error && !envelope.ok && envelope.detail === error.message;
+  return isWrappedThrow ? threw(error) : { envelope, error };
+}
+
+/** Encoding has turned a field that was `undefined` into a tag, which must not spoil an envelope. */
+function envelopeOf(value: Json): Envelope {
+  if (!isJsonObject(value) || value.ok !== false) return toEnvelope(value);
+  const fields = Object.entries(value).map(([key, field]) => [key, isTaggedUndefined(field) ? undefined : field]);
+  const envelope = toEnvelope(Object.fromEntries(fields));
+  return envelope.ok ? ok(value) : envelope;
+}

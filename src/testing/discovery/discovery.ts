@@ -1,0 +1,73 @@
+import type { IpcMain } from 'electron';
+import type { ChannelName } from '../channels/catalog.js';
+import { now } from '../clock.js';
+import type { CallType, IpcCall, Recorder, UnhandledCall } from '../traffic/recorder.js';
+import { callSiteOf, type CallSite } from './callSite.js';
+import { ObservedArgs } from './observedArgs.js';
+import { RecentMap } from './recentMap.js';
+import { Registrations } from './registrations.js';
+
+const MAX_CALLED = 10_000;
+/** Pushes and stray calls have no registration to bound them, and some apps make up a name for each reply. */
+const MAX_UNREGISTERED = 1000;
+
+interface Pushed {
+  calls: number;
+  args: ObservedArgs;
+  site: CallSite;
+}
+
+interface Called {
+  byUi: ObservedArgs;
+  byHarness: ObservedArgs;
+}
+
+const newCalled = (): Called => ({ byUi: new ObservedArgs(), byHarness: new ObservedArgs() });
+
+/** What can be learnt of the app's channels only by watching: where they come from, and what they carry. */
+export class Discovery {
+  readonly pushed = new RecentMap<Pushed>(MAX_UNREGISTERED);
+  readonly unhandled = new RecentMap<UnhandledCall & { calls: number }>(MAX_UNREGISTERED);
+  private readonly called = { invoke: new RecentMap<Called>(MAX_CALLED), send: new RecentMap<Called>(MAX_CALLED) };
+  private readonly registrations = new WeakMap<IpcMain, Registrations>();
+
+  constructor(recorder: Recorder) {
+    recorder.on('watching', (ipc) => this.registrations.set(ipc, new Registrations(ipc)));
+    recorder.on('started', (call) => this.noteCall(call));
+
+    recorder.on('pushed', ({ channel, args, callee }) => {
+      const pushed = this.pushed.use(channel, () => ({ calls: 0, args: new ObservedArgs(), site: callSiteOf(callee) }));
+      pushed.calls++;
+      pushed.args.add(pushed.args.read(args, now()));
+    });
+    recorder.on('unhandled', (call) => {
+      this.unhandled.use(`${call.type} ${call.window} ${call.channel}`, () => ({ ...call, calls: 0 })).calls++;
+    });
+  }
+
+  /** A caller's guesses are no evidence. They show only if they succeeded, and until the UI has used the channel. */
+  argsOf({ type, channel }: ChannelName): string | null {
+    if (type === 'receive') return this.pushed.get(channel)?.args.text ?? null;
+    const called = this.called[type].get(channel);
+    return called?.byUi.text ?? called?.byHarness.text ?? null;
+  }
+
+  siteOf({ type, channel }: ChannelName, receivers: IpcMain[]): CallSite | undefined {
+    return type === 'receive' ? this.pushed.get(channel)?.site : this.registeredAt(type, channel, receivers);
+  }
+
+  private registeredAt(type: CallType, channel: string, receivers: IpcMain[]): CallSite | undefined {
+    return receivers
+      .values()
+      .map((ipc) => this.registrations.get(ipc)?.siteOf(type, channel))
+      .find(Boolean);
+  }
+
+  private noteCall(call: IpcCall): void {
+    const called = this.called[call.type].use(call.channel, newCalled);
+    const observed = call.fromHarness ? called.byHarness : called.byUi;
+    const types = observed.read(call.args, call.startedAt);
+    if (!call.fromHarness) observed.add(types);
+    else if (types) call.onSuccess = () => observed.add(types);
+  }
+}

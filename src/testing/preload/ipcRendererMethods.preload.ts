@@ -1,0 +1,23 @@
+import { ipcRenderer } from 'electron';
+
+const { apply } = Reflect;
+
+type Methods = Record<string, (...args: unknown[]) => unknown>;
+
+// Preloads copy `ipcRenderer`, or its prototype, to the page. What they find there must stay as it was, or the page
+// would gain a method. So each one is replaced at its own level, and the emitter's in a copy that no other emitter has.
+const ownMethods = Object.getPrototypeOf(ipcRenderer) as Methods;
+const emitter = Object.getPrototypeOf(ownMethods) as object;
+const emitterMethods = Object.create(emitter, Object.getOwnPropertyDescriptors(emitter)) as Methods;
+Object.setPrototypeOf(ownMethods, emitterMethods);
+
+/** Calls `before` ahead of each of these methods. If it returns true, the method itself is skipped. */
+export function wrapIpcRenderer(methods: string[], before: (method: string, args: unknown[]) => boolean): void {
+  for (const method of methods) {
+    const holder = Object.hasOwn(ownMethods, method) ? ownMethods : emitterMethods;
+    const original = holder[method] as Methods[string];
+    holder[method] = function (...args) {
+      return before(method, args) || apply(original, this, args);
+    };
+  }
+}

@@ -1,0 +1,101 @@
+// Tells which of the functions that a preload has exposed is running.
+import { isFunctionHolder, MAX_BRIDGE_DEPTH } from '../bridge/functionHolder.js';
+
+const { apply } = Reflect;
+
+type Callable = (...args: unknown[]) => unknown;
+
+interface Watched {
+  path: string;
+  /** Those that the main process has been told of. */
+  channels: Set<string>;
+}
+
+const MAX_CHANNELS_A_FUNCTION = 10;
+
+let running: Watched | undefined;
+let firstArgument: unknown;
+
+/** The path of the function that is running, the first time that it uses this channel. */
+export function newUserOf(channel: string): string | undefined {
+  // A function that is handed its channel has none of its own.
+  if (!running || firstArgument === channel) return undefined;
+  const { path, channels } = running;
+  if (channels.has(channel) || channels.size >= MAX_CHANNELS_A_FUNCTION) return undefined;
+  channels.add(channel);
+  return path;
+}
+
+function watch(path: string, original: Callable): (receiver: unknown, args: unknown[]) => unknown {
+  const watched: Watched = { path, channels: new Set() };
+  return (receiver, args) => {
+    const outer = running;
+    const outerArgument = firstArgument;
+    running = watched;
+    firstArgument = args[0];
+    try {
+      return apply(original, receiver, args);
+    } finally {
+      running = outer;
+      firstArgument = outerArgument;
+    }
+  };
+}
+
+/** For `exposeInMainWorld`, which copies enumerable fields itself, and calls a function on the object that held it. */
+export function watchedCopy(api: unknown, name: string): unknown {
+  const copies = new Map<unknown, unknown>();
+  const copy = (value: unknown, path: string, holder: unknown, depth: number): unknown => {
+    if (copies.has(value)) return copies.get(value);
+    if (typeof value === 'function') {
+      const run = watch(path, value as Callable);
+      const watched: Callable = (...args) => run(holder, args);
+      copies.set(value, watched);
+      return watched;
+    }
+    if (!isFunctionHolder(value) || depth > MAX_BRIDGE_DEPTH) return value;
+    const result = Array.isArray(value) ? new Array<unknown>(value.length) : {};
+    copies.set(value, result);
+    for (const key of Reflect.ownKeys(value)) {
+      if (!Object.prototype.propertyIsEnumerable.call(value, key)) continue;
+      const field = copy(Reflect.get(value, key), `${path}.${String(key)}`, value, depth + 1);
+      Object.defineProperty(result, key, { value: field, enumerable: true });
+    }
+    return result;
+  };
+  try {
+    return copy(api, name, globalThis, 0);
+  } catch {
+    // A getter threw. What comes of that is Electron's to say.
+    return api;
+  }
+}
+
+/** Without isolation the page holds the preload's own objects, so their functions are watched in place. */
+export function watchAssigned(window: object, names: string[]): void {
+  const visited = new Set<unknown>([window]);
+  const visit = (holder: object, keys: string[], prefix: string, depth: number): void => {
+    for (const key of keys) {
+      const { value, writable } = Object.getOwnPropertyDescriptor(holder, key) ?? {};
+      const path = prefix + key;
+      if (writable && isPlainFunction(value)) {
+        const run = watch(path, value);
+        Reflect.set(holder, key, new Proxy(value, { apply: (_, receiver, args) => run(receiver, args) }));
+      } else if (isObjectLiteral(value) && !visited.has(value) && depth <= MAX_BRIDGE_DEPTH) {
+        visited.add(value);
+        visit(value, Object.keys(value), `${path}.`, depth + 1);
+      }
+    }
+  };
+  visit(window, names, '', 0);
+}
+
+/** A class, or a library such as jQuery, must keep its identity. */
+function isPlainFunction(value: unknown): value is Callable {
+  if (typeof value !== 'function' || Object.keys(value).length > 0) return false;
+  return !value.prototype || (!/^[A-Z]/.test(value.name) && Reflect.ownKeys(value.prototype as object).length <= 1);
+}
+
+function isObjectLiteral(value: unknown): value is object {
+  return isFunctionHolder(value) && Object.getPrototypeOf(value) === Object.prototype;
+}

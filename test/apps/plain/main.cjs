@@ -1,0 +1,5 @@
+// An app that has never heard of the harness.
+require('./handlers.cjs');
+const { openWindow } = require('./windows.cjs');
+
+openWindow();
