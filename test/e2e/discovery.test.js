@@ -80,6 +80,24 @@ describe('under run', () => {
     expect(await inPage('ipcRenderer.eventNames()')).toEqual([]);
   });
 
+  it('counts an invoke and a send channel of one name apart, and adds them up in the stats', async () => {
+    await app.inMain(`require('electron').ipcMain.on('files:read', () => {}) && 0`);
+    await Promise.all([
+      app.invoke('files:read', ''),
+      app.invoke('files:read', 'a'),
+      app.post('/ipc/send/files:read', 1),
+    ]);
+    expect((await app.get('/ipc/channels?search=files:read')).channels).toMatchObject([
+      { type: 'invoke', observedArgs: '[string]', stats: { calls: 2, errors: 1 } },
+      { type: 'send', observedArgs: '[number]', stats: { calls: 1, errors: 0, lastError: null } },
+    ]);
+    expect((await app.get('/ipc/stats')).handlers['files:read']).toMatchObject({
+      calls: 3,
+      errors: 1,
+      lastError: 'The path is empty.',
+    });
+  });
+
   it('follows handleOnce and once to their end', async () => {
     expect((await app.invoke('once-invoke')).data).toBe('only');
     expect((await app.post('/ipc/send/once-send')).ok).toBe(true);
@@ -218,6 +236,25 @@ describe('source maps', () => {
     const app = await runApp({ folder });
     await spoil(join(folder, 'out/main.js.map'));
     expect((await entryIn(app, 'mapped')).source).toBe(await placeOf(folder, 'out/main.js', 'mapped'));
+  });
+
+  it("follow webpack's names to the project, past its own code and a dependency's", async () => {
+    const sources = ['./node_modules/lib/index.js', 'webpack/bootstrap', './handlers.cjs'].map(
+      (path) => `webpack://plain/${path}`,
+    );
+    const app = await runApp({
+      files: {
+        'main.cjs': `require('./bundle.js'); require('./windows.cjs').openWindow();`,
+        'node_modules/lib/index.js': '',
+        'bundle.js': `const lib = () => { require('electron').ipcMain.handle('mapped', () => {}); };
+          const load = () => { lib(); };
+          load();
+          //# sourceMappingURL=bundle.js.map`,
+        // Each line maps to the first of the next source.
+        'bundle.js.map': { version: 3, sources, names: [], mappings: 'AAAA;ACAA;ACAA' },
+      },
+    });
+    expect((await entryIn(app, 'mapped')).source).toBe(`${app.folder}/handlers.cjs:1`);
   });
 
   it('are found for code that was compiled in memory', async () => {

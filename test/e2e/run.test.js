@@ -1,6 +1,6 @@
 import { createPackage } from '@electron/asar';
 import { spawn } from 'node:child_process';
-import { cp, readdir, symlink } from 'node:fs/promises';
+import { cp, mkdir, readdir, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
@@ -192,6 +192,20 @@ describe('the end of the command', () => {
     app.child.kill('SIGTERM');
     expect(await app.exited).toEqual([null, 'SIGTERM']);
     await app.printed(/tidied up/);
+    await expect.poll(() => stillAlive(running)).toEqual([]);
+  });
+
+  it('ends the app when the npx that started it is told to end', async () => {
+    const [home, folder] = [await scratchHome(), await createPlainApp(tidy)];
+    await mkdir(join(folder, 'node_modules/.bin'));
+    await symlink(CLI, join(folder, 'node_modules/.bin/electron-dev-harness'));
+    const args = ['--offline', 'electron-dev-harness', 'run', '--', ...electronOn('.')];
+    const npx = follow(spawn('npx', args, { cwd: folder, env: envIn(home), detached: true }));
+    onTestFinished(() => npx.kill().then(() => remove(folder)));
+    await npx.client();
+    const running = descendantsOf(npx.child.pid);
+    npx.child.kill('SIGTERM');
+    await npx.printed(/tidied up/);
     await expect.poll(() => stillAlive(running)).toEqual([]);
   });
 

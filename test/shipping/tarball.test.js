@@ -7,26 +7,19 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { packageApp } from '../../scripts/lib/packageApp.js';
 import { inRoot, root } from '../../scripts/lib/paths.js';
 import { tempFolder, writeFiles } from '../support/appFolder.js';
+import { snippet } from '../support/docs.js';
 import { remove, startProcess } from '../support/launch.js';
 import { openWithoutPort, packagedApp } from '../support/packaged.js';
-
-const docs = (
-  await Promise.all(['README.md', 'docs/production.md'].map((name) => readFile(inRoot(name), 'utf8')))
-).join('\n');
-
-/** The one code block of the docs that holds this text. */
-function snippet(text) {
-  const blocks = Array.from(docs.matchAll(/```\w+\n(.*?)```/gs), ([, code]) => code).filter((code) =>
-    code.includes(text),
-  );
-  expect(blocks, text).toHaveLength(1);
-  return blocks[0];
-}
+import { electronOn, runApp } from '../support/run.js';
 
 const OPEN_WINDOW = `
   import { BrowserWindow } from 'electron';
   app.whenReady().then(() =>
     new BrowserWindow({ webPreferences: { preload: app.getAppPath() + '/out/preload.cjs' } }).loadURL('data:text/html,notes'));`;
+
+const REPORT_TOUCH = `
+  import { ipcMain } from 'electron';
+  app.whenReady().then(() => console.log('touched:', Object.hasOwn(ipcMain, 'emit')));`;
 
 let folder;
 let tarball;
@@ -64,6 +57,13 @@ async function expectWorkingHarness(entry) {
     { channel: 'notes:add', stats: { calls: 1 } },
   ]);
   expect((await curl(`curl localhost:3010/test/execute -d '{"js":"document.body.textContent"}'`)).data).toBe('notes');
+}
+
+async function expectNotAttachedTo(executable) {
+  const app = await runApp({ folder, command: () => [executable, ...electronOn().slice(1)], waitFor: 'nothing' });
+  expect((await app.printed(/touched: (\w+)/))[1]).toBe('false');
+  expect(app.output()).not.toContain('is at');
+  await app.kill();
 }
 
 beforeAll(async () => {
@@ -115,16 +115,18 @@ describe('with no bundler', () => {
   });
 
   it('a release that forgot it all still opens no port, also when renamed to "electron"', async () => {
-    const careless = snippet('// main.js\n').replace('!app.isPackaged', 'true') + OPEN_WINDOW;
+    const careless = snippet('// main.js\n').replace('!app.isPackaged', 'true') + OPEN_WINDOW + REPORT_TOUCH;
     await writeFiles(folder, { 'careless.js': careless });
     const { executable, harnessFiles } = await packageNotes('', { main: 'careless.js' });
     expect(harnessFiles).not.toEqual([]);
     await openWithoutPort(executable);
+    await expectNotAttachedTo(executable);
 
     const renamed = join(dirname(executable), 'electron');
     await rename(executable, renamed);
     const { app } = await openWithoutPort(renamed);
     expect(await app.evaluate((electron) => electron.app.isPackaged)).toBe(false);
+    await expectNotAttachedTo(renamed);
     await remove(join(folder, 'careless.js'));
   });
 });

@@ -73,7 +73,7 @@ export function channelEntries(harness: Harness, address: Address, names: Channe
       example: type !== 'receive' && example !== undefined ? exampleCall(address, type, channel, example) : undefined,
       prefer,
       ...(sourceOf.get(keyOf(name)) as ChannelSource),
-      stats: type === 'receive' ? pushStats(discovery.pushed.get(channel)?.calls) : harness.stats.of(channel),
+      stats: type === 'receive' ? pushStats(discovery.pushed.get(channel)?.calls) : harness.stats.of(type, channel),
     };
   });
 }

@@ -1,5 +1,5 @@
 import { app } from 'electron';
-import { relative, sep } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
 import type { CallSite } from './callSite.js';
 import { SourceMaps, type Place } from './sourceMaps.js';
 
@@ -16,8 +16,9 @@ export function sourcesOf(sites: (CallSite | undefined)[]): ChannelSource[] {
   const appPath = app.getAppPath();
   const placeOf = (sourceMaps ??= new SourceMaps(appPath)).resolve(sites.flatMap((site) => site ?? []));
   const verdicts = new Map<string, boolean>();
+  // What is on no disk is a bundler's own code.
   const isOwn = ({ path }: Place): boolean => {
-    if (!verdicts.has(path)) verdicts.set(path, !isDependency(path, appPath));
+    if (!verdicts.has(path)) verdicts.set(path, isAbsolute(path) && !isDependency(path, appPath));
     return verdicts.get(path) as boolean;
   };
 

@@ -18,6 +18,17 @@ export class Histogram {
     this.max = Math.max(this.max, ms);
   }
 
+  static sumOf(parts: Histogram[]): Histogram {
+    const sum = new Histogram();
+    for (const { counts, total, min, max } of parts) {
+      counts.forEach((count, bucket) => ((sum.counts[bucket] as number) += count));
+      sum.total += total;
+      sum.min = Math.min(sum.min, min);
+      sum.max = Math.max(sum.max, max);
+    }
+    return sum;
+  }
+
   get isEmpty(): boolean {
     return this.total === 0;
   }

@@ -4,7 +4,7 @@ import { MASK } from '../secrets/maskText.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip } from '../values/json.js';
 import { Histogram } from './histogram.js';
-import type { CallFailure, IpcCall, Recorder } from './recorder.js';
+import type { CallFailure, CallType, IpcCall, Recorder } from './recorder.js';
 
 const MAX_CHANNELS = 10_000;
 const MAX_ERROR_LENGTH = 300;
@@ -28,6 +28,7 @@ interface Tally {
   errors: number;
   pending: number;
   lastError: string | null;
+  lastErrorAt: number;
   durations: Histogram;
 }
 
@@ -35,7 +36,7 @@ export const roundMs = (ms: number): number => Math.round(ms * 1000) / 1000;
 
 /** Counts and times every call, per channel. */
 export class Stats {
-  private readonly tallies = new Map<string, Tally>();
+  private readonly tallies = { invoke: new Map<string, Tally>(), send: new Map<string, Tally>() };
   private resetAt = 0;
   /** Calls that went uncounted because too many channels were in use. */
   dropped = 0;
@@ -56,35 +57,43 @@ export class Stats {
       if (!tally) return;
       tally.errors++;
       tally.lastError = this.errorText(call);
+      tally.lastErrorAt = now();
     });
   }
 
-  of(channel: string): ChannelStats | null {
-    const tally = this.tallies.get(channel);
+  of(type: CallType, channel: string): ChannelStats | null {
+    const tally = this.tallies[type].get(channel);
     return tally ? summarise(tally) : null;
   }
 
+  /** By name, so an invoke and a send channel that share one are added up. */
   all(): [string, ChannelStats][] {
-    return Array.from(this.tallies, ([channel, tally]) => [channel, summarise(tally)]);
+    const byName = new Map(this.tallies.invoke);
+    for (const [channel, sent] of this.tallies.send) {
+      const invoked = byName.get(channel);
+      byName.set(channel, invoked ? sumOf(invoked, sent) : sent);
+    }
+    return Array.from(byName, ([channel, tally]) => [channel, summarise(tally)]);
   }
 
   reset(): void {
-    this.tallies.clear();
+    for (const tallies of Object.values(this.tallies)) tallies.clear();
     this.resetAt = now();
     this.dropped = 0;
   }
 
   /** A call that ends after a reset must not skew the new figures. */
-  private tallyOf({ channel, startedAt }: IpcCall): Tally | undefined {
-    return startedAt > this.resetAt ? this.tallies.get(channel) : undefined;
+  private tallyOf({ type, channel, startedAt }: IpcCall): Tally | undefined {
+    return startedAt > this.resetAt ? this.tallies[type].get(channel) : undefined;
   }
 
   private count(call: IpcCall): void {
-    let tally = this.tallies.get(call.channel);
+    const { invoke, send, [call.type]: tallies } = this.tallies;
+    let tally = tallies.get(call.channel);
     if (!tally) {
-      if (this.tallies.size >= MAX_CHANNELS) return void this.dropped++;
-      tally = { calls: 0, errors: 0, pending: 0, lastError: null, durations: new Histogram() };
-      this.tallies.set(call.channel, tally);
+      if (invoke.size + send.size >= MAX_CHANNELS) return void this.dropped++;
+      tally = newTally();
+      tallies.set(call.channel, tally);
     }
     tally.calls++;
     tally.pending++;
@@ -101,6 +110,20 @@ function describe({ kind, error }: CallFailure): string {
   if (kind === 'threw') return messageOf(error);
   const { code, detail, error: cause } = error as Record<string, unknown>;
   return (typeof code === 'string' ? `${code}: ` : '') + messageOf(detail ?? cause ?? error);
+}
+
+function newTally(): Tally {
+  return { calls: 0, errors: 0, pending: 0, lastError: null, lastErrorAt: 0, durations: new Histogram() };
+}
+
+function sumOf(a: Tally, b: Tally): Tally {
+  return {
+    ...(a.lastErrorAt > b.lastErrorAt ? a : b),
+    calls: a.calls + b.calls,
+    errors: a.errors + b.errors,
+    pending: a.pending + b.pending,
+    durations: Histogram.sumOf([a.durations, b.durations]),
+  };
 }
 
 function summarise({ calls, errors, pending, lastError, durations }: Tally): ChannelStats {
@@ -120,5 +143,5 @@ function summarise({ calls, errors, pending, lastError, durations }: Tally): Cha
 
 /** A push has no handler in this process to time or to fail. */
 export function pushStats(calls = 0): ChannelStats | null {
-  return calls > 0 ? summarise({ calls, errors: 0, pending: 0, lastError: null, durations: new Histogram() }) : null;
+  return calls > 0 ? summarise({ ...newTally(), calls }) : null;
 }
