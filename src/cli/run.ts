@@ -2,7 +2,7 @@ import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import { readMetadataFile } from '../testing/attach/metadataFile.js';
-import { addHook, type RunOrders } from '../testing/attach/runProtocol.js';
+import { addHook, markStarted, removeHook } from '../testing/attach/runProtocol.js';
 import { readPort, readSettings } from '../testing/settings.js';
 import { AppLine } from './appLine.js';
 import { endLike, relaySignals } from './signals.js';
@@ -28,17 +28,20 @@ export async function run(args: string[]): Promise<void> {
   const metadata = values.metadata && resolve(values.metadata);
   if (metadata) readMetadataFile(metadata);
 
-  const line = new AppLine();
   const env = { ...process.env };
-  const orders = {
+  // A script that calls `run` may itself be under one. That one's options were typed for this start, so they win.
+  const outer = removeHook(env);
+  if (outer) markStarted(outer);
+  const line = new AppLine();
+  addHook(env, {
     pid: process.pid,
     socket: line.socket,
     startedFile: line.startedFile,
-    port,
-    metadata,
-    bridge: values.bridge?.trim(),
-  };
-  addHook(env, { ...orders, nodeOption: requireOption(join(__dirname, 'hook.cjs')) } satisfies RunOrders);
+    nodeOption: requireOption(join(__dirname, 'hook.cjs')),
+    port: outer?.port ?? port,
+    metadata: outer?.metadata ?? metadata,
+    bridge: outer?.bridge ?? values.bridge?.trim(),
+  });
   let ending: Parameters<typeof endLike>;
   try {
     await line.open();

@@ -35,11 +35,30 @@ const app = sharedRun({
       for (const key in ipcRenderer) inherited.push(key);
       contextBridge.exposeInMainWorld('whole', ipcRenderer);
       contextBridge.exposeInMainWorld('copies', { spread: { ...ipcRenderer }, proto: { ...Object.getPrototypeOf(ipcRenderer) }, inherited });`,
+    'unfit.cjs': `const { contextBridge } = require('electron');
+      const attempt = (name, api) => { try { return contextBridge.exposeInMainWorld(name, api); } catch (error) { return error.message; } };
+      let reads = 0;
+      contextBridge.exposeInMainWorld('attempts', [
+        attempt('proxy', new Proxy({ call() {} }, {})),
+        attempt('holdsProxy', { call() {}, inner: new Proxy({ call() {} }, {}) }),
+        attempt('throws', { get field() { throw new Error('No field.'); } }),
+        attempt('counts', { call() {}, get field() { return ++reads; } }),
+        attempt('location', {}),
+        reads,
+      ]);`,
     'emits.cjs': `const { contextBridge, ipcRenderer } = require('electron');
       contextBridge.exposeInMainWorld('events', { emit: (...message) => ipcRenderer.emit(...message), send: (...message) => ipcRenderer.send(...message) });`,
     'bare.cjs': `require('./handlers.cjs'); require('./windows.cjs').openWindow(JSON.parse(process.env.WINDOW));`,
   },
 });
+
+async function withNoHarness(webPreferences) {
+  const { window } = await launchWithPlaywright([`${app.folder}/bare.cjs`], {
+    env: { WINDOW: JSON.stringify({ webPreferences }) },
+  });
+  await window.waitForSelector('h1');
+  return window;
+}
 
 describe.each([
   ['with isolation', {}],
@@ -50,10 +69,7 @@ describe.each([
 
   it('has no new global', async () => {
     const names = 'Object.getOwnPropertyNames(window).sort()';
-    const { window } = await launchWithPlaywright([`${app.folder}/bare.cjs`], {
-      env: { WINDOW: JSON.stringify({ webPreferences }) },
-    });
-    await window.waitForLoadState();
+    const window = await withNoHarness(webPreferences);
     const id = await app.open('openWindow', { webPreferences });
     await app.post(`/ipc/invoke/echo?window=${id}`);
     const without = await window.evaluate(names);
@@ -83,14 +99,17 @@ describe.each([
   });
 });
 
-it('a preload that copies ipcRenderer finds on it what it would with no harness', async () => {
-  const webPreferences = { preload: 'copies.cjs' };
-  const keys = '[whole, copies.spread, copies.proto].map(Object.keys).concat([[...copies.inherited]])';
-  const { window } = await launchWithPlaywright([`${app.folder}/bare.cjs`], {
-    env: { WINDOW: JSON.stringify({ webPreferences }) },
-  });
-  await window.waitForFunction('window.copies');
-  expect(await app.inPage(keys, await app.open('openWindow', { webPreferences }))).toEqual(await window.evaluate(keys));
+it.each([
+  [
+    'copies ipcRenderer',
+    'copies.cjs',
+    '[whole, copies.spread, copies.proto].map(Object.keys).concat([[...copies.inherited]])',
+  ],
+  ['exposes what Electron refuses', 'unfit.cjs', '[attempts.map(String), "proxy" in window, "holdsProxy" in window]'],
+])('a preload that %s gives the page what it would with no harness', async (_name, preload, js) => {
+  const webPreferences = { preload };
+  const window = await withNoHarness(webPreferences);
+  expect(await app.inPage(js, await app.open('openWindow', { webPreferences }))).toEqual(await window.evaluate(js));
 });
 
 it('a page that may emit and send anything cannot give the preload orders, or upset the harness', async () => {

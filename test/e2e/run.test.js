@@ -112,6 +112,32 @@ describe('the way in', () => {
     expect((await app.get('/ipc/channels?type=send')).count).toBe(2);
   });
 
+  it('is reported as missed while an app runs whose script has replaced NODE_OPTIONS', async () => {
+    const app = await runApp({
+      files: { 'hurry.cjs': `const wait = setTimeout; globalThis.setTimeout = (work, ms) => wait(work, ms / 100);` },
+      env: { NODE_OPTIONS: '--require ./hurry.cjs' },
+      command: (folder) => ['env', 'NODE_OPTIONS=', ...electronOn(folder)],
+      waitFor: 'nothing',
+    });
+    expect((await app.printed(/No Electron has loaded the harness yet.*/))[0]).toContain('sets NODE_OPTIONS');
+  });
+
+  it('may be a script that calls run itself, whose options give way to those that were typed', async () => {
+    const port = await freePort();
+    const inner = ['env', 'NODE_OPTIONS=', process.execPath, CLI, 'run', '--port', '0', '--bridge', 'inner'];
+    const app = await runApp({
+      options: ['--port', String(port)],
+      command: (folder) => [...inner, ...electronOn(folder)],
+    });
+    expect([app.port, (await app.invoke('echo')).meta.hint]).toEqual([
+      port,
+      expect.stringContaining('no inner.invoke'),
+    ]);
+    await app.post('/control/quit');
+    await app.exited;
+    expect(app.output().match(/\[dev-harness]/g)).toHaveLength(1);
+  });
+
   it('stays out of an asar', async () => {
     const folder = await createPlainApp({
       'packed/package.json': { name: 'packed' },

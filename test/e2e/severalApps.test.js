@@ -2,9 +2,9 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { writeFiles } from '../support/appFolder.js';
-import { launch } from '../support/launch.js';
+import { freePort, launch } from '../support/launch.js';
 import { localServer } from '../support/network.js';
-import { cli, electronOn, runApp, scratchHome } from '../support/run.js';
+import { cli, electronOn, plainMain, runApp, scratchHome } from '../support/run.js';
 
 const listed = async (home) => JSON.parse((await cli(['ls', '--json'], { home })).stdout);
 const entryOf = async (app, options) => {
@@ -80,4 +80,20 @@ it('an app whose home is not writable is served, and says that ls will miss it',
   const app = await runApp({ home });
   await app.printed(/ls will not list this app/);
   expect((await app.invoke('count')).data).toBe(1);
+});
+
+it("an app's own port option beats the port that run picked, though it comes later", async () => {
+  const port = await freePort();
+  const files = plainMain(`
+    plain.choose = () => require('electron-dev-harness/testing').startTestingServer({ port: ${port} });
+    await openWindow();`);
+  // The first start takes a free port, which the second then has without having chosen it.
+  const command = (folder) => ['sh', '-c', '"$@"; unset DEV_HARNESS_PORT; "$@"', 'sh', ...electronOn(folder)];
+  const app = await runApp({ files, command });
+  await app.post('/control/quit');
+  await app.printed(/is at.*is at/s);
+  await app.inMain('void setImmediate(plain.choose)').catch(() => 'The move may come before the reply.');
+  await app.printed(new RegExp(`is at http://localhost:${port}\n`));
+  expect(await listed(app.home)).toMatchObject([{ port }]);
+  await expect(app.get('/health')).rejects.toThrow();
 });

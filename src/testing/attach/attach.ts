@@ -1,12 +1,12 @@
 import { app } from 'electron';
-import { writeFileSync } from 'node:fs';
+
 import { connect, type Socket } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
 import { beforeAppLoads } from '../electronInternals.js';
 import { printLine, sharedHost, type Say } from '../host.js';
 import type { Metadata } from '../settings.js';
 import { readMetadataFile } from './metadataFile.js';
-import { addHook, removeHook, type RunMessage, type RunOrders } from './runProtocol.js';
+import { addHook, markStarted, removeHook, type RunMessage, type RunOrders } from './runProtocol.js';
 
 /** Puts the harness into an app that `run` has started, before any of the app's code. */
 export function attach(orders: RunOrders): void {
@@ -25,16 +25,12 @@ export function attach(orders: RunOrders): void {
 }
 
 /** `run` prints for the app, since a launcher between them may hide the app's output. */
-function reportTo({ socket, startedFile }: RunOrders): Say {
+function reportTo(orders: RunOrders): Say {
   // An app can outlive `run`: after `app.relaunch()`, or behind a launcher that detaches it.
-  try {
-    writeFileSync(startedFile, '');
-  } catch {
-    return printLine;
-  }
+  if (!markStarted(orders)) return printLine;
   let connection: Socket | undefined;
   return (level, line) => {
-    connection ??= connect(socket)
+    connection ??= connect(orders.socket)
       .on('error', () => {})
       .resume()
       .unref();

@@ -1,6 +1,8 @@
 // What `electron-dev-harness run` and the Electron that its command starts say to each other.
 
-export const RUN_VARIABLE = 'DEV_HARNESS_RUN';
+import { writeFileSync } from 'node:fs';
+
+const RUN_VARIABLE = 'DEV_HARNESS_RUN';
 
 /** Tells one `run` from every other. */
 export interface RunIdentity {
@@ -28,8 +30,17 @@ export interface RunMessage {
   line: string;
 }
 
+/** False if that `run` has ended. */
+export function markStarted({ startedFile }: RunOrders): boolean {
+  try {
+    writeFileSync(startedFile, '');
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function addHook(env: NodeJS.ProcessEnv, orders: RunOrders): void {
-  removeHook(env);
   env[RUN_VARIABLE] = JSON.stringify(orders);
   env.NODE_OPTIONS = [orders.nodeOption, env.NODE_OPTIONS].filter(Boolean).join(' ');
 }

@@ -1,4 +1,5 @@
 // Tells which of the functions that a preload has exposed is running.
+import { contextBridge } from 'electron';
 import { isFunctionHolder, MAX_BRIDGE_DEPTH } from '../bridge/functionHolder.js';
 
 const { apply } = Reflect;
@@ -45,6 +46,7 @@ function watch(path: string, original: Callable): (receiver: unknown, args: unkn
 /** For `exposeInMainWorld`, which copies enumerable fields itself, and calls a function on the object that held it. */
 export function watchedCopy(api: unknown, name: string): unknown {
   const copies = new Map<unknown, unknown>();
+  let hasGetter = false;
   const copy = (value: unknown, path: string, holder: unknown, depth: number): unknown => {
     if (copies.has(value)) return copies.get(value);
     if (typeof value === 'function') {
@@ -57,16 +59,21 @@ export function watchedCopy(api: unknown, name: string): unknown {
     const result = Array.isArray(value) ? new Array<unknown>(value.length) : {};
     copies.set(value, result);
     for (const key of Reflect.ownKeys(value)) {
-      if (!Object.prototype.propertyIsEnumerable.call(value, key)) continue;
+      const { enumerable, get } = Object.getOwnPropertyDescriptor(value, key) ?? {};
+      if (!enumerable) continue;
+      hasGetter ||= get !== undefined;
       const field = copy(Reflect.get(value, key), `${path}.${String(key)}`, value, depth + 1);
-      Object.defineProperty(result, key, { value: field, enumerable: true });
+      Object.defineProperty(result, key, { value: field, enumerable, writable: true, configurable: true });
     }
     return result;
   };
   try {
-    return copy(api, name, globalThis, 0);
+    const watched = copy(api, name, globalThis, 0);
+    // Electron refuses a Proxy, which cannot be told from here, and would accept its copy. A trial would rerun getters.
+    if (!hasGetter) contextBridge.executeInMainWorld({ func: () => {}, args: [api] });
+    return watched;
   } catch {
-    // A getter threw. What comes of that is Electron's to say.
+    // What comes of this is Electron's to say.
     return api;
   }
 }
