@@ -65,7 +65,9 @@ export async function benchAttach(runtime) {
   for (let count = 0; count < APPS_EACH; count++) apps.push(await open(runtime, none), await open(runtime, underRun));
   for (const [name, script] of [
     ["The app's own round trip, under run", 'timeCalls(400, 1)'],
+    ['The same with 2 KB of objects', 'timeCalls(100, 35)'],
     ['The same with 1 MB of objects', 'timeCalls(1, 17000)'],
+    ['The same with 1 MB of text', 'timeCalls(10, 0, 1e6)'],
   ]) {
     const times = await inTurns(
       CALL_ROUNDS,

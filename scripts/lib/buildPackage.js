@@ -3,6 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { inRoot, root } from './paths.js';
 
+const manifest = JSON.parse(await readFile(inRoot('package.json'), 'utf8'));
+
 const ENTRY_POINTS = ['ipc', 'preload', 'main', 'testing'];
 
 /**
@@ -22,10 +24,13 @@ async function bundleToString(path, options) {
 
 /** The constants that the source leaves for the build to fill in. */
 async function buildConstants() {
-  const { version } = JSON.parse(await readFile(inRoot('package.json'), 'utf8'));
   return {
-    PACKAGE_VERSION: JSON.stringify(version),
+    PACKAGE_VERSION: JSON.stringify(manifest.version),
     PAGE_RUNTIME_SOURCE: await bundleToString('src/testing/pages/runtime.page.ts', { format: 'iife' }),
+    LOGPOINT_SOURCE: await bundleToString('src/testing/debug/logpoint.page.ts', {
+      format: 'iife',
+      globalName: 'logpoint',
+    }),
     SESSION_PRELOAD_SOURCE: await bundleToString('src/testing/preload/session.preload.ts', {
       format: 'cjs',
       external: ['electron'],
@@ -34,11 +39,13 @@ async function buildConstants() {
 }
 
 /**
- * The licences of the packages that are inside a bundle.
- * @param {import('esbuild').Metafile} metafile
+ * The licences of the packages that are inside the bundles.
+ * @param {import('esbuild').Metafile[]} metafiles
  */
-async function licencesOf({ inputs }) {
-  const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+async function licencesOf(metafiles) {
+  const folders = metafiles
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
   const texts = [...new Set(folders)].sort().map(async (folder) => {
     const file = (await readdir(inRoot(folder))).find((name) => /^licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} has no licence file.`);
@@ -56,8 +63,13 @@ async function licencesOf({ inputs }) {
 async function buildEntryPoint(shared, name) {
   const index = `src/${name}/index.ts`;
   /** @satisfies {import('esbuild').BuildOptions} */
-  const options = { ...shared, outdir: `dist/${name}`, packages: 'external', format: 'esm', splitting: true };
-  await build({ ...options, entryPoints: { index }, outExtension: { '.js': '.mjs' } });
+  const options = { ...shared, outdir: `dist/${name}`, format: 'esm', splitting: true };
+  const { metafile } = await build({
+    ...options,
+    entryPoints: { index },
+    outExtension: { '.js': '.mjs' },
+    metafile: true,
+  });
 
   const entryPoints = { index, ...(name === 'testing' && { attach: 'src/testing/attach/attach.ts' }) };
   const { outputFiles } = await build({ ...options, entryPoints, outExtension: { '.js': '.cjs' }, write: false });
@@ -65,6 +77,7 @@ async function buildEntryPoint(shared, name) {
     const { code } = await transform(text, { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } });
     await writeFile(path, `"use strict";\n${code}`);
   }
+  return metafile;
 }
 
 /**
@@ -81,7 +94,7 @@ async function buildCommand(shared) {
     external: ['./attach.cjs'],
     metafile: true,
   });
-  await writeFile(inRoot('dist/testing/cli.LICENSES.txt'), await licencesOf(metafile));
+  return metafile;
 }
 
 export async function buildPackage() {
@@ -93,9 +106,13 @@ export async function buildPackage() {
     platform: 'node',
     target: 'node20',
     define: await buildConstants(),
+    // Any other package is bundled, so that an app gains no dependency for it.
+    external: ['electron', ...Object.keys(manifest.dependencies)],
   };
-  for (const name of ENTRY_POINTS) await buildEntryPoint(shared, name);
-  await buildCommand(shared);
+  const metafiles = [];
+  for (const name of ENTRY_POINTS) metafiles.push(await buildEntryPoint(shared, name));
+  metafiles.push(await buildCommand(shared));
+  await writeFile(inRoot('dist/testing/LICENSES.txt'), await licencesOf(metafiles));
 
   const tsc = inRoot('node_modules/typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--project', inRoot('tsconfig.build.json')], { stdio: 'inherit' });

@@ -41,6 +41,7 @@ export function defineHandler<Input = unknown>(definition: HandlerDefinition<Inp
     const result = await validate(input, value);
     return result.issues ? mismatch(result.issues) : handler(event, result.value);
   };
+  registry.originals.set(checked, handler);
   const remove = registeringAs(defineHandler, () => instrumentedHandleEnvelope(channel, checked));
   registry.definitions.set(channel, description);
   return remove;

@@ -28,6 +28,7 @@ export function instrumentedHandleEnvelope(
       return fail('RUNTIME', messageOf(error));
     }
   };
+  registry.originals.set(enveloped, handler);
   registeringAs(instrumentedHandleEnvelope, () => ipcMain.handle(channel, enveloped));
 
   let registered = true;
@@ -56,6 +57,7 @@ export function instrumentedOn(channel: Channel<'send'>, listener: Handler<IpcMa
       report(channel, event, error);
     }
   };
+  registry.originals.set(guarded, listener);
   registeringAs(instrumentedOn, () => ipcMain.on(channel, guarded));
   return () => void ipcMain.removeListener(channel, guarded);
 }

@@ -8,6 +8,8 @@ export interface DescribedHandler extends ChannelMetadata {
 interface Registry {
   definitions: Map<string, DescribedHandler>;
   stateSources: Map<string, () => unknown>;
+  /** The function that each of our wrappers stands for. */
+  originals: WeakMap<object, object>;
   /** Set in development, to learn of a throw that a wrapper kept from Electron. */
   onCaught?: (event: object, error: unknown) => void;
   /** The outermost of our wrappers that is registering a handler now. Its caller is the channel's source. */
@@ -20,6 +22,7 @@ const REGISTRY = Symbol.for('electron-dev-harness.registry');
 export const registry: Registry = ((globalThis as { [REGISTRY]?: Registry })[REGISTRY] ??= {
   definitions: new Map(),
   stateSources: new Map(),
+  originals: new WeakMap(),
 });
 
 export function registeringAs<Result>(wrapper: Registry['wrapper'], register: () => Result): Result {

@@ -25,6 +25,11 @@ export class Deadline {
     return new Deadline(Math.min(ms, Math.ceil(this.remaining)));
   }
 
+  /** This deadline, or `ms` from now if that is later. */
+  atLeast(ms: number): Deadline {
+    return new Deadline(Math.max(ms, Math.ceil(this.remaining)));
+  }
+
   /** Settles like `work`, or at the deadline with what `late` returns or throws. */
   async race<Result, Late = never>(work: Promise<Result>, late: () => Late): Promise<Result | Late> {
     let timer: NodeJS.Timeout | undefined;

@@ -1,5 +1,5 @@
 // Everything that rests on Electron's private fields or differs between its versions.
-import type { App, IpcMain, IpcMainInvokeEvent, WebContents, WebFrameMain } from 'electron';
+import type { App, IpcMain, IpcMainEvent, IpcMainInvokeEvent, WebContents, WebFrameMain } from 'electron';
 
 export type InvokeHandler = (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown;
 
@@ -63,29 +63,51 @@ export function onHandlerAdded(
 
 // For an invoke, Electron asks the page's emitter for a handler, and straight after that `ipcMain`.
 let missedChannel: string | undefined;
-let missedWindow = 0;
 
 /** A page's half of `onUnhandledInvoke`. */
-export function noteMissedInvokes({ ipc, id }: WebContents): void {
+export function noteMissedInvokes({ ipc }: WebContents): void {
   const handlers = invokeHandlers(ipc);
   handlers.has = (channel) => {
     if (has.call(handlers, channel)) return true;
     missedChannel = channel;
-    missedWindow = id;
     return false;
   };
 }
 
-export function onUnhandledInvoke(ipcMain: IpcMain, listener: (channel: string, window: number) => void): void {
+/** Only a handler gets to see a call's arguments, so one stands in, and fails as Electron would have. */
+export function onUnhandledInvoke(
+  ipcMain: IpcMain,
+  listener: (channel: string, event: IpcMainInvokeEvent, args: unknown[]) => void,
+): void {
   const handlers = invokeHandlers(ipcMain);
+  const lookUp = handlers.get.bind(handlers);
+  let unhandled: string | undefined;
   handlers.has = (channel) => {
     const isCall = missedChannel === channel;
     missedChannel = undefined;
     if (has.call(handlers, channel)) return true;
-    if (isCall) listener(channel, missedWindow);
-    return false;
+    unhandled = isCall ? channel : undefined;
+    return isCall;
+  };
+  handlers.get = (channel) => {
+    if (unhandled === undefined || unhandled !== channel) return lookUp(channel);
+    unhandled = undefined;
+    return (event, ...args) => {
+      listener(channel, event, args);
+      throw new Error(`No handler registered for '${channel}'`);
+    };
   };
 }
+
+/** The app may emit on `ipcMain` itself, with anything or nothing in the event's place. */
+export function isFromPage(event: unknown): event is IpcMainEvent & IpcMainInvokeEvent {
+  const { type, sender } = Object(event) as Partial<IpcMainEvent>;
+  return type === 'frame' && sender !== undefined;
+}
+
+/** By its source text. The app's handler is the one function in its innermost scope. */
+export const isHandleOnceWrapper = (source: string): boolean =>
+  /^\(\w,\.\.\.\w\)=>\(this\.removeHandler\(/.test(source);
 
 /** `webContents.send`, `event.reply` and the frame's own methods all end here. */
 export function framePrototype(): WebFrameMain {
@@ -95,13 +117,18 @@ export function framePrototype(): WebFrameMain {
   return _linkedBinding('electron_browser_web_frame_main').WebFrameMain.prototype;
 }
 
+type PageInternals = WebContents & {
+  _getPreloadScript?(): { filePath: string } | null | undefined;
+  getLastWebPreferences?(): { nodeIntegration?: boolean } | null;
+};
+
+export function preloadPathOf(contents: PageInternals): string | undefined {
+  return contents._getPreloadScript?.()?.filePath;
+}
+
 /** Whether the app has given this page a way to IPC: a preload of its own, or Node. */
-export function isWired(contents: WebContents): boolean {
-  const internals = contents as WebContents & {
-    _getPreloadScript?(): unknown;
-    getLastWebPreferences?(): { nodeIntegration?: boolean } | null;
-  };
-  return Boolean(internals._getPreloadScript?.() || internals.getLastWebPreferences?.()?.nodeIntegration);
+export function isWired(contents: PageInternals): boolean {
+  return Boolean(preloadPathOf(contents) || contents.getLastWebPreferences?.()?.nodeIntegration);
 }
 
 /** Electron's default app sets the path last, after the name and `defaultApp`, and then loads the app's main file. */
@@ -130,9 +157,23 @@ export function onUnclonableResult(event: IpcMainInvokeEvent, listener: (error: 
   };
 }
 
-/** For `alert()` and `confirm()`. The page's scripts stand still until a person answers. */
-export function onPageDialog(contents: WebContents, listener: () => void): void {
-  (contents as NodeJS.EventEmitter).on('-run-dialog', listener);
+/** For `alert()` and `confirm()`. `answer` returns the choice, or undefined to have the dialog shown as usual. */
+export function takePageDialogs(
+  contents: WebContents,
+  answer: (method: 'alert' | 'confirm', message: string) => boolean | undefined,
+): void {
+  const emit = contents.emit.bind(contents) as (name: string | symbol, ...args: unknown[]) => boolean;
+  contents.emit = (name: string | symbol, ...args: unknown[]) => {
+    if (name !== '-run-dialog') return emit(name, ...args);
+    const [{ dialogType, messageText }, reply] = args as [
+      { dialogType: string; messageText: string },
+      (accepted: boolean, text: string) => void,
+    ];
+    const choice = dialogType === 'alert' || dialogType === 'confirm' ? answer(dialogType, messageText) : undefined;
+    if (choice === undefined) return emit(name, ...args);
+    reply(choice, '');
+    return true;
+  };
 }
 
 /** Electron's own listener opens a modal error box, which blocks the main process, unless the app has one too. */

@@ -11,6 +11,8 @@ export interface FailureFields {
   mayHaveRun?: boolean;
   data?: unknown;
   meta?: object;
+  /** A page that may be stuck. It is looked into before the reply is sent, and is no part of that. */
+  busyWindow?: number;
 }
 
 export type FailureReply = Fail & FailureFields;
@@ -18,14 +20,16 @@ export type FailureReply = Fail & FailureFields;
 /** One of the harness's own failures. Thrown anywhere, it becomes the reply. */
 export class Failure extends Error {
   readonly reply: FailureReply;
+  readonly busyWindow?: number;
 
-  constructor({ code, reason, detail, recovery, mayHaveRun = false, ...rest }: FailureFields) {
+  constructor({ code, reason, detail, recovery, mayHaveRun = false, busyWindow, ...rest }: FailureFields) {
     super(detail);
+    this.busyWindow = busyWindow;
     this.reply = { ok: false, code, reason, detail, recovery, mayHaveRun, ...rest };
   }
 
   with(changes: Partial<FailureFields>): Failure {
-    return new Failure({ ...this.reply, ...changes });
+    return new Failure({ ...this.reply, busyWindow: this.busyWindow, ...changes });
   }
 }
 

@@ -1,6 +1,10 @@
+import { app } from 'electron';
 import { DEFAULT_BRIDGE_NAME } from '../ipc/bridge.js';
+import { Causes } from './causes/causes.js';
+import { Dialogs } from './causes/dialogs.js';
 import { Catalog } from './channels/catalog.js';
 import { Discovery } from './discovery/discovery.js';
+import { makeRoomForListeners } from './listeners.js';
 import { LogBuffer } from './logs/logBuffer.js';
 import { captureMainLogs } from './logs/mainLogs.js';
 import { capturePageLogs } from './logs/pageLogs.js';
@@ -9,9 +13,14 @@ import { registerPreload } from './preload/registerPreload.js';
 import { Redactor } from './secrets/redactor.js';
 import type { Settings } from './settings.js';
 import { Arrivals } from './traffic/arrivals.js';
-import { MarkedCalls } from './traffic/markedCalls.js';
-import { Recorder, type IpcCall } from './traffic/recorder.js';
+import { Faults } from './traffic/faults.js';
+import type { IpcCall } from './traffic/ipcCall.js';
+import { Recorder } from './traffic/recorder.js';
 import { Stats } from './traffic/stats.js';
+import { Trace } from './traffic/trace.js';
+
+/** On `web-contents-created`. */
+const OWN_APP_LISTENERS = 4;
 
 /** All that the harness knows of the app. Operations work on this, and it knows nothing of HTTP. */
 export class Harness {
@@ -20,8 +29,11 @@ export class Harness {
   readonly logs = new LogBuffer(this.redactor);
   readonly recorder = new Recorder();
   readonly stats = new Stats(this.recorder, this.redactor);
-  readonly arrivals = new Arrivals(this.recorder);
-  readonly markedCalls = new MarkedCalls(this.recorder);
+  readonly trace = new Trace(this.recorder);
+  readonly faults = new Faults(this.recorder);
+  readonly causes = new Causes(this.recorder);
+  readonly arrivals = new Arrivals(this.recorder, this.causes);
+  readonly dialogs = new Dialogs(this.causes, this.logs, this.redactor);
 
   readonly discovery = new Discovery(this.recorder);
   readonly pages = new Pages(DEFAULT_BRIDGE_NAME, this.redactor);
@@ -41,10 +53,14 @@ export class Harness {
   observe(warn: (line: string) => void): void {
     if (this.isObserving) return;
     this.isObserving = true;
+    makeRoomForListeners(app, OWN_APP_LISTENERS);
     captureMainLogs(this.logs, this.redactor);
+    this.logs.on('added', (entry) => this.causes.noteLog(entry));
+    this.dialogs.start();
 
     this.recorder.start();
     this.pages.on('added', (page) => capturePageLogs(page, this.logs, this.redactor));
+    this.pages.on('added', (page) => this.dialogs.watch(page));
     this.pages.start();
     this.recorder.on('fromPreload', (window, message) => this.pages.get(window)?.preload.receive(message));
     registerPreload(warn);

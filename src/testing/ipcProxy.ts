@@ -1,6 +1,14 @@
 import { messageOf, ok } from '../ipc/envelope.js';
 import { functionsUsing } from './bridge/listFunctions.js';
-import { bridgeRefused, handlerPending, noHandler, unclonable, wrongVerb } from './channels/callFailures.js';
+import type { Cause } from './causes/cause.js';
+import {
+  bridgeRefused,
+  bridgeSentOther,
+  handlerPending,
+  noHandler,
+  unclonable,
+  wrongVerb,
+} from './channels/callFailures.js';
 import {
   mentions,
   resultOf,
@@ -23,7 +31,7 @@ import { needsReload, pageBusy } from './pages/pageFailures.js';
 import type { Target } from './pages/pages.js';
 import type { Outcome, PageCall } from './pages/runtimeProtocol.js';
 import type { Arrival } from './traffic/arrivals.js';
-import type { CallType } from './traffic/recorder.js';
+import type { CallType } from './traffic/ipcCall.js';
 import { roundMs } from './traffic/stats.js';
 import { encode } from './values/encode.js';
 import { isTaggedUndefined } from './values/json.js';
@@ -32,6 +40,7 @@ export interface ChannelCall extends Target {
   type: CallType;
   channel: string;
   args: unknown[];
+  cause: Cause;
   /** By default the bridge, if the page has one for this type of call. */
   via?: CallMeta['via'];
 }
@@ -71,7 +80,7 @@ class Trip {
     private readonly call: ChannelCall,
   ) {
     this.via = call.via ?? 'bridge';
-    this.arrival = harness.arrivals.expect({ ...call, window: page.id });
+    this.arrival = harness.arrivals.expect({ ...call, window: page.id, pageMarks: page.preload.isPresent });
   }
 
   async run(): Promise<CallResult> {
@@ -85,12 +94,13 @@ class Trip {
 
       const outcome = await this.dispatch();
       // After an outright refusal, a call with other arguments was the UI's.
-      const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.exact;
+      const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.isOurs;
       if (arrival.call && !wasRefused) return this.interpret(outcome);
       if (!isHandled()) throw unhandled();
       if (this.via === 'bridge') throw this.notPassedOn(outcome);
       return resultOf(outcome, undefined);
     } finally {
+      if (call.cause.effects) call.cause.effects.own = arrival.call?.traced;
       arrival.forget();
     }
   }
@@ -102,7 +112,7 @@ class Trip {
     const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
     const hints = [
       prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
-      arrival.call && !arrival.exact && 'The handler got other arguments than were sent: the bridge changed them.',
+      arrival.hasOtherArgs && 'The handler got other arguments than were sent: the bridge changed them.',
       arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
     ];
     return hints.filter(Boolean).join(' ') || undefined;
@@ -137,10 +147,17 @@ class Trip {
   }
 
   private async throughBridge(): Promise<Outcome> {
-    const { type, channel, args, deadline } = this.call;
+    const { type, channel, args, deadline, cause } = this.call;
     const { bridge } = this.harness.pages;
     const notAfter = Date.now() + deadline.remaining;
-    const pageCall: PageCall = { bridge, type, channel, args: args.map((arg) => encode(arg)), notAfter };
+    const pageCall: PageCall = {
+      bridge,
+      type,
+      channel,
+      args: args.map((arg) => encode(arg)),
+      mark: cause.mark,
+      notAfter,
+    };
     return this.awaitAnswer(this.page.ask('call', pageCall));
   }
 
@@ -150,7 +167,7 @@ class Trip {
     this.via = 'ipcRenderer';
     page.requireOpen();
     if (!page.preload.isPresent) throw page.loadFailure() ?? needsReload(page.id);
-    const directCall = { type, channel, notAfter: Date.now() + deadline.remaining };
+    const directCall = { mark: call.cause.mark, type, channel, notAfter: Date.now() + deadline.remaining };
     const outcome = await page.preload.call(directCall, args, (answer) => this.awaitAnswer(answer));
     if (outcome.kind === 'expired') return outcome;
     if (outcome.kind === 'value') return { kind: 'value', value: encode(outcome.value) };
@@ -179,9 +196,18 @@ class Trip {
   private notPassedOn(outcome: Settled): Failure {
     const { call } = this;
     const refused = (how: string): Failure => bridgeRefused(call, how, this.harness.catalog.isUndeclared(call));
-    // Unless it refuses outright, a bridge may have queued the call, or sent it under another name.
+    const [other = call.cause.unhandled] = call.cause.calls.filter(
+      ({ channel, type }) => channel !== call.channel || type !== call.type,
+    );
+    if (other) {
+      const result = outcome.kind === 'value' && !isTaggedUndefined(outcome.value) ? outcome.value : undefined;
+      return bridgeSentOther(call, this.harness.pages.bridge, other, other !== call.cause.unhandled).with({
+        data: result,
+      });
+    }
+    // Unless it refuses outright, a bridge may have queued the call.
     if (outcome.kind === 'threw') return refused(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
-    return refused('returned without sending it.').with({
+    return refused('returned without sending it. It has dropped the call, or may yet send it.').with({
       mayHaveRun: true,
       data: isTaggedUndefined(outcome.value) ? undefined : outcome.value,
     });
@@ -191,10 +217,11 @@ class Trip {
     const { call, arrival } = this;
     if (outcome.kind === 'threw' && arrival.unclonable) throw unclonable(call);
     const thrown = thrownIn(arrival.call);
-    const error = thrown && (arrival.exact || call.type === 'send' || mentions(outcome, thrown)) ? thrown : undefined;
+    const error =
+      thrown && (!arrival.hasOtherArgs || call.type === 'send' || mentions(outcome, thrown)) ? thrown : undefined;
     if (call.type === 'invoke' || outcome.kind === 'threw') return resultOf(outcome, error);
     if (error) return threw(error);
-    const returnValue = arrival.call?.returnValue;
+    const returnValue = arrival.call?.result;
     return {
       envelope: ok({ received: true, returnValue: returnValue === undefined ? undefined : encode(returnValue) }),
     };

@@ -221,12 +221,10 @@ describe('a hand-written bridge', () => {
     const app = await launch({
       files: {
         'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
+          (async () => { for (;;) await ipcRenderer.invoke('count', 'from the UI'); })();
           contextBridge.exposeInMainWorld('api', {
             async invoke(channel) {
-              if (channel === 'count') {
-                ipcRenderer.invoke('count', 'as if from the UI');
-                throw new Error('not allowed');
-              }
+              if (channel === 'count') throw new Error('not allowed');
               if (channel === 'echo') return ipcRenderer.invoke('throw', 'under another name');
               await new Promise((resolve) => setTimeout(resolve));
               throw new Error('still queued');

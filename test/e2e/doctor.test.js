@@ -1,7 +1,5 @@
 import { expect, it } from 'vitest';
-import { plainMain, runApp } from '../support/run.js';
-
-const WITH_NODE = `{ webPreferences: { nodeIntegration: true, contextIsolation: false } }`;
+import { NODE_WINDOW, plainMain, runApp } from '../support/run.js';
 
 const findingsOf = async (app) => (await app.get('/ipc/doctor')).data.findings;
 const kindsOf = async (app) => (await findingsOf(app)).map(({ kind, channel }) => `${kind} ${channel}`);
@@ -19,7 +17,7 @@ it('finds each kind of drift, and says what to do', async () => {
   const app = await runApp({
     files: plainMain(`
       require('electron-dev-harness/testing').startTestingServer(${JSON.stringify(options)});
-      webContents.fromId(await openWindow(${WITH_NODE})).send('changed');`),
+      webContents.fromId(await openWindow(${NODE_WINDOW})).send('changed');`),
   });
   await inPage(
     app,
@@ -46,7 +44,7 @@ it('finds each kind of drift, and says what to do', async () => {
 });
 
 it("finds nothing in a sound app that declares nothing, whatever a caller's typos", async () => {
-  const app = await runApp({ files: plainMain(`await openWindow(${WITH_NODE})`) });
+  const app = await runApp({ files: plainMain(`await openWindow(${NODE_WINDOW})`) });
   await app.invoke('typo');
   await app.inMain(`var { ipcMain, webContents } = require('electron');
     var [page] = webContents.getAllWebContents();
@@ -57,15 +55,22 @@ it("finds nothing in a sound app that declares nothing, whatever a caller's typo
     page.mainFrame.ipc.on('frame', () => {});
     page.executeJavaScript('1')`);
   await inPage(app, `ipcRenderer.send('own'); ipcRenderer.send('frame'); await ipcRenderer.invoke('shadowed')`);
-  await app.inMain(
-    `ipcMain.removeHandler('shadowed'); page.ipc.removeHandler('shadowed'); void page.on('ipc-message', () => {})`,
-  );
-  await inPage(app, `ipcRenderer.send('heard-by-catch-all'); await ipcRenderer.invoke('echo')`);
+  await app.inMain(`ipcMain.removeHandler('shadowed'); page.ipc.removeHandler('shadowed')`);
   expect(await findingsOf(app)).toEqual([]);
 });
 
+it('finds a stray send beside a listener to all messages, and says that there is one', async () => {
+  const app = await runApp({
+    files: plainMain(`webContents.fromId(await openWindow(${NODE_WINDOW})).on('ipc-message', () => {})`),
+  });
+  await inPage(app, `ipcRenderer.send('pnig'); await ipcRenderer.invoke('echo')`);
+  expect(await findingsOf(app)).toMatchObject([
+    { channel: 'pnig', detail: expect.stringContaining('ipc-message listener') },
+  ]);
+});
+
 it('drops a stray call once its window has a handler, and not for that of another window', async () => {
-  const app = await runApp({ files: plainMain(`await openWindow(${WITH_NODE})`) });
+  const app = await runApp({ files: plainMain(`await openWindow(${NODE_WINDOW})`) });
   const other = await app.open('openWindow');
   await inPage(app, `await ipcRenderer.invoke('late').catch(() => {})`);
   await app.inMain(`require('electron').webContents.fromId(${other}).ipc.handle('late', () => {})`);

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { launch, withMain } from '../support/launch.js';
+import { plainMain, runApp } from '../support/run.js';
 
 it('adds no page, and swaps no global class or logging method', async () => {
   const files = withMain(`
@@ -80,4 +81,40 @@ it('prints no listener warning for a window with many views', async () => {
   const app = await launch({ files });
   await expect.poll(async () => (await app.get('/dev/windows')).data.length).toBe(16);
   expect(await app.logs('search=MaxListeners')).toEqual([]);
+});
+
+it.each([true, false])(
+  "runs the app's preload once for each document, with sandbox %s, and keeps what it logs",
+  async (sandbox) => {
+    const app = await runApp({
+      files: {
+        ...plainMain(`await openWindow({ webPreferences: { sandbox: ${sandbox} } })`),
+        'preload.cjs': `require('electron').ipcRenderer.sendSync('ran', location.protocol); console.log('from', { preload: 1 }); console.log('then');`,
+        'handlers.cjs': `globalThis.ran = []; require('electron').ipcMain.on('ran', (event, where) => (event.returnValue = ran.push(where)));`,
+      },
+    });
+    const logged = async () =>
+      (await app.logs('source=renderer')).filter(({ level }) => level === 'info').map(({ msg }) => msg);
+    await expect.poll(logged).toEqual(['from { preload: 1 }', 'then']);
+    await app.open('openView', { webPreferences: { sandbox } });
+    await app.inMain(`require('electron').webContents.fromId(1).forcefullyCrashRenderer()`);
+    await expect.poll(() => app.logs('search=renderer+is+gone')).toHaveLength(1);
+    await app.post('/control/reload?window=1');
+    expect(await app.inMain('ran')).toEqual(['file:', 'file:', 'file:']);
+    await expect.poll(logged).toHaveLength(6);
+  },
+);
+
+it("leaves the app its ten listeners an event before Node's warning", async () => {
+  const app = await runApp({
+    files: plainMain(`
+      const fill = (emitter, name) => { for (let count = 0; count < 8; count++) emitter.on(name, () => {}); };
+      process.on('warning', (warning) => plain.notes.push(warning.message));
+      fill(app, 'web-contents-created');
+      const page = webContents.fromId(await openWindow());
+      for (const name of ['destroyed', 'render-process-gone', 'did-start-navigation', 'did-navigate']) fill(page, name);
+      setImmediate(console.log, 'filled');`),
+  });
+  await app.printed(/filled/);
+  expect(await app.inMain('plain.notes')).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { plainMain, runApp, sharedRun } from '../support/run.js';
 
 const exposing = (name, api) => `
   const { contextBridge, ipcRenderer } = require('electron');
+  const own = () => {};
   contextBridge.exposeInMainWorld('${name}', ${api});`;
 
 const ALLOW_LIST = `{
@@ -19,6 +20,11 @@ const app = sharedRun({
       else window.electronAPI = electronAPI;`,
     'allowList.cjs': exposing('api', ALLOW_LIST),
     'otherName.cjs': exposing('ipc', ALLOW_LIST),
+    'notChannels.cjs': exposing(
+      'api',
+      `{ send: (text) => ipcRenderer.invoke('echo', text), invoke: (name) => ipcRenderer.invoke('app:' + name) }`,
+    ),
+    'getters.cjs': `window.reads = 0; window.lazy = { get heavy() { reads++; return { run: () => 'ran' }; }, light: () => 1 };`,
     'broken.cjs': `throw new Error('A typo.');`,
     'odd.cjs': exposing(
       'odd',
@@ -29,6 +35,9 @@ const app = sharedRun({
         list: [() => 'first'],
         get lazy() { return { twice: (n) => n * 2 }; },
         data: { when: new Date(0), map: new Map([[1, 2]]), bytes: new Uint8Array([1]), sparse: [, 1], ready: Promise.resolve(5) },
+        isOwn: (given) => given === own,
+        own,
+        second: async (channel) => { await ipcRenderer.invoke('echo'); return ipcRenderer.invoke(channel); },
         refuses() { throw new Error('Not here.'); },
         later: async (path) => { await 0; return ipcRenderer.invoke('files:read', path); },
         swallows: () => ipcRenderer.invoke('files:read', '').catch(() => null),
@@ -150,6 +159,17 @@ describe('a hand-written bridge with an allow-list', () => {
     expect((await post('/ipc/send/note')).meta.hint).toContain('no api.send');
   });
 
+  it('is not what every api.send or api.invoke is, and the reply says what that did instead', async () => {
+    const { post } = await page({ preload: 'notChannels.cjs' });
+    expect(await post('/ipc/send/note')).toMatchObject({
+      detail: 'api.send did not pass "note" on. It used "echo" instead, whose handler has run.',
+      recovery: expect.stringContaining('?via=ipcRenderer'),
+      mayHaveRun: true,
+    });
+    expect((await post('/ipc/invoke/count')).detail).toContain('"app:count" instead, which nothing handles');
+    expect((await app.get('/ipc/doctor')).raw).not.toContain('app:count');
+  });
+
   it('may have another name', async () => {
     const named = await runApp({ options: ['--bridge', 'ipc'], files: { 'preload.cjs': exposing('ipc', ALLOW_LIST) } });
     expect([(await named.invoke('echo')).meta.via, (await named.invoke('count')).reason]).toEqual([
@@ -183,6 +203,22 @@ describe('exposed functions', () => {
     expect((await post('/bridge/call/odd.slef')).data.nearest[0]).toBe('odd.self');
   });
 
+  it('know each other when the page hands one back', async () => {
+    expect(await (await page({ preload: 'odd.cjs' })).run('odd.isOwn(odd.own)')).toBe(true);
+  });
+
+  it('are traced to the window that has them', async () => {
+    await page({ preload: 'odd.cjs' });
+    expect((await (await page()).post('/bridge/call/odd.self')).recovery).toMatch(/Add \?window=\d+/);
+  });
+
+  it('behind a getter are read only to be called', async () => {
+    const { get, post, run } = await page({ preload: 'getters.cjs', contextIsolation: false });
+    expect((await get('/bridge')).data).toEqual([{ path: 'lazy.heavy', unread: true }, { path: 'lazy.light' }]);
+    await post('/bridge/call/lazy.light');
+    expect([await run('reads'), (await post('/bridge/call/lazy.heavy.run')).data]).toEqual([0, 'ran']);
+  });
+
   it('show each channel that is their own', async () => {
     const { get, run } = await page({ preload: 'odd.cjs' });
     await run(`odd.either(true); await odd.either(false); await odd.any('echo')`);
@@ -198,6 +234,8 @@ describe('exposed functions', () => {
     expect(await call('refuses')).toMatchObject({ code: 'RUNTIME', detail: 'Not here.' });
     expect(await call('any', 'files:read')).toMatchObject({ detail: 'The path is empty.', meta: inMain('readFile') });
     expect(await call('later', '')).toMatchObject({ detail: 'The path is empty.', meta: inMain('readFile') });
+    expect((await call('second', 'files:read')).meta).toMatchObject({ channel: 'files:read', ...inMain('readFile') });
+    expect(await call('second', 'absent')).toMatchObject({ reason: 'no-handler', meta: { channel: 'absent' } });
     expect(await call('swallows')).toMatchObject({ ok: true, data: null, meta: inMain('readFile') });
     expect(await call('tell', 'note-throws')).toMatchObject({ code: 'RUNTIME', meta: inMain('takeNote') });
     expect((await call('any', 'unclonable')).reason).toBe('unclonable');

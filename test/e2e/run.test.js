@@ -61,7 +61,7 @@ describe('an app that knows nothing of the harness', () => {
   it('answers every core route', async () => {
     const { routes } = (await app.get('/')).data;
     const paths = routes
-      .filter(({ method }) => method === 'GET')
+      .filter(({ method, path }) => method === 'GET' && path !== '/dev/events')
       .map(({ path }) => path.replace('CHANNEL', 'echo').replace('SOURCE', 'renderer'));
     for (const path of paths) expect((await app.get(path)).ok, path).toBe(true);
     expect(await app.logs('search=first+line')).toHaveLength(1);
@@ -203,6 +203,26 @@ describe('the end of the command', () => {
     const app = await runApp({ files: plainMain('app.exit(7)'), waitFor: 'nothing' });
     expect(await app.exited).toEqual([7, null]);
     expect(app.output()).not.toContain('without having started');
+  });
+
+  it('leaves no file behind after an app that quits at ready, as a second instance does', async () => {
+    const app = await runApp({
+      files: plainMain(`await app.whenReady(); session.defaultSession; app.quit(); openWindow();`),
+      waitFor: 'nothing',
+    });
+    await app.exited;
+    expect((await readdir(app.home)).filter((name) => name.includes('harness'))).toEqual([]);
+  });
+
+  it('clears up after an app that was killed, and not after one that runs', async () => {
+    const killed = await runApp();
+    const { home } = killed;
+    const running = await runApp({ home });
+    await killed.kill();
+    const pids = [(await running.ready()).pid, (await (await runApp({ home })).ready()).pid];
+    const owners = async () =>
+      (await readdir(home)).flatMap((name) => Number(/^electron-dev-harness-(\d+)/.exec(name)?.[1]) || []);
+    await expect.poll(async () => new Set(await owners())).toEqual(new Set(pids));
   });
 
   it.each(['SIGTERM', 'SIGINT', 'SIGHUP'])('passes %s on, so that the app can tidy up', async (signal) => {

@@ -37,11 +37,11 @@ export async function cli(args, { home, env, cwd } = {}) {
 }
 
 /**
- * The plain app under `run`. `command` makes the command line from the app's folder. `waitFor` is `ready`, `server` or
+ * The plain app under `run`, or with `bare` on its own. `command` makes the command line from the app's folder. `waitFor` is `ready`, `server` or
  * `nothing`.
  */
 export async function runApp(
-  { files, folder, home, options = [], command = electronOn, env, cliPath = CLI, waitFor = 'ready' } = {},
+  { files, folder, home, options = [], command = electronOn, env, cliPath = CLI, bare, waitFor = 'ready' } = {},
   onCleanUp = onTestFinished,
 ) {
   home ??= await scratchHome(onCleanUp);
@@ -49,8 +49,11 @@ export async function runApp(
     folder = await createPlainApp(files);
     onCleanUp(() => remove(folder));
   }
-  const args = [cliPath, 'run', ...options, '--', ...command(folder)];
-  const running = follow(spawn(process.execPath, args, { cwd: folder, env: envIn(home, env), detached: true }));
+  const [program, ...args] = [
+    ...(bare ? [] : [process.execPath, cliPath, 'run', ...options, '--']),
+    ...command(folder),
+  ];
+  const running = follow(spawn(program, args, { cwd: folder, env: envIn(home, env), detached: true }));
   onCleanUp(running.kill);
   if (waitFor === 'nothing') return { ...running, folder, home };
   const client = await running.client();
@@ -71,3 +74,6 @@ export function plainMain(body) {
       (async () => { ${body} })().catch((error) => console.error('main failed', error));`,
   };
 }
+
+/** Options for a window whose page can `require('electron')`, as source text. */
+export const NODE_WINDOW = `{ webPreferences: { nodeIntegration: true, contextIsolation: false } }`;

@@ -30,6 +30,7 @@ it.each([
   ['{ "ping": { "args": "", "args": "" } }', '"args" in "ping" is there twice'],
   ['{\n  "ping": {},\n}', 'line 3'],
   ['', 'not JSON'],
+  ['{ "ping": { "example": 12345678901234567890 } }', '12345678901234567890 has more digits'],
   [Buffer.from('\uFEFF{}', 'utf16le'), 'save it as UTF-8'],
 ])('names the mistake in %s', async (content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../../ipc/envelope.js';
+import { firstRoundedInteger } from '../values/scanJson.js';
 import { readMetadata, type Metadata } from '../settings.js';
 
 /** Throws an Error that names the file, and the key or the line at fault. */
@@ -9,6 +10,8 @@ export function readMetadataFile(path: string): Metadata {
     const metadata = readMetadata(parse(text));
     const repeated = firstRepeatedKey(text);
     if (repeated) throw new Error(`${repeated} is there twice, so one would be lost.`);
+    const rounded = firstRoundedInteger(text);
+    if (rounded) throw new Error(`${rounded} has more digits than JavaScript keeps. Write it as a string.`);
     return metadata;
   } catch (error) {
     const isNotUtf8 = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';

@@ -1,3 +1,4 @@
+import type { Cause } from '../causes/cause.js';
 import { handlerPending, noHandler, unclonable } from '../channels/callFailures.js';
 import {
   mentions,
@@ -16,57 +17,77 @@ import type { Harness } from '../harness.js';
 import { nearest, unknownName } from '../nearest.js';
 import type { Page } from '../pages/page.js';
 import { pageBusy } from '../pages/pageFailures.js';
-import type { Target } from '../pages/pages.js';
+import type { Pages, Target } from '../pages/pages.js';
 import type { FunctionCall } from '../pages/runtimeProtocol.js';
-import type { Trail } from '../traffic/markedCalls.js';
+import type { IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
 import { roundMs } from '../traffic/stats.js';
 import { encode } from '../values/encode.js';
 import { clip } from '../values/json.js';
-import { exposedPaths, exposureOf } from './listFunctions.js';
+import { exposedIn, exposureOf } from './listFunctions.js';
 
 export interface ExposedCall extends Target {
   path: string;
   args: unknown[];
+  cause: Cause;
 }
+
+const OTHER_PAGES_PATIENCE_MS = 300;
 
 /** Calls a function that the preload has exposed, from the page's own world. */
 export async function callFunction(harness: Harness, call: ExposedCall): Promise<CallReply> {
   const startedAt = now();
+  const { cause } = call;
   const page = await harness.pages.ready(call);
-  return harness.markedCalls.follow(page.id, (trail) => {
-    const meta = (): CallMeta => ({
-      via: 'bridge',
-      window: page.id,
-      ms: roundMs(now() - startedAt),
-      channel: (trail.calls[0] ?? trail.unhandled)?.channel,
-    });
-    const result = dispatch(harness, page, call, trail).then((outcome) => interpret(harness, outcome, trail));
-    return withMeta(meta, result);
+  harness.causes.suspect(cause, page.id);
+  let blamed: UnhandledCall | undefined;
+  const meta = (): CallMeta => ({
+    via: 'bridge',
+    window: page.id,
+    ms: roundMs(now() - startedAt),
+    channel: (blamed ?? cause.calls[0] ?? cause.unhandled)?.channel,
+    hint: cause.unhandled?.hadCatchAll ? `Only an ipc-message listener heard "${cause.unhandled.channel}".` : undefined,
   });
+  const result = dispatch(harness, page, call).then((outcome) => {
+    blamed = culpritOf(outcome, cause);
+    return interpret(harness, outcome, cause, blamed);
+  });
+  return withMeta(meta, result);
 }
 
-async function dispatch({ pages }: Harness, page: Page, call: ExposedCall, trail: Trail): Promise<Settled> {
-  const { deadline } = call;
+async function dispatch({ pages }: Harness, page: Page, call: ExposedCall): Promise<Settled> {
+  const { deadline, cause } = call;
   const functionCall: FunctionCall = {
     ...exposureOf(pages, page),
     paths: spellingsOf(call.path),
     args: call.args.map((arg) => encode(arg)),
-    mark: trail.mark,
+    mark: cause.mark,
     notAfter: Date.now() + deadline.remaining,
   };
-  const stranded = trail.stranded.promise.then((sent) => Promise.reject(unclonable(sent)));
+  const stranded = cause.stranded.promise.then((sent) => Promise.reject(unclonable(sent)));
   const answer = Promise.race([stranded, page.ask('callFunction', functionCall)]);
-  const outcome = await page.during(answer, deadline, () => whyLate(page, call, trail));
+  const outcome = await page.during(answer, deadline, () => whyLate(page, call));
 
   if (outcome.kind === 'expired') throw pageBusy(page.id, deadline.ms);
   if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
-  if (outcome.kind !== 'missing') return outcome;
-  const paths = await exposedPaths(pages, page, call);
-  throw unknownName(
+  if (outcome.kind === 'missing') throw await unknownFunction(pages, page, call);
+  return outcome;
+}
+
+async function unknownFunction(pages: Pages, page: Page, call: ExposedCall): Promise<Failure> {
+  const pathsIn = async (each: Page, target: Target): Promise<string[]> =>
+    (await exposedIn(pages, each, target)).map(({ path }) => path);
+  const paths = await pathsIn(page, call);
+  const others = pages.all().filter((other) => other !== page && other.status === 'ready');
+  const briefly = { deadline: call.deadline.within(OTHER_PAGES_PATIENCE_MS) };
+  const lists = await Promise.all(others.map((other) => pathsIn(other, briefly).catch((): string[] => [])));
+  const owner = others.find((_other, index) => spellingsOf(call.path).some((path) => lists[index]?.includes(path)));
+  const advice =
+    paths.length > 0 ? 'GET /bridge lists them all.' : 'It exposes none: call a channel from GET /ipc/channels.';
+  return unknownName(
     'unknown-function',
     `The preload of window ${page.id} exposes no function "${clip(call.path, 200)}".`,
-    nearest(call.path, paths),
-    paths.length > 0 ? 'GET /bridge lists them all.' : 'It exposes none: call a channel from GET /ipc/channels.',
+    owner ? [] : nearest(call.path, paths),
+    owner ? `That of window ${owner.id} does. Add ?window=${owner.id}.` : advice,
   );
 }
 
@@ -76,25 +97,39 @@ function spellingsOf(typed: string): string[] {
   return [typed, typed.replace(/\/$/, ''), dotted, dotted.replace(/^(?:window|globalThis)\./, '')];
 }
 
-function whyLate(page: Page, { path, deadline }: ExposedCall, { calls }: Trail): Failure {
-  const pending = calls.find(({ ms }) => ms === undefined);
+function whyLate(page: Page, { path, deadline, cause }: ExposedCall): Failure {
+  const pending = cause.calls.find(({ ms }) => ms === undefined);
   if (pending) return handlerPending(pending, deadline.ms);
   page.markOverdue();
   return timedOut(
-    `${path} had not returned after ${deadline.ms} ms: it is waiting for something, or window ${page.id} is busy.`,
-    'Allow more time with ?timeout=MS. GET /ipc/stats shows a handler that is pending, and GET /health a busy page.',
+    `${path} had not returned after ${deadline.ms} ms.`,
+    'Allow more time with ?timeout=MS, or look for a promise that never settles. If the page is busy, POST /control/reload.',
     true,
-  );
+  ).with({ busyWindow: page.id });
 }
 
-function interpret({ catalog }: Harness, outcome: Settled, { calls, others, unhandled }: Trail): CallResult {
+/** Of the messages that the function sent, the one that went wrong, if any. */
+function culpritOf(outcome: Settled, { calls, suspects, unhandled }: Cause): IpcCall | UnhandledCall | undefined {
+  const reachedPage = [...calls, ...suspects].find((call) => {
+    const error = thrownIn(call);
+    return error && mentions(outcome, error);
+  });
+  if (reachedPage) return reachedPage;
+  if (outcome.kind === 'threw') return outcome.message.includes('No handler registered') ? unhandled : undefined;
   // A page never learns that nothing heard its send, or that the listener threw.
-  if (unhandled && (outcome.kind === 'threw' || (unhandled.type === 'send' && calls.length === 0))) {
-    throw noHandler(unhandled, unhandled.window, catalog.windowsHandling(unhandled)).with({ mayHaveRun: true });
-  }
-  const inListener = calls.map((call) => call.type === 'send' && thrownIn(call)).find(Boolean);
-  if (inListener && outcome.kind === 'value') return threw(inListener);
+  const wasUnheard = unhandled?.type === 'send' && !unhandled.hadCatchAll && calls.length === 0;
+  return wasUnheard ? unhandled : calls.find(thrownIn);
+}
 
-  const reachedPage = [...calls, ...others].map(thrownIn).find((error) => error && mentions(outcome, error));
-  return resultOf(outcome, reachedPage ?? (outcome.kind === 'value' ? calls.map(thrownIn).find(Boolean) : undefined));
+function interpret(
+  { catalog }: Harness,
+  outcome: Settled,
+  { unhandled }: Cause,
+  culprit: UnhandledCall | undefined,
+): CallResult {
+  if (culprit && culprit === unhandled) {
+    throw noHandler(culprit, culprit.window, catalog.windowsHandling(culprit)).with({ mayHaveRun: true });
+  }
+  const error = thrownIn(culprit as IpcCall | undefined);
+  return error && culprit?.type === 'send' ? threw(error) : resultOf(outcome, error);
 }

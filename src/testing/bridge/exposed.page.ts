@@ -3,7 +3,8 @@ import { isFunctionHolder, MAX_BRIDGE_DEPTH } from './functionHolder.js';
 
 export interface ExposedFunction {
   path: string;
-  call(args: unknown[]): unknown;
+  /** Absent for a getter that was not read. */
+  call?(args: unknown[]): unknown;
 }
 
 /** A preload may expose a large table of data too. */
@@ -15,26 +16,41 @@ function isFromContextBridge(name: string): boolean {
   return writable === false && configurable === false;
 }
 
-/** Those under the globals of `contextBridge`, and under the others that are named. */
-export function exposedFunctions(otherGlobals: string[]): ExposedFunction[] {
+/**
+ * Those under the globals of `contextBridge`, and under the others that are named. With `wanted`, only that path. A
+ * getter can do anything, so it is read only on the way to a wanted path.
+ */
+export function exposedFunctions(otherGlobals: string[], wanted?: string): ExposedFunction[] {
   const found: ExposedFunction[] = [];
   let searched = 0;
   const visit = (holder: object, keys: string[], prefix: string, around: unknown[]): void => {
     for (const key of keys) {
+      const path = prefix + key;
+      if (wanted !== undefined && wanted !== path && !wanted.startsWith(`${path}.`)) continue;
+      if (wanted === undefined && isGetter(holder, key)) {
+        found.push({ path });
+        continue;
+      }
       const value = read(holder, key);
-      if (typeof value === 'function') {
-        found.push({ path: prefix + key, call: (args) => Reflect.apply(value, holder, args) });
+      if (typeof value === 'function' && (wanted ?? path) === path) {
+        found.push({ path, call: (args) => Reflect.apply(value, holder, args) });
       } else if (isFunctionHolder(value) && !around.includes(value) && around.length <= MAX_BRIDGE_DEPTH) {
         // Each global has its own allowance, and the fields of an exposed object are always searched.
         if (around.length === 0) searched = 0;
         if (around.length > 1 && ++searched > MAX_OBJECTS_SEARCHED) continue;
-        visit(value, keysOf(value), `${prefix}${key}.`, [...around, value]);
+        visit(value, keysOf(value), `${path}.`, [...around, value]);
       }
     }
   };
   const globals = Object.keys(window).filter((name) => otherGlobals.includes(name) || isFromContextBridge(name));
   visit(window, globals, '', []);
   return found;
+}
+
+function isGetter(holder: object | null, key: string): boolean {
+  if (!holder) return false;
+  const field = Object.getOwnPropertyDescriptor(holder, key);
+  return field ? field.get !== undefined : isGetter(Object.getPrototypeOf(holder) as object | null, key);
 }
 
 function read(holder: object, key: string): unknown {

@@ -6,6 +6,8 @@ import type { Exposure } from '../pages/runtimeProtocol.js';
 
 export interface FunctionEntry {
   path: string;
+  /** A getter, in a page without isolation. It may hold a function, or more of them. */
+  unread?: true;
   channel?: string;
   /** All of them, for a function that was seen to use more than one. */
   channels?: string[];
@@ -16,21 +18,21 @@ export function exposureOf({ bridge }: Pages, page: Page): Exposure {
   return { globals: [...page.preload.assigned, ...(page.hasBridge ? bridge.split('.', 1) : [])] };
 }
 
-export async function exposedPaths(pages: Pages, page: Page, { deadline }: Target): Promise<string[]> {
-  const paths = await page.during(page.ask<string[]>('functions', exposureOf(pages, page)), deadline, () =>
+export async function exposedIn(pages: Pages, page: Page, { deadline }: Target): Promise<FunctionEntry[]> {
+  const entries = await page.during(page.ask<FunctionEntry[]>('functions', exposureOf(pages, page)), deadline, () =>
     timedOut(`Window ${page.id} had not listed its functions after ${deadline.ms} ms.`, 'Try again.', false),
   );
-  if (paths.length > 0) return paths;
+  if (entries.length > 0) return entries;
   const failure = page.loadFailure() ?? (page.preload.isPresent ? undefined : needsReload(page.id));
   if (failure) throw failure;
-  return paths;
+  return entries;
 }
 
 export async function listFunctions(pages: Pages, target: Target): Promise<FunctionEntry[]> {
   const page = await pages.responsive(target);
-  return (await exposedPaths(pages, page, target)).map((path) => {
+  return (await exposedIn(pages, page, target)).map(({ path, unread }) => {
     const channels = [...(page.preload.uses.get(path) ?? [])];
-    return { path, channel: channels[0], channels: channels.length > 1 ? channels : undefined };
+    return { path, unread, channel: channels[0], channels: channels.length > 1 ? channels : undefined };
   });
 }
 

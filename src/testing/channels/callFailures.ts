@@ -1,6 +1,7 @@
 import type { ChannelType } from '../../ipc/channelDefinitions.js';
+import { encodeName } from '../curl.js';
 import { Failure, invalid, timedOut } from '../failure.js';
-import type { CallType } from '../traffic/recorder.js';
+import type { CallType } from '../traffic/ipcCall.js';
 import { callPath } from './exampleCall.js';
 
 interface Call {
@@ -43,7 +44,18 @@ export function bridgeRefused({ type, channel }: Call, how: string, isUndeclared
     code: 'UNAUTHORIZED',
     reason: 'bridge-refused',
     detail: `"${channel}" has a handler, but no call from the preload reached it. The bridge ${how}`,
-    recovery: `The UI cannot make this call either. ${allow}, rebuild, then POST /control/reload. To reach the handler without the preload's checks, add ?via=ipcRenderer.`,
+    recovery: `${allow}, rebuild, then POST /control/reload. To reach the handler without the preload's checks, add ?via=ipcRenderer.`,
+  });
+}
+
+/** A bridge may put a prefix before each name, or carry all calls on one channel. Or it is no bridge, but a feature. */
+export function bridgeSentOther({ type, channel }: Call, bridge: string, other: Call, wasHandled: boolean): Failure {
+  return new Failure({
+    code: 'UNAUTHORIZED',
+    reason: 'bridge-refused',
+    detail: `${bridge}.${type} did not pass "${channel}" on. It used "${other.channel}" instead, ${wasHandled ? 'whose handler has run' : 'which nothing handles'}.`,
+    recovery: `It does not take channel names as they are. Add ?via=ipcRenderer to reach the handler, or call it as the UI does, with POST /bridge/call/${encodeName(bridge)}.${type}.`,
+    mayHaveRun: true,
   });
 }
 

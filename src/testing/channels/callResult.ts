@@ -3,7 +3,7 @@ import { fail, ok, toEnvelope, type Envelope } from '../../ipc/envelope.js';
 import { Failure } from '../failure.js';
 import type { Outcome } from '../pages/runtimeProtocol.js';
 import { describeThrown, describeThrownOutcome, type ThrownError } from '../thrownError.js';
-import type { IpcCall } from '../traffic/recorder.js';
+import type { IpcCall } from '../traffic/ipcCall.js';
 import { isJsonObject, isTaggedUndefined, type Json } from '../values/json.js';
 
 export type Settled = Extract<Outcome, { kind: 'value' | 'threw' }>;

@@ -1,6 +1,6 @@
 import type { Harness } from '../harness.js';
 import { didYouMean, nearest } from '../nearest.js';
-import type { CallType } from '../traffic/recorder.js';
+import type { CallType } from '../traffic/ipcCall.js';
 import { receiversOf, type Catalog, type ChannelName } from './catalog.js';
 
 export interface Finding {
@@ -61,7 +61,7 @@ function* strayCalls({ catalog, discovery, pages }: Harness, suggest: (typed: st
   const open = new Map(pages.all().map((page) => [page.id, receiversOf(page)]));
   const stray = discovery.unhandled.values().filter((call) => !catalog.hasHandler(call, open.get(call.window)));
   for (const calls of Map.groupBy(stray, ({ type, channel }) => `${type} ${channel}`).values()) {
-    const { type, channel } = calls[0] as (typeof stray)[number];
+    const { type, channel, hadCatchAll } = calls[0] as (typeof stray)[number];
     const count = calls.reduce((sum, call) => sum + call.calls, 0);
     const windows = calls.map(({ window }) => window).join(', ');
     const owners = catalog.windowsHandling({ type, channel });
@@ -69,7 +69,7 @@ function* strayCalls({ catalog, discovery, pages }: Harness, suggest: (typed: st
     yield {
       kind: 'called-unhandled',
       channel,
-      detail: `Window ${windows} used ${type} on "${channel}" ${count === 1 ? 'once' : `${count} times`}, and nothing handled it.${elsewhere}${mixUp(catalog, channel, type)}`,
+      detail: `Window ${windows} used ${type} on "${channel}" ${count === 1 ? 'once' : `${count} times`}, and nothing handled it${hadCatchAll ? ", unless the app's ipc-message listener did" : ''}.${elsewhere}${mixUp(catalog, channel, type)}`,
       recovery: `${suggest(channel)}Correct the call in the page or its preload, or register it with ${REGISTER[type]}.`,
     };
   }

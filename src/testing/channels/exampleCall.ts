@@ -1,5 +1,5 @@
 import { curlLine, encodeName, type Address } from '../curl.js';
-import type { CallType } from '../traffic/recorder.js';
+import type { CallType } from '../traffic/ipcCall.js';
 import { encode } from '../values/encode.js';
 
 export const callPath = (type: CallType, channel: string): string => `/ipc/${type}/${encodeName(channel)}`;

@@ -1,7 +1,8 @@
 import { app } from 'electron';
 import { isAbsolute, relative, sep } from 'node:path';
 import type { CallSite } from './callSite.js';
-import { SourceMaps, type Place } from './sourceMaps.js';
+import type { Place } from './sourceMapFiles.js';
+import { SourceMaps } from './sourceMaps.js';
 
 export interface ChannelSource {
   source: string | null;

@@ -1,7 +1,8 @@
 import type { IpcMain } from 'electron';
 import type { ChannelName } from '../channels/catalog.js';
 import { now } from '../clock.js';
-import type { CallType, IpcCall, Recorder, UnhandledCall } from '../traffic/recorder.js';
+import type { CallType, IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
+import type { Recorder } from '../traffic/recorder.js';
 import { callSiteOf, type CallSite } from './callSite.js';
 import { ObservedArgs } from './observedArgs.js';
 import { RecentMap } from './recentMap.js';
@@ -17,6 +18,8 @@ interface Pushed {
   site: CallSite;
 }
 
+type Stray = Omit<UnhandledCall, 'args' | 'cause'> & { calls: number };
+
 interface Called {
   byUi: ObservedArgs;
   byHarness: ObservedArgs;
@@ -27,7 +30,7 @@ const newCalled = (): Called => ({ byUi: new ObservedArgs(), byHarness: new Obse
 /** What can be learnt of the app's channels only by watching: where they come from, and what they carry. */
 export class Discovery {
   readonly pushed = new RecentMap<Pushed>(MAX_UNREGISTERED);
-  readonly unhandled = new RecentMap<UnhandledCall & { calls: number }>(MAX_UNREGISTERED);
+  readonly unhandled = new RecentMap<Stray>(MAX_UNREGISTERED);
   private readonly called = { invoke: new RecentMap<Called>(MAX_CALLED), send: new RecentMap<Called>(MAX_CALLED) };
   private readonly registrations = new WeakMap<IpcMain, Registrations>();
 
@@ -40,8 +43,11 @@ export class Discovery {
       pushed.calls++;
       pushed.args.add(pushed.args.read(args, now()));
     });
-    recorder.on('unhandled', (call) => {
-      this.unhandled.use(`${call.type} ${call.window} ${call.channel}`, () => ({ ...call, calls: 0 })).calls++;
+    recorder.on('unhandled', ({ type, window, channel, hadCatchAll, cause }) => {
+      // What a bridge has made of a caller's guess is no drift of the app's.
+      if (cause?.isChannelCall) return;
+      this.unhandled.use(`${type} ${window} ${channel}`, () => ({ type, window, channel, hadCatchAll, calls: 0 }))
+        .calls++;
     });
   }
 

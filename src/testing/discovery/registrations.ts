@@ -1,7 +1,7 @@
 import type { IpcMain } from 'electron';
 import { registry } from '../../main/registry.js';
 import { handlerOf, onHandlerAdded } from '../electronInternals.js';
-import type { CallType } from '../traffic/recorder.js';
+import type { CallType } from '../traffic/ipcCall.js';
 import { callSiteOf, type CallSite } from './callSite.js';
 
 type Listener = (...args: never[]) => unknown;

@@ -5,12 +5,21 @@ import type { Deadline } from '../deadline.js';
 import type { SendCommand } from '../pages/devtoolsSession.js';
 import type { Outcome } from '../pages/runtimeProtocol.js';
 import { RUNTIME } from '../pages/scripts.js';
-import { isJsonObject } from '../values/json.js';
+import { isJsonObject, type Json } from '../values/json.js';
 import { outcomeOf } from '../values/outcome.js';
 
 export type Evaluation =
   | Extract<Outcome, { kind: 'value' | 'threw' | 'too-large' }>
   | { kind: 'syntax-error'; message: string; line: number; column: number };
+
+/** Looks at a value through the protocol, in place of encoding it. */
+export type Inspect = (send: SendCommand, value: Protocol.Runtime.RemoteObject) => Promise<Json>;
+
+export interface Code {
+  js: string;
+  deadline: Deadline;
+  inspect?: Inspect;
+}
 
 const ENCODE_RESULT = `async function () {
   'use strict';
@@ -23,7 +32,11 @@ const ENCODE_THROWN = `function () { 'use strict'; return ${RUNTIME}.outcomeOf('
  * Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through.
  * `firstLine` runs before the code, and is left out of the line numbers that are reported.
  */
-export async function evaluate(send: SendCommand, js: string, deadline: Deadline, firstLine = ''): Promise<Evaluation> {
+export async function evaluate(
+  send: SendCommand,
+  { js, deadline, inspect }: Code,
+  firstLine = '',
+): Promise<Evaluation> {
   const objectGroup = randomUUID();
   // A directive counts only at the very start.
   const strict = /^\s*(['"])use strict\1/.test(js) ? "'use strict'; void 0;" : '';
@@ -45,6 +58,7 @@ export async function evaluate(send: SendCommand, js: string, deadline: Deadline
       };
     }
 
+    if (inspect && !exceptionDetails) return { kind: 'value', value: await inspect(send, result) };
     const remote = exceptionDetails?.exception ?? result;
     if (!remote.objectId) return JSON.parse(outcomeOf(exceptionDetails ? 'threw' : 'value', primitiveOf(remote)));
     const encoded = await send('Runtime.callFunctionOn', {

@@ -1,12 +1,11 @@
 import { messageOf } from '../../ipc/envelope.js';
 import { Failure, invalid } from '../failure.js';
-import { MAX_DEPTH, TOO_DEEP } from '../limits.js';
+import { TOO_DEEP } from '../limits.js';
 import { decode, TagError } from '../values/decode.js';
 import { clip, isJsonObject, LimitError, type Json } from '../values/json.js';
+import { firstRoundedInteger } from '../values/scanJson.js';
 
 const MAX_BODY_SHOWN = 300;
-/** A Map takes three levels of JSON for one of its own. `decode` applies the exact limit. */
-const MAX_JSON_DEPTH = MAX_DEPTH * 3 + 3;
 
 /** Undefined for an empty body. `advice` is added to the recovery for broken JSON. */
 export function parseJson(text: string, advice = ''): Json | undefined {
@@ -33,8 +32,13 @@ export function parseJson(text: string, advice = ''): Json | undefined {
 
 /** The arguments of a call, from its body. */
 export function argumentsFrom(body: Json | undefined): unknown[] {
+  return argumentList(body).map(decodeValue);
+}
+
+/** A value from a body, with its tags read. */
+export function decodeValue(json: Json | undefined): unknown {
   try {
-    return argumentList(body).map((arg) => decode(arg));
+    return json === undefined ? undefined : decode(json);
   } catch (error) {
     if (error instanceof LimitError) throw tooDeep();
     if (!(error instanceof TagError)) throw error;
@@ -73,35 +77,12 @@ function short(json: Json): string {
   return Array.isArray(json) ? '[…]' : isJsonObject(json) ? '{…}' : '"…"';
 }
 
-/**
- * Refuses deep nesting before `JSON.parse` spends seconds on it. Returns the first integer that parsing would round,
- * such as a 64-bit id.
- */
 function scan(text: string): string | undefined {
-  const tokens = /["[\]{}]|(?<![\d.])\d{16,}(?![\d.eE])/g;
-  let depth = 0;
-  let inexact: string | undefined;
-  for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
-    const [token] = match;
-    if (token === '"') tokens.lastIndex = endOfString(text, tokens.lastIndex);
-    else if (token === ']' || token === '}') depth--;
-    else if (token !== '[' && token !== '{') inexact ??= isExact(token) ? undefined : token;
-    else if (++depth > MAX_JSON_DEPTH) throw tooDeep();
+  try {
+    return firstRoundedInteger(text);
+  } catch {
+    throw tooDeep();
   }
-  return inexact;
-}
-
-function endOfString(text: string, from: number): number {
-  for (let index = from; index < text.length; index++) {
-    if (text[index] === '\\') index++;
-    else if (text[index] === '"') return index + 1;
-  }
-  return text.length;
-}
-
-function isExact(digits: string): boolean {
-  const number = Number(digits);
-  return String(number) === digits || (Number.isFinite(number) && BigInt(number) === BigInt(digits));
 }
 
 function tooDeep(): Failure {

@@ -4,10 +4,10 @@ import type { Duplex } from 'node:stream';
 import { Deadline } from '../deadline.js';
 import { asFailure, Failure, invalid, timedOut } from '../failure.js';
 import type { Harness } from '../harness.js';
-import { DEFAULT_TIMEOUT_MS, MAX_UNANSWERED } from '../limits.js';
+import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../limits.js';
+import { operations } from '../operations/index.js';
 import type { CommonOptions } from '../operations/inputs.js';
 import type { Operation, Reply } from '../operations/operation.js';
-import { operations } from '../operations/index.js';
 import { readBody, refuseDeclaredExcess } from './body.js';
 import { Guard } from './guard.js';
 import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from './identity.js';
@@ -32,6 +32,7 @@ export class Responder {
   private readonly router = new Router(operations);
   private readonly guard = new Guard();
   private readonly unanswered = new Set<Exchange>();
+  private readonly streams = new Set<ServerResponse>();
   private readonly appId = appIdOf(app.getAppPath());
 
   constructor(
@@ -54,6 +55,7 @@ export class Responder {
 
   /** Writes at once, since the process may end before the next tick. */
   answerAll(detail: string, isQuitting: boolean): void {
+    for (const stream of this.streams) stream.end();
     const recovery = 'Start the app again, and wait for it with GET /health?wait=30000.';
     for (const exchange of this.unanswered) {
       const { running } = exchange;
@@ -87,7 +89,8 @@ export class Responder {
     const token = this.token();
     const address = { port: request.socket.localPort ?? 0, needsToken: Boolean(token) };
     await this.guard.admit(request, token);
-    if (this.unanswered.size >= MAX_UNANSWERED) throw tooManyRequests();
+    if (this.unanswered.size >= MAX_UNANSWERED)
+      throw tooManyRequests(`${MAX_UNANSWERED} requests are already waiting for an answer.`);
     if (!deadline.passed) this.unanswered.add(exchange);
 
     const route = this.router.route(request.method ?? '', request.url ?? '', address);
@@ -109,16 +112,38 @@ export class Responder {
   private answer(exchange: Exchange, reply: Reply): void {
     const { response, options, deadline } = exchange;
     if (response.headersSent) return;
+    if (reply.stream) return this.answerWithStream(exchange, reply.stream);
     const { status, body } = render(reply, options);
     this.unanswered.delete(exchange);
     deadline.abandon();
     response.writeHead(status, this.headersFor(body)).end(body);
   }
 
+  private answerWithStream(exchange: Exchange, stream: NonNullable<Reply['stream']>): void {
+    const { request, response, options } = exchange;
+    if (this.streams.size >= MAX_STREAMS) throw tooManyRequests(`${MAX_STREAMS} event streams are already open.`);
+    this.unanswered.delete(exchange);
+    response.writeHead(200, { 'Content-Type': 'text/event-stream; charset=utf-8', ...this.commonHeaders() });
+    if (request.method === 'HEAD' || response.destroyed) return void response.end();
+    const timer = options?.timeout ? setTimeout(() => response.end(), options.timeout) : undefined;
+    this.streams.add(response);
+    response.once('close', () => {
+      this.streams.delete(response);
+      clearTimeout(timer);
+    });
+    stream(response, request.headersDistinct['last-event-id']?.[0]);
+  }
+
   private headersFor(body: string): Record<string, string | number> {
     return {
       'Content-Type': 'application/json; charset=utf-8',
       'Content-Length': Buffer.byteLength(body),
+      ...this.commonHeaders(),
+    };
+  }
+
+  private commonHeaders(): Record<string, string | number> {
+    return {
       'Cache-Control': 'no-store',
       'X-Content-Type-Options': 'nosniff',
       // A page with webSecurity off could open any reply, even a refusal, and make same-origin requests from inside it.
@@ -132,11 +157,11 @@ export class Responder {
 
 const MORE_TIME = 'Allow more time with ?timeout=MS.';
 
-function tooManyRequests(): Failure {
+function tooManyRequests(detail: string): Failure {
   return new Failure({
     code: 'LIMIT_EXCEEDED',
     reason: 'too-many-requests',
-    detail: `${MAX_UNANSWERED} requests are already waiting for an answer.`,
+    detail,
     recovery: 'Wait for them or hang up on them, and send fewer at once.',
   });
 }

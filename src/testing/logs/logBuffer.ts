@@ -1,4 +1,6 @@
+import { EventEmitter } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
+import { now } from '../clock.js';
 import { MIB } from '../limits.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip, type JsonObject } from '../values/json.js';
@@ -20,22 +22,11 @@ export interface LogRecord {
   fields?: JsonObject;
 }
 
-export interface LogQuery {
-  limit: number;
+export interface LogFilter {
   level?: Level;
   source?: Source;
   window?: number;
   search?: string;
-  since?: number;
-}
-
-export interface LogPage {
-  entries: JsonObject[];
-  cursor: number;
-  /** Entries after `since` that the buffer no longer holds. */
-  dropped: number;
-  /** Older matches that `limit` left out. */
-  omitted: number;
 }
 
 const MAX_ENTRIES = 5000;
@@ -45,20 +36,26 @@ const MAX_FIELDS_BYTES = 8000;
 const MAX_RECENT_ERRORS = 10;
 const OWN_KEYS = new Set(['seq', 'time', 'level', 'source', 'msg', 'window']);
 
-interface Stored extends Pick<LogRecord, 'level' | 'source' | 'window'> {
+export interface StoredLog extends Pick<LogRecord, 'level' | 'source' | 'window'> {
+  seq: number;
+  addedAt: number;
   /** Kept as JSON text: its size is known, and it holds on to none of the app's objects or long strings. */
   json: string;
 }
 
 /** The newest log entries, masked and bounded in number and in size. */
-export class LogBuffer {
-  private readonly stored = new Map<number, Stored>();
+export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
+  private readonly stored = new Map<number, StoredLog>();
   // Apart from the rest, so that a flood of chatter does not push the errors out.
   private errors: string[] = [];
   private bytes = 0;
   cursor = 0;
 
-  constructor(private readonly redactor: Redactor) {}
+  constructor(private readonly redactor: Redactor) {
+    super();
+    // One listener for each event stream.
+    this.setMaxListeners(0);
+  }
 
   add({ level, source, msg, window, time = Date.now(), fields = {} }: LogRecord): void {
     const seq = ++this.cursor;
@@ -72,35 +69,37 @@ export class LogBuffer {
       msg: this.redactor.text(stripVTControlCharacters(clip(msg, MAX_MESSAGE_LENGTH))),
       ...Object.fromEntries(Object.entries(kept).map(([key, value]) => [OWN_KEYS.has(key) ? `_${key}` : key, value])),
     });
-    this.stored.set(seq, { level, source, window, json });
+    const entry = { seq, addedAt: now(), level, source, window, json };
+    this.stored.set(seq, entry);
     this.bytes += sizeOf(json);
     if (isAtLeast(level, 'error')) this.errors = [...this.errors, json].slice(-MAX_RECENT_ERRORS);
 
     while (this.stored.size > MAX_ENTRIES || this.bytes > MAX_TOTAL_BYTES) {
       const oldest = this.oldestSeq;
-      this.bytes -= sizeOf((this.stored.get(oldest) as Stored).json);
+      this.bytes -= sizeOf((this.stored.get(oldest) as StoredLog).json);
       this.stored.delete(oldest);
     }
+    this.emit('added', entry);
   }
 
-  read({ limit, level = 'trace', source, window, search = '', since = 0 }: LogQuery): LogPage {
+  /** Those after the entry `since`, oldest first. */
+  matching({ level = 'trace', source, window, search = '' }: LogFilter, since: number): StoredLog[] {
     const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches: string[] = [];
-    for (const [seq, entry] of this.stored) {
+    const matches: StoredLog[] = [];
+    for (let seq = Math.max(since + 1, this.oldestSeq); seq <= this.cursor; seq++) {
+      const entry = this.stored.get(seq) as StoredLog;
       const passes =
-        seq > since &&
         isAtLeast(entry.level, level) &&
         (source ?? entry.source) === entry.source &&
         (window ?? entry.window) === entry.window;
-      if (passes && holdsWords(entry.json, words)) matches.push(entry.json);
+      if (passes && holdsWords(entry.json, words)) matches.push(entry);
     }
-    const omitted = Math.max(0, matches.length - limit);
-    return {
-      entries: matches.slice(omitted).map(parse),
-      cursor: this.cursor,
-      dropped: Math.max(0, this.oldestSeq - 1 - since),
-      omitted,
-    };
+    return matches;
+  }
+
+  /** How many of the entries after `since` are no longer kept. */
+  droppedAfter(since: number): number {
+    return Math.max(0, this.oldestSeq - 1 - since);
   }
 
   recentErrors(): JsonObject[] {

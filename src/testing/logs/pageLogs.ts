@@ -1,5 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { messageOf } from '../../ipc/envelope.js';
+import { Deadline } from '../deadline.js';
+import type { DevtoolsSession } from '../pages/devtoolsSession.js';
 import { ERR_ABORTED, type Page } from '../pages/page.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip, type JsonObject } from '../values/json.js';
@@ -17,6 +19,9 @@ const SILENT_CALLS = new Set(['endGroup', 'clear']);
 /** The session keeps each logged object alive in the page until it is released. */
 const RELEASE_EVERY = 100;
 const MAX_LOCATION_LENGTH = 200;
+const PREVIEW_PATIENCE_MS = 1000;
+
+type RemoteObject = Protocol.Runtime.RemoteObject;
 
 /** Uses the DevTools protocol, because Electron's `console-message` turns every object into `[object Object]`. */
 export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffer, redactor: Redactor): void {
@@ -44,8 +49,10 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     }
   };
 
+  const inOrder = orderKeeper();
+
   devtools.on('Runtime.executionContextsCleared', expectReplay);
-  devtools.on('opened', () => {
+  devtools.on('documented', () => {
     expectReplay();
     devtools.send('Runtime.enable').catch(ignoreClosedPage);
     // By default a session makes each `new Error` and console call capture 200 frames. Only the top one is used.
@@ -53,13 +60,22 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     devtools.send('Log.enable').catch(ignoreClosedPage);
   });
   devtools.on('Runtime.consoleAPICalled', ({ type, args, timestamp, stackTrace }) => {
-    if (SILENT_CALLS.has(type)) return;
-    addFromSession('Runtime', timestamp, type, formatRemote(args, redactor), locationOf(stackTrace?.callFrames[0]));
+    if (SILENT_CALLS.has(type) || timestamp <= alreadySeenUpTo.Runtime) return;
+    const log = (shown: RemoteObject[]): void =>
+      addFromSession('Runtime', timestamp, type, formatRemote(shown, redactor), locationOf(stackTrace?.callFrames[0]));
+    if (!args.some(lacksPreview)) return inOrder(() => log(args));
+    const previews = new Deadline(PREVIEW_PATIENCE_MS).race(
+      Promise.all(args.map((arg) => withPreview(devtools, arg))),
+      () => args,
+    );
+    inOrder(async () => log(await previews), true);
   });
   devtools.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails }) => {
     const { text, exception } = exceptionDetails;
     const msg = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
-    addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) });
+    inOrder(() =>
+      addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) }),
+    );
   });
   // Chromium's own remarks, such as failed requests and CSP violations, and the consoles of workers.
   devtools.on('Log.entryAdded', ({ entry }) => {
@@ -80,6 +96,30 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   contents.on('render-process-gone', (_event, { reason, exitCode }) => {
     add('error', `The renderer is gone (${reason}, exit code ${exitCode}).`, { kind: 'crash' });
   });
+}
+
+/** What a page logged before the session was listening is replayed without previews. */
+const lacksPreview = ({ type, objectId, preview }: RemoteObject): boolean =>
+  type === 'object' && Boolean(objectId) && !preview;
+
+async function withPreview({ send }: DevtoolsSession, arg: RemoteObject): Promise<RemoteObject> {
+  if (!lacksPreview(arg)) return arg;
+  const self = { objectId: arg.objectId, functionDeclaration: 'function () { return this; }', generatePreview: true };
+  return send('Runtime.callFunctionOn', self).then(
+    ({ result }) => result,
+    () => arg,
+  );
+}
+
+/** Runs each step at once, unless an earlier one is still waiting. */
+function orderKeeper(): (step: () => unknown, waits?: boolean) => void {
+  let last: Promise<unknown> | undefined;
+  return (step, waits) => {
+    if (!last && !waits) return void step();
+    const own: Promise<unknown> = (last = Promise.resolve(last)
+      .then(step)
+      .finally(() => last === own && (last = undefined)));
+  };
 }
 
 function locationOf(place: Partial<Pick<Protocol.Runtime.CallFrame, 'url' | 'lineNumber'>> = {}): JsonObject {

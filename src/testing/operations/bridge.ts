@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { ok } from '../../ipc/envelope.js';
 import { callFunction } from '../bridge/callFunction.js';
 import { listFunctions } from '../bridge/listFunctions.js';
-import { argumentList, text } from './inputs.js';
+import { asCause } from '../causes/asCause.js';
+import { argumentList, effectOptions, text } from './inputs.js';
 import { defineOperation } from './operation.js';
 
 const list = defineOperation({
@@ -10,7 +11,7 @@ const list = defineOperation({
   path: '/bridge',
   summary: "List the functions that the app's preload exposes to the page.",
   details:
-    '`data: [{ path, channel? }]`, nested functions included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. One that used several has them all in `channels`. One that takes its channel as an argument has neither.',
+    '`data: [{ path, channel? }]`, nested functions included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. One that used several has them all in `channels`. One that takes its channel as an argument has neither. `unread` marks a getter, in a page without isolation: it may hold functions, but is read only to call one.',
   input: z.object({}),
   handle: async (_input, { harness, window, deadline }) => ok(await listFunctions(harness.pages, { window, deadline })),
 });
@@ -21,10 +22,11 @@ const call = defineOperation({
   summary: 'Call a function from /bridge, as the page would.',
   details:
     "The body holds the function's arguments, and the reply is its awaited result, as for `/ipc/invoke`. `meta.channel` is the channel that it used. If the handler threw, `meta.error` has the main-side stack. A callback cannot be passed: use `/test/execute` for that.",
-  input: z.object({ path: text(), args: argumentList() }),
+  input: z.object({ path: text(), args: argumentList(), ...effectOptions }),
   body: 'arguments',
   example: { body: { args: ['first', 2] } },
-  handle: (input, { harness, window, deadline }) => callFunction(harness, { ...input, window, deadline }),
+  handle: (input, { harness, window, deadline }) =>
+    asCause(harness, deadline, input, (cause) => callFunction(harness, { ...input, window, deadline, cause })),
 });
 
 export const bridgeOperations = [list, call];

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { CHANNEL_TYPES, type ChannelType } from '../../ipc/channelDefinitions.js';
 import { ok } from '../../ipc/envelope.js';
+import { asCause } from '../causes/asCause.js';
 import { findDrift } from '../channels/doctor.js';
 import { channelEntries, inputSchemaOf, listChannels } from '../channels/listing.js';
 import { callThroughPage } from '../ipcProxy.js';
-import type { CallType } from '../traffic/recorder.js';
-import { argumentList, choice, flag, text } from './inputs.js';
+import type { CallType } from '../traffic/ipcCall.js';
+import { argumentList, choice, effectOptions, flag, text } from './inputs.js';
 import { defineOperation, type Operation } from './operation.js';
 
 const list = defineOperation({
@@ -69,9 +70,11 @@ function callOperation(type: CallType, docs: Pick<Operation, 'summary' | 'detail
         .describe(
           "`ipcRenderer` skips the page's bridge, and `bridge` insists on it. The default is the bridge if the page has one.",
         ),
+      ...effectOptions,
     }),
     body: 'arguments',
-    handle: (call, { harness, window, deadline }) => callThroughPage(harness, { ...call, type, window, deadline }),
+    handle: (call, { harness, window, deadline }) =>
+      asCause(harness, deadline, call, (cause) => callThroughPage(harness, { ...call, type, window, deadline, cause })),
   });
 }
 

@@ -1,11 +1,15 @@
 import { bridgeOperations } from './bridge.js';
 import { channelOperations } from './channels.js';
 import { controlOperations } from './control.js';
+import { debugOperations } from './debug.js';
+import { dialogOperations } from './dialogs.js';
 import { executeOperations } from './execute.js';
+import { faultOperations } from './faults.js';
 import { logOperations } from './logs.js';
 import type { Operation } from './operation.js';
 import { overviewOperations } from './overview.js';
 import { stateOperations } from './state.js';
+import { trafficOperations } from './traffic.js';
 
 export const operations: readonly Operation[] = [
   ...overviewOperations,
@@ -13,6 +17,10 @@ export const operations: readonly Operation[] = [
   ...bridgeOperations,
   ...stateOperations,
   ...logOperations,
+  ...trafficOperations,
   ...executeOperations,
+  ...faultOperations,
+  ...dialogOperations,
+  ...debugOperations,
   ...controlOperations,
 ];

@@ -1,6 +1,7 @@
 // Schemas for options. Each takes its value as JSON has it, or as text from a query.
 import { z } from 'zod';
 import { DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS } from '../limits.js';
+import type { Json } from '../values/json.js';
 
 const fromText =
   (convert: (text: string) => unknown) =>
@@ -39,6 +40,14 @@ export function choice<const Word extends string>(
 export const text = (): z.ZodString => z.string({ error: 'must be a string' });
 
 export const argumentList = (): z.ZodType<unknown[]> => z.custom<unknown[]>(Array.isArray);
+
+export const anyJson = (): z.ZodOptional<z.ZodType<Json>> => z.custom<Json>().optional();
+
+/** For every route that sets the app's code going. */
+export const effectOptions = {
+  effects: flag().optional().describe('Adds the [logs, IPC and change of state](debugging.md#effects) that it caused.'),
+  settle: integer(0, MAX_TIMEOUT_MS).optional().describe('Milliseconds to wait for late effects, within `timeout`.'),
+};
 
 /** Query options that every route takes. */
 export const commonOptions = z.object({

@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import type { z } from 'zod';
 import type { Address } from '../curl.js';
 import type { Harness } from '../harness.js';
@@ -6,6 +7,10 @@ import type { Target } from '../pages/pages.js';
 export interface Reply {
   ok: boolean;
   data?: unknown;
+  meta?: object;
+  effects?: object;
+  /** In place of a body: server-sent events, written to `output` until it closes. */
+  stream?(output: Writable, lastEventId: string | undefined): void;
 }
 
 export interface Context extends Target {

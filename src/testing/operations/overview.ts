@@ -22,7 +22,7 @@ const index = defineOperation({
     ok({
       app: app.getName(),
       start:
-        'Find a channel at /ipc/channels, call it at /ipc/invoke/CHANNEL, then read /dev/logs and /dev/state-full.',
+        'Find a channel at /ipc/channels, call it at /ipc/invoke/CHANNEL, and add ?effects=true to see the logs, pushes and change of state that it caused.',
       arguments:
         'The body is JSON. No body: no arguments. {"args":[a,b]}: a list. Anything else: the one argument. What JSON lacks is tagged: {"$js":"Date","value":"2030-01-31"}.',
       replies: '{ok:true,data} or {ok:false,code,detail,recovery}. recovery says what to do next.',
@@ -42,7 +42,7 @@ const health = defineOperation({
   path: '/health',
   summary: 'Say which app this is, and whether a window can take calls.',
   details:
-    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
+    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`, and `faults` while there are any. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
   input: z.object({
     wait: integer(0, MAX_TIMEOUT_MS)
       .optional()
@@ -58,6 +58,7 @@ const health = defineOperation({
       if (!deadline.passed) obstacle = await obstacleToCalls(context, deadline);
     }
 
+    const faults = harness.faults.all();
     const data = {
       name: app.getName(),
       version: app.getVersion(),
@@ -67,6 +68,7 @@ const health = defineOperation({
       startedAt: harness.startedAt.toISOString(),
       electron: process.versions.electron,
       ready: !obstacle,
+      faults: faults.length > 0 ? faults.map((fault) => fault.toJSON()) : undefined,
     };
     if (!obstacle) return ok(data);
     if (wait) throw obstacle.with({ code: 'NOT_INITIALIZED', data });

@@ -13,20 +13,37 @@ export type SendCommand = <Method extends keyof Commands>(
 /**
  * The harness's own DevTools protocol session with one page. It is opened ahead of need, because a page that is
  * already stuck in a loop accepts no new session.
+ *
+ * `documented` fires once for each session, when the page has a real document. To enable `Runtime` any sooner would give
+ * the blank one before it a script context, and the app's preload would run twice.
  */
-export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { opened: [] }> {
+export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { documented: []; closed: [] }> {
   private readonly shared: SharedDebugger;
   private opening?: Promise<string>;
   private sessionId?: string;
   private isAwaitingId = false;
   private suspended = false;
+  private hasDocument: boolean;
 
   constructor(private readonly contents: WebContents) {
     super();
+    this.hasDocument = contents.getURL() !== '';
+    const noteDocument = (): void => {
+      if (this.hasDocument) return;
+      this.hasDocument = true;
+      if (this.sessionId) this.emit('documented');
+    };
+    contents.on('did-navigate', noteDocument).on('dom-ready', noteDocument);
+    // The next renderer begins with a blank document too, to which Chromium would apply this session's settings.
+    contents.on('render-process-gone', () => {
+      this.hasDocument = false;
+      setImmediate(() => this.renew());
+    });
     this.shared = shareDebugger(contents.debugger, {
       takes: (method, params, sessionId) => this.take(method, params, sessionId),
       disconnected: () => {
         this.opening = this.sessionId = undefined;
+        this.emit('closed');
         // The app's own `detach()` ends the shared connection.
         if (!this.suspended) setImmediate(() => this.resume());
       },
@@ -48,6 +65,15 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { ope
     this.shared.disconnect();
   }
 
+  private renew(): void {
+    const { sessionId } = this;
+    if (!sessionId || this.contents.isDestroyed()) return;
+    this.shared.sendCommand('Target.detachFromTarget', { sessionId }).catch(() => {});
+    this.opening = this.sessionId = undefined;
+    this.emit('closed');
+    this.resume();
+  }
+
   private open(): Promise<string> {
     return (this.opening ??= this.attach().catch((error: unknown) => {
       this.opening = undefined;
@@ -63,7 +89,7 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { ope
       .sendCommand('Target.attachToTarget', { targetId: targetInfo.targetId, flatten: true })
       .finally(() => (this.isAwaitingId = false));
     this.sessionId = sessionId;
-    this.emit('opened');
+    if (this.hasDocument) this.emit('documented');
     return sessionId;
   }
 

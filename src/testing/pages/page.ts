@@ -2,8 +2,9 @@ import type { Event, WebContents } from 'electron';
 import { messageOf } from '../../ipc/envelope.js';
 import { now } from '../clock.js';
 import type { Deadline } from '../deadline.js';
-import { isWired, onPageDialog } from '../electronInternals.js';
+import { isWired } from '../electronInternals.js';
 import type { Failure } from '../failure.js';
+import { makeRoomForListeners } from '../listeners.js';
 import { PreloadLink } from '../preload/preloadLink.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { letClose } from './closing.js';
@@ -26,6 +27,7 @@ export const ERR_ABORTED = -3;
 /** Time for a navigation that has its response to replace the document. */
 const COMMIT_PATIENCE_MS = 2000;
 const LOAD_PATIENCE_MS = 50;
+const OWN_LISTENERS_AN_EVENT = 5;
 
 /** One webContents: whether its document can take work now, and what ends that document. */
 export class Page {
@@ -37,6 +39,8 @@ export class Page {
   readonly isWired: boolean;
   /** Counts the documents that have ended. */
   document = 0;
+  /** When the document began, in epoch milliseconds, or for one that is older than the harness, the app. */
+  documentSince = Date.now() - now();
   /** As last seen. It outlasts a reload, a hang or a crash, so that the default window does not move. */
   hasBridge?: boolean;
   isBehindDialog = false;
@@ -56,6 +60,7 @@ export class Page {
     private readonly context: PageContext,
   ) {
     this.id = contents.id;
+    makeRoomForListeners(contents, OWN_LISTENERS_AN_EVENT);
     this.devtools = new DevtoolsSession(contents);
     this.preload = new PreloadLink(contents);
     this.isWired = isWired(contents);
@@ -144,6 +149,12 @@ export class Page {
     return JSON.parse(text) as Answer;
   }
 
+  /** An `alert()` or `confirm()` has opened. The page's scripts stand still until a person answers. */
+  noteDialog(): void {
+    this.isBehindDialog = true;
+    this.markOverdue();
+  }
+
   /** Something went unanswered. Until the page speaks again, new work waits here, where it can still be withdrawn. */
   markOverdue(): void {
     this.overdue = true;
@@ -212,10 +223,7 @@ export class Page {
       this.endDocument(rendererGone(this.id, how));
       this.crash = how;
     });
-    onPageDialog(contents, () => {
-      this.isBehindDialog = true;
-      this.markOverdue();
-    });
+
     contents.on('destroyed', () => this.endDocument(closed(this.id)));
   }
 
@@ -226,7 +234,7 @@ export class Page {
     const closing = (event: Event): void => letClose(this, event);
     if (owner) {
       // One pair for each page in the window, which is no leak, however many views there are.
-      owner.setMaxListeners(owner.getMaxListeners() && owner.getMaxListeners() + 1);
+      makeRoomForListeners(owner, 1);
       owner.on('show', noteShown).on('close', closing);
       this.contents.once('destroyed', () => owner.off('show', noteShown).off('close', closing));
     }
@@ -239,6 +247,7 @@ export class Page {
 
   private endDocument(failure: Failure): void {
     this.document++;
+    this.documentSince = Date.now();
     this.parsed = this.overdue = false;
     this.navigationStartedAt = this.crash = this.loadError = this.preloadError = undefined;
     for (const interrupt of [...this.interruptions]) interrupt(failure.with({ mayHaveRun: true }));

@@ -81,4 +81,5 @@ export const pageBusy = (id: number, ms: number): Failure =>
     reason: 'timeout',
     detail: `The page in window ${id} did not answer within ${ms} ms. It is busy: in a long loop, behind an alert() or paused in a debugger.`,
     recovery: `Allow more time with ?timeout=MS, or revive the page with ${reloadUrl(id)}.`,
+    busyWindow: id,
   });

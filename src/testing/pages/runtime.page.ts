@@ -2,10 +2,12 @@
 // It holds nothing that the page's own scripts could not do already. It shares their globals, and a page may well have
 // a `Map`, `Set` or `File` of its own, so this and what it imports avoid those names.
 import { messageOf } from '../../ipc/envelope.js';
-import { exposedFunctions } from '../bridge/exposed.page.js';
+import { exposedFunctions, type ExposedFunction } from '../bridge/exposed.page.js';
 import { MARK_EVENT } from '../preload/preloadProtocol.js';
 import { decode } from '../values/decode.js';
-import { outcomeOf, stringify } from '../values/outcome.js';
+import { outcomeOf } from '../values/outcome.js';
+import { snapshots } from '../values/snapshot.js';
+import { stringify } from '../values/stringify.js';
 import {
   RUNTIME_KEY,
   type Call,
@@ -51,10 +53,11 @@ function watchTurn(): { hasPassed: boolean } {
   return turn;
 }
 
-async function perform({ args, notAfter }: Call, start: (args: unknown[]) => unknown): Promise<string> {
+async function perform({ args, mark, notAfter }: Call, start: (args: unknown[]) => unknown): Promise<string> {
   if (isPast(notAfter)) return '{"kind":"expired"}';
 
   const turn = watchTurn();
+  announce(mark);
   try {
     return outcomeOf('value', await start(args.map((arg) => decode(arg))));
   } catch (error) {
@@ -62,15 +65,9 @@ async function perform({ args, notAfter }: Call, start: (args: unknown[]) => unk
   }
 }
 
-/** Has the harness's preload announce each message that `work` sends. */
-function marked(mark: string, work: () => unknown): unknown {
-  const announce = (detail: string): boolean => window.dispatchEvent(new window.CustomEvent(MARK_EVENT, { detail }));
-  announce(mark);
-  try {
-    return work();
-  } finally {
-    announce('');
-  }
+/** Tells the harness's preload whose work the rest of this task is. */
+function announce(mark: string): boolean {
+  return window.dispatchEvent(new window.CustomEvent(MARK_EVENT, { detail: mark }));
 }
 
 async function pageState(): Promise<unknown> {
@@ -100,14 +97,16 @@ const runtime: PageRuntime = {
 
   functions(request) {
     const { globals } = JSON.parse(request) as Exposure;
-    return stringify(exposedFunctions(globals).map(({ path }) => path));
+    return stringify(exposedFunctions(globals).map(({ path, call }) => ({ path, unread: call ? undefined : true })));
   },
 
   async callFunction(request) {
     const call = JSON.parse(request) as FunctionCall;
-    const exposed = exposedFunctions(call.globals);
-    const found = call.paths.map((wanted) => exposed.find(({ path }) => path === wanted)).find(Boolean);
-    return found ? perform(call, (args) => marked(call.mark, () => found.call(args))) : stringify({ kind: 'missing' });
+    const found = call.paths.reduce<ExposedFunction | undefined>(
+      (first, path) => first ?? exposedFunctions(call.globals, path)[0],
+      undefined,
+    );
+    return found?.call ? perform(call, found.call) : stringify({ kind: 'missing' });
   },
 
   async state(bridge) {
@@ -123,7 +122,8 @@ const runtime: PageRuntime = {
   },
 
   grant: (ticket) => void (tickets[ticket] = true),
-  spend: (ticket) => ticket in tickets && delete tickets[ticket],
+  spend: (ticket) => ticket in tickets && delete tickets[ticket] && announce(ticket),
+  snapshots,
   outcomeOf,
 };
 

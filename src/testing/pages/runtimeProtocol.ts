@@ -1,11 +1,13 @@
 // What the main process and the runtime inside a page say to each other.
-import type { CallType } from '../traffic/recorder.js';
+import type { CallType } from '../traffic/ipcCall.js';
 import type { Json } from '../values/json.js';
 
 export const RUNTIME_KEY = 'electron-dev-harness.page';
 
 export interface Call {
   args: Json[];
+  /** Of the request's cause. */
+  mark: string;
   /** Wall-clock time after which the page must not start the call. */
   notAfter: number;
 }
@@ -24,7 +26,6 @@ export interface Exposure {
 export interface FunctionCall extends Call, Exposure {
   /** The first of these that names a function is called. */
   paths: string[];
-  mark: string;
 }
 
 export interface Probe {
@@ -48,8 +49,10 @@ export interface PageRuntime {
   functions(exposure: string): string;
   callFunction(functionCall: string): Promise<string>;
   state(bridge: string): Promise<string>;
+  /** The JSON of a snapshot of each value. */
+  snapshots(values: unknown[], budget: number): string;
   grant(ticket: string): void;
-  /** True once for each ticket that this document was granted. */
+  /** True once for each ticket that this document was granted. The ticket is the mark of the code that follows. */
   spend(ticket: string): boolean;
   outcomeOf(kind: 'value' | 'threw', value: unknown): string;
 }

@@ -11,13 +11,13 @@ const emitter = Object.getPrototypeOf(ownMethods) as object;
 const emitterMethods = Object.create(emitter, Object.getOwnPropertyDescriptors(emitter)) as Methods;
 Object.setPrototypeOf(ownMethods, emitterMethods);
 
-/** Calls `before` ahead of each of these methods. If it returns true, the method itself is skipped. */
-export function wrapIpcRenderer(methods: string[], before: (method: string, args: unknown[]) => boolean): void {
+/** `proceed` calls the method itself. */
+export function wrapIpcRenderer(methods: string[], around: (args: unknown[], proceed: () => unknown) => unknown): void {
   for (const method of methods) {
     const holder = Object.hasOwn(ownMethods, method) ? ownMethods : emitterMethods;
     const original = holder[method] as Methods[string];
     holder[method] = function (...args) {
-      return before(method, args) || apply(original, this, args);
+      return around(args, () => apply(original, this, args));
     };
   }
 }

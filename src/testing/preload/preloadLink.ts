@@ -1,6 +1,6 @@
 import type { WebContents } from 'electron';
 import { randomUUID } from 'node:crypto';
-import { OWN_CHANNEL, type DirectCall, type DirectOutcome, type PreloadMessage } from './preloadProtocol.js';
+import { orderTo, type DirectCall, type DirectOutcome, type PreloadMessage } from './preloadProtocol.js';
 
 const MAX_FUNCTIONS = 5000;
 const MAX_CHANNELS_A_FUNCTION = 10;
@@ -33,7 +33,7 @@ export class PreloadLink {
     }
   }
 
-  noteUse(path: string, channel: string): void {
+  private noteUse(path: string, channel: string): void {
     if (!isText(path) || !isText(channel) || this.uses.size >= MAX_FUNCTIONS) return;
     const channels = this.uses.get(path) ?? new Set();
     if (channels.size < MAX_CHANNELS_A_FUNCTION) this.uses.set(path, channels.add(channel));
@@ -49,7 +49,7 @@ export class PreloadLink {
     const { promise, resolve } = Promise.withResolvers<DirectOutcome>();
     this.waiting.set(id, resolve);
     try {
-      this.contents.mainFrame.send(OWN_CHANNEL + JSON.stringify({ ...call, id } satisfies DirectCall), args);
+      this.contents.mainFrame.send(orderTo({ ...call, id }), args);
       return await wait(promise);
     } finally {
       this.waiting.delete(id);

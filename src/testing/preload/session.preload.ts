@@ -4,27 +4,21 @@
 // which the page can replace. So `ipcRenderer` and a call's channel pass only through built-ins that were taken here.
 import { contextBridge, ipcRenderer, type IpcRendererEvent } from 'electron';
 import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
-import {
-  MARK_EVENT,
-  OWN_CHANNEL,
-  type DirectCall,
-  type DirectOutcome,
-  type PreloadMessage,
-} from './preloadProtocol.js';
+import { beginTurn, followMarks } from './marks.preload.js';
+import { OWN_CHANNEL, type DirectCall, type DirectOutcome, type MarkedPush } from './preloadProtocol.js';
+import { tell } from './tell.preload.js';
 import { newUserOf, watchAssigned, watchedCopy } from './watchFunctions.preload.js';
 
 const { apply } = Reflect;
+const { hasOwn } = Object;
 const { parse } = JSON;
 const { now } = Date;
 const { slice } = String.prototype;
-const { invoke, send, postMessage } = ipcRenderer;
+const { invoke, send } = ipcRenderer;
 
-function tell(message: PreloadMessage): void {
-  apply(postMessage, ipcRenderer, [OWN_CHANNEL, message]);
-}
-
-async function makeCall({ type, channel, notAfter }: DirectCall, args: unknown[]): Promise<DirectOutcome> {
+async function makeCall({ mark, type, channel, notAfter }: DirectCall, args: unknown[]): Promise<DirectOutcome> {
   if (now() > notAfter) return { kind: 'expired' };
+  beginTurn(mark);
   try {
     return { kind: 'value', value: await apply(type === 'invoke' ? invoke : send, ipcRenderer, [channel, ...args]) };
   } catch (error) {
@@ -34,28 +28,31 @@ async function makeCall({ type, channel, notAfter }: DirectCall, args: unknown[]
 
 /** In `emit` and not by a listener, which the app could see, or remove with `removeAllListeners()`. */
 function takeOrders(): void {
-  wrapIpcRenderer(['emit'], (_method, message) => {
+  let markedPush: MarkedPush | undefined;
+  wrapIpcRenderer(['emit'], (message, proceed) => {
     const name = message[0];
-    if (typeof name !== 'string' || apply(slice, name, [0, OWN_CHANNEL.length]) !== OWN_CHANNEL) return false;
     // A bridge may let the page call `emit`, but the page cannot supply this sender.
-    if ((message[1] as IpcRendererEvent | undefined)?.sender !== ipcRenderer) return false;
-    const call = parse(apply(slice, name, [OWN_CHANNEL.length])) as DirectCall;
-    void (async () => tell({ kind: 'reply', id: call.id, outcome: await makeCall(call, message[2] as unknown[]) }))();
+    if (typeof name !== 'string' || (message[1] as IpcRendererEvent | undefined)?.sender !== ipcRenderer)
+      return proceed();
+    if (markedPush?.next === name) beginTurn(markedPush.mark);
+    markedPush = undefined;
+    if (apply(slice, name, [0, OWN_CHANNEL.length]) !== OWN_CHANNEL) return proceed();
+
+    const order = parse(apply(slice, name, [OWN_CHANNEL.length])) as DirectCall & MarkedPush;
+    if (hasOwn(order, 'next')) markedPush = order;
+    else
+      void (async () =>
+        tell({ kind: 'reply', id: order.id, outcome: await makeCall(order, message[2] as unknown[]) }))();
     return true;
   });
 }
 
 function watchChannelUse(): void {
-  let mark = '';
-  addEventListener(MARK_EVENT, (event) => (mark = String((event as CustomEvent).detail)));
-
-  wrapIpcRenderer(['invoke', 'send', 'sendSync', 'postMessage', 'on', 'addListener'], (method, args) => {
+  wrapIpcRenderer(['invoke', 'send', 'sendSync', 'postMessage', 'on', 'addListener'], (args, proceed) => {
     const channel = args[0];
-    if (typeof channel !== 'string') return false;
-    const path = newUserOf(channel);
+    const path = typeof channel === 'string' && newUserOf(channel);
     if (path) tell({ kind: 'uses', path, channel });
-    if (mark && method !== 'on' && method !== 'addListener') tell({ kind: 'mark', mark, channel });
-    return false;
+    return proceed();
   });
 }
 
@@ -76,6 +73,7 @@ function watchWhatIsExposed(): void {
 
 if (process.isMainFrame) {
   takeOrders();
+  followMarks();
   watchChannelUse();
   watchWhatIsExposed();
   tell({ kind: 'hello' });

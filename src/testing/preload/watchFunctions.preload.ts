@@ -14,6 +14,8 @@ interface Watched {
 
 const MAX_CHANNELS_A_FUNCTION = 10;
 
+const originals = new WeakMap<Callable, unknown>();
+
 let running: Watched | undefined;
 let firstArgument: unknown;
 
@@ -51,7 +53,13 @@ export function watchedCopy(api: unknown, name: string): unknown {
     if (copies.has(value)) return copies.get(value);
     if (typeof value === 'function') {
       const run = watch(path, value as Callable);
-      const watched: Callable = (...args) => run(holder, args);
+      // An exposed function that the page hands back is the app's own again.
+      const watched: Callable = (...args) =>
+        run(
+          holder,
+          args.map((arg) => originals.get(arg as Callable) ?? arg),
+        );
+      originals.set(watched, value);
       copies.set(value, watched);
       return watched;
     }

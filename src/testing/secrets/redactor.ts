@@ -60,6 +60,23 @@ export class Redactor {
     return isJsonObject(value) ? this.object(value) : value;
   }
 
+  /** A bare string has a name after all if it follows one, as in `set('password', …)`, or the channel is called so. */
+  callArguments(channel: string, args: Json[]): Json[] {
+    return args.map((arg, index) => this.named([channel, args[index - 1]], arg));
+  }
+
+  callResult(channel: string, args: Json[], result: Json): Json {
+    const isEnvelope = isJsonObject(result) && result.ok === true && typeof result.data === 'string';
+    const names = [channel, args.at(-1)];
+    return isEnvelope
+      ? { ...this.object(result), data: this.named(names, result.data as Json) }
+      : this.named(names, result);
+  }
+
+  private named(names: (Json | undefined)[], value: Json): Json {
+    return typeof value === 'string' && names.some((name) => this.hides(name, value)) ? MASK : this.json(value);
+  }
+
   private maskChannels(text: string): string {
     const error = [...text.matchAll(HANDLER_ERROR)].find(([, channel = '']) => this.hidesChannel(channel));
     const kept = error ? `${text.slice(0, error.index + error[0].length)} ${MASK}` : text;

@@ -36,7 +36,8 @@ export async function readSource(harness: Harness, name: string, target: Target)
   return harness.redactor.json(value);
 }
 
-async function readAppSource({ redactor }: Harness, name: string, { deadline }: Target): Promise<Json> {
+/** Not masked. */
+export async function readAppSource({ redactor }: Harness, name: string, { deadline }: Target): Promise<Json> {
   const reading = new Promise((resolve) => resolve(registry.stateSources.get(name)?.())).then(encode, (error) => {
     throw new Failure({
       code: 'RUNTIME',

@@ -1,45 +1,57 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CallType, IpcCall, Recorder } from './recorder.js';
+import type { Cause } from '../causes/cause.js';
+import type { Causes } from '../causes/causes.js';
+import type { CallType, IpcCall } from './ipcCall.js';
+import type { Recorder } from './recorder.js';
 
 interface Expected {
   type: CallType;
   channel: string;
   window: number;
   args: unknown[];
+  cause: Cause;
+  /** False in a page that loaded before the harness. */
+  pageMarks: boolean;
 }
 
 /** The main process's side of one call that the harness has asked a page to make. */
 export class Arrival {
   call?: IpcCall;
-  /** False while `call` is only a guess: right channel and page, but other arguments. */
-  exact = false;
+  /** False while `call` is only a guess: right channel and page, but no mark and other arguments. */
+  isOurs = false;
+  /** With other arguments, a bridge may be making a call of its own first, such as a retry or a check. */
+  hasOtherArgs = false;
   unclonable = false;
   readonly arrived = Promise.withResolvers<void>();
   /** Resolves when the page is certain to get no result. */
   readonly stranded = Promise.withResolvers<void>();
 
   constructor(
-    readonly args: unknown[],
+    readonly expected: Expected,
     readonly forget: () => void,
   ) {}
 }
 
-const keyOf = ({ window, type, channel }: Expected): string => `${window} ${type} ${channel}`;
+const keyOf = ({ window, type, channel }: Pick<Expected, 'window' | 'type' | 'channel'>): string =>
+  `${window} ${type} ${channel}`;
 
 /**
- * Finds the harness's calls among the app's own. A call carries no mark, since that would change its arguments, so it
- * is known by page, channel and arguments, oldest first. A bridge may rewrite the arguments, hence the guess.
+ * Finds the harness's calls among the app's own, by the preload's mark. A page that loaded first has no marks, and a
+ * bridge that waits for a timer loses them. There a call is known by page, channel and arguments, oldest first.
  */
 export class Arrivals {
   private readonly waiting = new Map<string, Set<Arrival>>();
   private readonly claimed = new WeakMap<IpcCall, Arrival>();
 
-  constructor(private readonly recorder: Recorder) {
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly causes: Causes,
+  ) {
     recorder.on('unclonable', (call) => {
       const arrival = this.claimed.get(call);
       if (arrival?.call !== call) return;
       arrival.unclonable = true;
-      if (arrival.exact) arrival.stranded.resolve();
+      if (arrival.isOurs) arrival.stranded.resolve();
     });
   }
 
@@ -47,27 +59,32 @@ export class Arrivals {
   expect(expected: Expected): Arrival {
     const key = keyOf(expected);
     const arrivals = this.waiting.get(key) ?? new Set();
-    const arrival: Arrival = new Arrival(withoutTrailingUndefined(expected.args), () => {
+    const arrival: Arrival = new Arrival(expected, () => {
       if (arrivals.delete(arrival) && arrivals.size === 0) this.waiting.delete(key);
-      if (this.waiting.size === 0) this.recorder.claimers.delete(this.claim);
+      if (this.waiting.size === 0) this.recorder.claim = undefined;
+      expected.cause.isChannelCall = false;
     });
     this.waiting.set(key, arrivals.add(arrival));
-    this.recorder.claimers.add(this.claim);
+    this.recorder.claim = this.claim;
+    expected.cause.isChannelCall = true;
     return arrival;
   }
 
   private readonly claim = (call: IpcCall): void => {
-    const arrivals = this.waiting.get(keyOf(call));
-    if (!arrivals) return;
+    const candidates = [...(this.waiting.get(keyOf(call)) ?? [])].filter(({ expected: { cause, pageMarks } }) =>
+      call.cause ? cause === call.cause : !pageMarks || cause.hasHadTurn,
+    );
     const args = withoutTrailingUndefined(call.args);
-    const exact = arrivals.values().find((arrival) => isDeepStrictEqual(arrival.args, args));
-    const arrival = exact ?? arrivals.values().find((candidate) => !candidate.call);
+    const same = candidates.find(({ expected }) => isDeepStrictEqual(withoutTrailingUndefined(expected.args), args));
+    const arrival = same ?? candidates.find((candidate) => call.cause || !candidate.call);
     if (!arrival) return;
 
-    Object.assign(arrival, { call, exact: arrival === exact, unclonable: false });
+    const isOurs = arrival === same || call.cause !== undefined;
+    Object.assign(arrival, { call, isOurs, hasOtherArgs: arrival !== same, unclonable: false });
     call.fromHarness = true;
+    if (!call.cause) this.causes.adopt(arrival.expected.cause, call);
     this.claimed.set(call, arrival);
-    if (exact) arrival.forget();
+    if (same) arrival.forget();
     arrival.arrived.resolve();
   };
 }

@@ -1,65 +1,17 @@
-import {
-  app,
-  ipcMain,
-  webContents,
-  type IpcMain,
-  type IpcMainEvent,
-  type IpcMainInvokeEvent,
-  type WebContents,
-} from 'electron';
+import { app, ipcMain, webContents, type IpcMain, type IpcMainEvent, type WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
-import { logHandlerError } from '../../main/handlers.js';
 import { registry } from '../../main/registry.js';
+import type { Causes } from '../causes/causes.js';
 import { now } from '../clock.js';
-import {
-  framePrototype,
-  listenerCount,
-  noteMissedInvokes,
-  onUnclonableResult,
-  onUnhandledInvoke,
-  uncaughtErrorOpensDialog,
-  wrapInvokeHandlers,
-  type InvokeHandler,
-} from '../electronInternals.js';
-import { OWN_CHANNEL, type PreloadMessage } from '../preload/preloadProtocol.js';
+import { noteMissedInvokes, onUnhandledInvoke } from '../electronInternals.js';
+import type { PreloadMessage } from '../preload/preloadProtocol.js';
+import type { Fault } from './faults.js';
+import type { CallFailure, CallType, IpcCall, Push, UnhandledCall } from './ipcCall.js';
+import { recordInvokes } from './recordInvokes.js';
+import { recordPushes } from './recordPushes.js';
+import { recordSends } from './recordSends.js';
 
-export type CallType = 'invoke' | 'send';
-
-/** `error` is what was thrown, or for `declined` the `ok: false` value that was returned. */
-export interface CallFailure {
-  kind: 'threw' | 'declined';
-  error: unknown;
-}
-
-/** A message from a page that nothing handled. */
-export interface UnhandledCall {
-  readonly type: CallType;
-  readonly channel: string;
-  readonly window: number;
-}
-
-/** One message from the main process to a page. */
-export interface Push {
-  channel: string;
-  args: unknown[];
-  /** The function that the app called, which is still running. */
-  callee: (...args: never[]) => unknown;
-}
-
-/** One message from a page to a handler, whoever sent it. */
-export interface IpcCall extends UnhandledCall {
-  readonly args: unknown[];
-  readonly startedAt: number;
-  /** Set once the handler has finished. */
-  ms?: number;
-  failure?: CallFailure;
-  /** Set by whoever knows that the harness sent this call. */
-  fromHarness?: boolean;
-  /** What a listener that expects `sendSync` has answered to a plain send. */
-  returnValue?: unknown;
-  /** Called once the handler has finished without a failure. */
-  onSuccess?(): void;
-}
+type PageEvent = Pick<IpcMainEvent, 'sender'>;
 
 /** The one place that sees IPC traffic. `failed` fires at most once a call, before or after `ended`. */
 export class Recorder extends EventEmitter<{
@@ -72,19 +24,22 @@ export class Recorder extends EventEmitter<{
   watching: [IpcMain];
   fromPreload: [window: number, PreloadMessage];
 }> {
-  /** Each sees a call before `started`, to set `fromHarness`. They are here only while the harness waits for one. */
-  readonly claimers = new Set<(call: IpcCall) => void>();
+  // These see a call before `started`, in this order. Each is here only while it has work, since every call pays for it.
+  causes?: Causes;
+  claim?: (call: IpcCall) => void;
+  faultFor?: (call: IpcCall) => Fault | undefined;
+
   private readonly watched = new WeakSet<IpcMain>();
   private readonly callsByEvent = new WeakMap<object, IpcCall>();
 
   start(): void {
     this.watch(ipcMain);
-    onUnhandledInvoke(ipcMain, (channel, window) => this.emit('unhandled', { type: 'invoke', channel, window }));
+    onUnhandledInvoke(ipcMain, (channel, event, args) => this.miss('invoke', channel, event, args));
     for (const contents of webContents.getAllWebContents()) this.watchPage(contents);
     app.on('web-contents-created', (_event, contents) => this.watchPage(contents));
-    this.recordPushes();
+    recordPushes(this);
     registry.onCaught = (event, error) => {
-      const call = this.callsByEvent.get(event);
+      const call = this.callOf(event);
       if (call) this.fail(call, 'threw', error);
     };
   }
@@ -92,145 +47,59 @@ export class Recorder extends EventEmitter<{
   watch(ipc: IpcMain): void {
     if (this.watched.has(ipc)) return;
     this.watched.add(ipc);
-    wrapInvokeHandlers(
-      ipc,
-      (channel, handler) =>
-        (event, ...args) =>
-          this.recordInvoke(channel, handler, event, args),
-    );
-    this.recordSends(ipc);
+    recordInvokes(this, ipc);
+    recordSends(this, ipc);
     this.emit('watching', ipc);
   }
 
-  private watchPage(contents: WebContents): void {
-    this.watch(contents.ipc);
-    noteMissedInvokes(contents);
+  callOf(event: object): IpcCall | undefined {
+    return this.callsByEvent.get(event);
   }
 
-  private recordPushes(): void {
-    const frames = framePrototype();
-    const record = (push: Push): boolean => this.emit('pushed', push);
-    for (const method of ['send', 'postMessage'] as const) {
-      const push = frames[method] as (this: unknown, ...message: unknown[]) => void;
-      frames[method] = function callee(this: unknown, channel: string, ...args: unknown[]) {
-        push.call(this, channel, ...args);
-        if (typeof channel !== 'string' || channel.startsWith(OWN_CHANNEL)) return;
-        // The second argument of `postMessage` is its ports.
-        record({ channel, args: method === 'send' ? args : args.slice(0, 1), callee });
-      };
-    }
-  }
-
-  private recordInvoke(channel: string, handler: InvokeHandler, event: IpcMainInvokeEvent, args: unknown[]): unknown {
-    if (!isFromPage(event)) return handler(event, ...args);
-    const call = this.begin('invoke', channel, event, args);
-    onUnclonableResult(event, (error) => {
-      this.fail(call, 'threw', error);
-      this.emit('unclonable', call);
-    });
-
-    let result: Promise<unknown>;
-    try {
-      // Electron wraps the result in a promise too. Handing it this one keeps a thenable from running twice.
-      result = Promise.resolve(handler(event, ...args));
-    } catch (error) {
-      result = Promise.reject(error);
-    }
-    result.then(
-      (value) => {
-        if (isDeclined(value)) this.fail(call, 'declined', value);
-        this.end(call);
-      },
-      (error: unknown) => {
-        this.fail(call, 'threw', error);
-        this.end(call);
-      },
-    );
-    return result;
-  }
-
-  /** Electron emits one message on the frame's, the page's and last the global emitter. It counts once. */
-  private recordSends(ipc: IpcMain): void {
-    const emit = ipc.emit.bind(ipc) as (channel: string | symbol, ...args: unknown[]) => boolean;
-    ipc.emit = (channel: string | symbol, ...emitted: unknown[]) => {
-      const [event, ...args] = emitted;
-      if (typeof channel !== 'string' || !isFromPage(event)) return emit(channel, ...emitted);
-      if (channel === OWN_CHANNEL) {
-        return ipc === ipcMain && this.emit('fromPreload', event.sender.id, Object(args[0]) as PreloadMessage);
-      }
-      const call =
-        this.callsByEvent.get(event) ??
-        (listenerCount(ipc, channel) > 0 ? this.begin('send', channel, event, args) : undefined);
-      if (!call && ipc === ipcMain && !isHeardElsewhere(event, channel)) {
-        this.emit('unhandled', { type: 'send', channel, window: event.sender.id });
-      }
-      // The app may pass an event on to another channel's listeners itself.
-      if (call?.type !== 'send' || call.channel !== channel) return emit(channel, ...emitted);
-
-      try {
-        const heard = emit(channel, ...emitted);
-        if (call.fromHarness) call.returnValue = event.returnValue;
-        if (ipc === ipcMain) this.end(call);
-        return heard;
-      } catch (error) {
-        this.fail(call, 'threw', error);
-        this.end(call);
-        // The caller gets this error in the reply. A modal box would freeze the app before the reply is sent.
-        if (!call.fromHarness || !uncaughtErrorOpensDialog()) throw error;
-        logHandlerError(channel, error);
-        return true;
-      }
-    };
-  }
-
-  private begin(type: CallType, channel: string, event: { sender: WebContents }, args: unknown[]): IpcCall {
+  begin(type: CallType, channel: string, event: PageEvent, args: unknown[]): IpcCall {
     const call: IpcCall = {
       type,
       channel,
       window: event.sender.id,
       args,
       startedAt: now(),
-      // Set from the start, so that every call has one shape for V8.
+      // Set from the start, so that the app's own calls all have one shape for V8.
       ms: undefined,
+      result: undefined,
       failure: undefined,
-      fromHarness: false,
+      traced: undefined,
     };
     this.callsByEvent.set(event, call);
-    if (this.claimers.size > 0) for (const claim of this.claimers) claim(call);
+    this.causes?.attribute(call);
+    this.claim?.(call);
+    if (this.faultFor) call.fault = this.faultFor(call);
     this.emit('started', call);
     return call;
   }
 
-  private end(call: IpcCall): void {
+  end(call: IpcCall): void {
     if (call.ms !== undefined) return;
     call.ms = now() - call.startedAt;
-    if (!call.failure) call.onSuccess?.();
+    call.onEnd?.();
+    if (!call.failure && !call.fault) call.onSuccess?.();
     this.emit('ended', call);
   }
 
-  private fail(call: IpcCall, kind: CallFailure['kind'], error: unknown): void {
+  fail(call: IpcCall, kind: CallFailure['kind'], error: unknown): void {
     if (call.failure) return;
     call.failure = { kind, error };
     this.emit('failed', call);
   }
-}
 
-/** The app may emit on `ipcMain` itself, with anything or nothing in the event's place. */
-function isFromPage(event: unknown): event is IpcMainEvent & IpcMainInvokeEvent {
-  const { type, sender } = Object(event) as Partial<IpcMainEvent>;
-  return type === 'frame' && sender !== undefined;
-}
+  miss(type: CallType, channel: string, { sender }: PageEvent, args: unknown[]): void {
+    const window = sender.id;
+    const hadCatchAll =
+      type === 'send' && sender.listenerCount('ipc-message') + sender.listenerCount('ipc-message-sync') > 0;
+    this.emit('unhandled', { type, channel, window, args, hadCatchAll, cause: this.causes?.markedIn(window) });
+  }
 
-/** By a listener to all of the page's messages, or by one on a frame that the recorder does not watch. */
-function isHeardElsewhere({ sender, senderFrame }: IpcMainEvent, channel: string): boolean {
-  const catchAlls = sender.listenerCount('ipc-message') + sender.listenerCount('ipc-message-sync');
-  return catchAlls > 0 || Boolean(senderFrame && listenerCount(senderFrame.ipc, channel));
-}
-
-function isDeclined(value: unknown): boolean {
-  try {
-    return (value as { ok?: unknown } | null | undefined)?.ok === false;
-  } catch {
-    return false;
+  private watchPage(contents: WebContents): void {
+    this.watch(contents.ipc);
+    noteMissedInvokes(contents);
   }
 }

@@ -4,7 +4,8 @@ import { MASK } from '../secrets/maskText.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip } from '../values/json.js';
 import { Histogram } from './histogram.js';
-import type { CallFailure, CallType, IpcCall, Recorder } from './recorder.js';
+import type { CallFailure, CallType, IpcCall } from './ipcCall.js';
+import type { Recorder } from './recorder.js';
 
 const MAX_CHANNELS = 10_000;
 const MAX_ERROR_LENGTH = 300;

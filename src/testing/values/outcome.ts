@@ -3,6 +3,7 @@ import { MAX_REPLY_BYTES, TOO_LARGE } from '../limits.js';
 import type { Outcome } from '../pages/runtimeProtocol.js';
 import { encode } from './encode.js';
 import { LimitError } from './json.js';
+import { stringify } from './stringify.js';
 
 /** What some code returned or threw, as the JSON text of an `Outcome`. */
 export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: boolean): string {
@@ -24,13 +25,4 @@ export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: bool
       : { kind: 'value', value: { $js: 'Unreadable', value: messageOf(error) } };
     return JSON.stringify(outcome);
   }
-}
-
-/** Some old libraries give every array a `toJSON`. */
-export function stringify(json: unknown): string {
-  return JSON.stringify(json, 'toJSON' in Array.prototype ? asItIs : undefined);
-}
-
-function asItIs(this: Record<string, unknown>, key: string): unknown {
-  return this[key];
 }

@@ -1,0 +1,100 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { registry } from '../../main/registry.js';
+import type { Deadline } from '../deadline.js';
+import { explainBusy } from '../debug/hangs.js';
+import { asFailure, type FailureReply } from '../failure.js';
+import type { Harness } from '../harness.js';
+import type { Reply } from '../operations/operation.js';
+import { readAppSource, SOURCE_TIMEOUT_MS } from '../state/readState.js';
+import { showEntry } from '../traffic/readTrace.js';
+import type { Json } from '../values/json.js';
+import type { Cause } from './cause.js';
+import { Effects } from './effects.js';
+import { stateChanges } from './stateChanges.js';
+
+export interface EffectOptions {
+  effects?: boolean;
+  settle?: number;
+}
+
+/** The tail of a call, such as a push on the next tick, is waited for until it has been quiet for this long. */
+const QUIET_MS = 30;
+const MAX_TAIL_MS = 300;
+const MAX_LISTENER_WAIT_MS = 2000;
+/** What the state may take after a call that has used up its time. */
+const LAST_READ_MS = 300;
+
+type State = Map<string, { value: Json } | { failure: FailureReply }>;
+
+/** Runs a request that sets the app's code going, and adds to its reply what came of it, whether it fails or not. */
+export function asCause(
+  harness: Harness,
+  deadline: Deadline,
+  { effects, settle }: EffectOptions,
+  work: (cause: Cause) => Promise<Reply>,
+): Promise<Reply> {
+  return harness.causes.during(async (cause) => {
+    const before =
+      (effects ?? settle !== undefined) ? await readState(harness, deadline.within(SOURCE_TIMEOUT_MS)) : undefined;
+    const seen = (cause.effects = before && new Effects());
+    const reply = await work(cause).catch(
+      async (error: unknown) => (await explainBusy(harness.pages, asFailure(error))).reply,
+    );
+    const hasRun = reply.ok || (reply as FailureReply).mayHaveRun !== false;
+    if (!before || !seen || !hasRun) return withNotes(reply, cause);
+
+    await awaitTail(seen, cause, deadline, settle);
+    cause.effects = undefined;
+    const after = await readState(harness, deadline.atLeast(LAST_READ_MS).within(SOURCE_TIMEOUT_MS));
+    return { ...withNotes(reply, cause), effects: report(harness, seen, before, after) };
+  });
+}
+
+function withNotes(reply: Reply, { calls, suspects, dialogs }: Cause): Reply {
+  const fault = [...calls, ...suspects].find((call) => call.fault)?.fault?.toJSON();
+  if (!fault && dialogs.length === 0) return reply;
+  return { ...reply, meta: { ...reply.meta, fault, dialogs: dialogs.length > 0 ? dialogs : undefined } };
+}
+
+async function awaitTail(seen: Effects, cause: Cause, deadline: Deadline, settle?: number): Promise<void> {
+  const listeners = deadline.within(MAX_LISTENER_WAIT_MS);
+  while (cause.pending > 0 && !listeners.passed) await delay(5);
+  await listeners.race(Promise.all(seen.unfinished), () => {});
+  if (settle !== undefined) return delay(Math.min(settle, deadline.remaining));
+  const tail = deadline.within(MAX_TAIL_MS);
+  for (let count = -1; count !== seen.count && !tail.passed;) {
+    ({ count } = seen);
+    await delay(QUIET_MS);
+  }
+}
+
+async function readState(harness: Harness, deadline: Deadline): Promise<State> {
+  const reads = Array.from(registry.stateSources.keys(), async (name) => {
+    const result = await readAppSource(harness, name, { deadline }).then(
+      (value) => ({ value }),
+      (error: unknown) => ({ failure: asFailure(error).reply }),
+    );
+    return [name, result] as const;
+  });
+  return new Map(await Promise.all(reads));
+}
+
+function report({ redactor }: Harness, seen: Effects, before: State, after: State): object {
+  const errors = new Map(
+    [...before, ...after].flatMap(([name, read]) => ('failure' in read ? [[name, read.failure]] : [])),
+  );
+  const valuesOf = (state: State): Json =>
+    Object.fromEntries(
+      [...state].flatMap(([name, read]) => ('value' in read && !errors.has(name) ? [[name, read.value]] : [])),
+    );
+  const { changes, omitted } = stateChanges(valuesOf(before), valuesOf(after), redactor);
+  const left = Object.entries({ ...seen.omitted, state: omitted }).filter(([, count]) => count > 0);
+  return {
+    logs: seen.logs.map((json) => JSON.parse(json) as Json),
+    ipc: seen.ipc.filter((entry) => entry !== seen.own).map((entry) => showEntry(entry, redactor)),
+    state: changes,
+    errors: errors.size > 0 ? Object.fromEntries(errors) : undefined,
+    omitted: left.length > 0 ? Object.fromEntries(left) : undefined,
+    hint: left.length > 0 ? 'The rest is in /dev/logs, /ipc/trace and /dev/state-full.' : undefined,
+  };
+}

@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import type { IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
+import type { DialogNote } from './dialogs.js';
+import type { Effects } from './effects.js';
+
+const MAX_KEPT = 100;
+
+/** One request that sets the app's code going, and what the main process has seen come of it. */
+export class Cause {
+  /** Names it to a page, whose preload says when it is working for this request. */
+  readonly mark = randomUUID();
+  /** The calls that pages have made for it. */
+  calls: IpcCall[] = [];
+  /** Calls that may be its own: the page made them while it had nothing else to wait for. */
+  suspects: IpcCall[] = [];
+  /** The page whose unmarked calls are suspects, until the request is answered. */
+  suspectsIn?: number;
+  unhandled?: UnhandledCall;
+  /** True while a bridge has a channel's name from a caller, and has not passed it on. */
+  isChannelCall = false;
+  readonly dialogs: DialogNote[] = [];
+  /** Present if the caller asked for them. */
+  effects?: Effects;
+  /** Whether a page has done a first stretch of work for it, so that what is still to come may bear no mark. */
+  hasHadTurn = false;
+  /** Its calls whose handlers have not finished. */
+  pending = 0;
+  answeredAt?: number;
+  /** Resolves with a call whose result will never reach the page. */
+  readonly stranded = Promise.withResolvers<IpcCall>();
+
+  keep<Item>(list: Item[], item: Item): void {
+    if (this.answeredAt === undefined && list.length < MAX_KEPT) list.push(item);
+  }
+}

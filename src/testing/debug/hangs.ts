@@ -1,0 +1,73 @@
+// A page that has left a request unanswered: whether it is stuck, where, and whose loop it is.
+import type { Protocol } from 'devtools-protocol';
+import { Deadline } from '../deadline.js';
+import type { Failure } from '../failure.js';
+import type { Page } from '../pages/page.js';
+import type { Pages } from '../pages/pages.js';
+import { pageTarget, type PageTarget } from './pageTarget.js';
+
+// Together these stay within the second that a reply may take after its deadline.
+const SILENCE_MS = 100;
+const PAUSE_MS = 300;
+const MAPPING_MS = 200;
+const MAX_FRAMES = 5;
+
+type Frames = Protocol.Debugger.CallFrame[];
+
+async function isSilent(page: Page): Promise<boolean> {
+  const answered = page.probe().then(() => false);
+  return page.hasRenderer && new Deadline(SILENCE_MS).race(answered, () => true);
+}
+
+/** Stops the page's running script if it is the code with this ticket, or may be. Tells whether it did. */
+export async function stopOwnLoop(page: Page, ticket: string): Promise<boolean> {
+  if (page.isBehindDialog || !(await isSilent(page))) return false;
+  const target = pageTarget(page);
+  if (target.pausedAt) return false;
+  if (!target.canPause) {
+    target.send('Runtime.terminateExecution').catch(() => {});
+    return true;
+  }
+  let isOwn = false;
+  await target.pause(async (frames) => {
+    const unnamed = new Set(frames.map(({ location }) => location.scriptId).filter((id) => !target.scripts.has(id)));
+    const sources = await Promise.all(
+      [...unnamed].map((scriptId) => target.send('Debugger.getScriptSource', { scriptId })),
+    );
+    return (isOwn = sources.some(({ scriptSource }) => scriptSource.includes(ticket)));
+  }, new Deadline(PAUSE_MS));
+  return isOwn;
+}
+
+/** Adds what can be found out to a failure that a busy page may have caused. */
+export async function explainBusy(pages: Pages, failure: Failure): Promise<Failure> {
+  const page = failure.busyWindow === undefined ? undefined : pages.get(failure.busyWindow);
+  if (!page || !(await isSilent(page))) return failure;
+  const because = (cause: string, stack?: string[]): Failure =>
+    failure.with({ detail: `${failure.message} ${cause}`, data: stack && { stack } });
+  if (page.isBehindDialog)
+    return because(`Window ${page.id} is waiting for a person to answer an alert() or confirm().`);
+
+  const target = pageTarget(page);
+  let frames = target.pausedAt;
+  const { canPause } = target;
+  if (!frames && canPause) await target.pause(async (found) => ((frames = found), false), new Deadline(PAUSE_MS));
+  if (frames) {
+    const stack = await describe(target, frames);
+    return because(`Window ${page.id} is ${target.pausedAt ? 'paused in a debugger' : 'busy'} in ${stack[0]}.`, stack);
+  }
+  if (target.isEnabled) return because(`Window ${page.id} is still busy.`);
+  target.enable().catch(() => {});
+  return because(`Window ${page.id} is still busy. If that recurs within a minute, the reply will say where.`);
+}
+
+function describe(target: PageTarget, frames: Frames): Promise<string[]> {
+  const deadline = new Deadline(MAPPING_MS);
+  const lines = frames.slice(0, MAX_FRAMES).map(async ({ functionName, location }) => {
+    const script = target.scripts.get(location.scriptId);
+    const raw = { path: script?.path ?? '<anonymous>', line: location.lineNumber + 1 };
+    const { path, line } = script ? await deadline.race(script.placeOf(location), () => raw) : raw;
+    return functionName ? `${functionName} (${path}:${line})` : `${path}:${line}`;
+  });
+  return Promise.all(lines);
+}

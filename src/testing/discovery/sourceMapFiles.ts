@@ -1,0 +1,70 @@
+// Reading a script's source map, and naming the files in it.
+import { AnyMap, traceSegment, type TraceMap } from '@jridgewell/trace-mapping';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+export interface Place {
+  path: string;
+  line: number;
+}
+
+export interface LoadedMap {
+  map: TraceMap;
+  /** Of each of the map's sources: a path where it is on disk, and otherwise a URL. */
+  paths: string[];
+}
+
+export const urlOf = (script: string): string => (isAbsolute(script) ? pathToFileURL(script).href : script);
+
+export function pathOf(url: string, appPath: string): string {
+  if (url.startsWith('file:///')) return fileURLToPath(url.replaceAll(/%(?![\da-f]{2})/gi, '%25'));
+  // webpack names a file by its path from the project's folder.
+  const inProject = /^webpack(?:-internal)?:\/\/(?:@[^/]*\/)?[^/]*\/([^?]*)/.exec(url)?.[1];
+  const path = inProject && resolve(appPath, unescape(inProject));
+  return path && existsSync(path) ? path : unescape(url.replace(/\?.*/, ''));
+}
+
+/** `base` is what the map's sources are relative to. Throws if it is no map. */
+export function parseMap(json: string, base: string, appPath: string): LoadedMap {
+  const map = new AnyMap(json);
+  const root = map.sourceRoot ? `${map.sourceRoot.replace(/\/$/, '')}/` : '';
+  const paths = map.sources.map((name) => {
+    const source = root + (name ?? '');
+    // A dev server's absolute sources are paths on its own site, unless they are on disk.
+    if (isAbsolute(source) && (base.startsWith('file:') || existsSync(source))) return source;
+    return pathOf(URL.parse(source.replaceAll('#', '%23'), base)?.href ?? source, appPath);
+  });
+  return { map, paths };
+}
+
+/** An inline map, or one on disk unless it is newer than `loadedBy`: that belongs to a later build than the one that runs. */
+export function readLocalMap(
+  scriptUrl: string,
+  mapUrl: string,
+  loadedBy: number,
+  appPath: string,
+): LoadedMap | undefined {
+  try {
+    const inline = /^data:[^,]*?(;base64)?,/.exec(mapUrl);
+    if (inline) {
+      const data = mapUrl.slice(inline[0].length);
+      return parseMap(inline[1] ? Buffer.from(data, 'base64').toString() : unescape(data), scriptUrl, appPath);
+    }
+    const file = new URL(mapUrl, scriptUrl);
+    return statSync(file).mtimeMs > loadedBy ? undefined : parseMap(readFileSync(file, 'utf8'), file.href, appPath);
+  } catch {
+    // Packages often name a map that they do not ship. The place in the running code is still true.
+    return undefined;
+  }
+}
+
+/** `line` and `column` count from 0, as V8's protocol does, and a place's line from 1. */
+export function originalPlace({ map, paths }: LoadedMap, line: number, column: number): Place | undefined {
+  const [, source, originalLine = 0] = (line >= 0 && traceSegment(map, line, column)) || [];
+  return source === undefined ? undefined : { path: paths[source] as string, line: originalLine + 1 };
+}
+
+/** Epoch milliseconds. */
+export const processStartedAt = (): number => Date.now() - process.uptime() * 1000;

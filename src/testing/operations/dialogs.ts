@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { ok } from '../../ipc/envelope.js';
+import { DIALOG_METHODS, EXAMPLE_ANSWERS, QUEUE_MS, type DialogMethod } from '../causes/dialogs.js';
+import { Failure, invalid } from '../failure.js';
+import { decodeValue } from '../http/jsonBody.js';
+import { encode } from '../values/encode.js';
+import { anyJson, choice } from './inputs.js';
+import { defineOperation } from './operation.js';
+
+const MAX_QUEUED = 100;
+
+const button = z.int().min(0);
+
+/** What each method returns, with the fields that go without saying filled in. */
+const ANSWERS: Record<DialogMethod, z.ZodType> = {
+  showOpenDialog: z.union([
+    z.looseObject({ canceled: z.boolean().default(false), filePaths: z.array(z.string()) }),
+    z.strictObject({ canceled: z.literal(true) }).transform(() => ({ canceled: true, filePaths: [] })),
+  ]),
+  showOpenDialogSync: z
+    .array(z.string())
+    .nullish()
+    .transform((paths) => paths ?? undefined),
+  showSaveDialog: z.union([
+    z.looseObject({ canceled: z.boolean().default(false), filePath: z.string() }),
+    z.strictObject({ canceled: z.literal(true) }).transform(() => ({ canceled: true, filePath: '' })),
+  ]),
+  showSaveDialogSync: z.string(),
+  showMessageBox: z.looseObject({ response: button, checkboxChecked: z.boolean().default(false) }),
+  showMessageBoxSync: button,
+  showErrorBox: z.unknown().transform(() => undefined),
+  alert: z.unknown().transform(() => undefined),
+  confirm: z.boolean(),
+};
+
+const list = defineOperation({
+  method: 'GET',
+  path: '/dev/dialogs',
+  summary: 'List the queued answers, and the dialogs that the harness has answered lately.',
+  details:
+    '`data: { queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
+  input: z.object({}),
+  handle: (_input, { harness: { dialogs } }) => ok({ queued: encode(dialogs.waiting()), recent: dialogs.recent }),
+});
+
+const queue = defineOperation({
+  method: 'POST',
+  path: '/dev/dialogs',
+  summary: 'Queue the answer to a native dialog that your next call will open.',
+  details: `It serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](debugging.md#dialogs).`,
+  input: z.object({
+    method: choice(DIALOG_METHODS).describe("Of Electron's `dialog`, or of the page."),
+    answer: anyJson().describe('What that method returns.'),
+  }),
+  example: { body: { method: 'showOpenDialog', answer: EXAMPLE_ANSWERS.showOpenDialog } },
+  handle({ method, answer }, context) {
+    const { dialogs } = context.harness;
+    const parsed = ANSWERS[method].safeParse(decodeValue(answer));
+    if (!parsed.success || (answer === undefined && method in EXAMPLE_ANSWERS)) {
+      throw invalid(
+        'bad-option',
+        `"answer" is not what ${method} returns.`,
+        `Send it as in ${JSON.stringify({ method, answer: EXAMPLE_ANSWERS[method] })}.`,
+      );
+    }
+    if (dialogs.waiting().length >= MAX_QUEUED) {
+      throw new Failure({
+        code: 'LIMIT_EXCEEDED',
+        reason: 'too-many',
+        detail: `${MAX_QUEUED} answers are queued already.`,
+        recovery: 'Clear them with DELETE /dev/dialogs.',
+      });
+    }
+    dialogs.queue(method, parsed.data);
+    return list.handle({}, context);
+  },
+});
+
+const clear = defineOperation({
+  method: 'DELETE',
+  path: '/dev/dialogs',
+  summary: 'Clear the queued answers and the recent dialogs.',
+  details: 'Answers as `GET` would.',
+  input: z.object({}),
+  handle(input, context) {
+    context.harness.dialogs.clear();
+    return list.handle(input, context);
+  },
+});
+
+export const dialogOperations = [queue, list, clear];

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { CHANNEL_TYPES } from '../../ipc/channelDefinitions.js';
+import { ok } from '../../ipc/envelope.js';
+import { EventStream } from '../events/eventStream.js';
+import { showEntry, traceTest } from '../traffic/readTrace.js';
+import { choice, flag, text } from './inputs.js';
+import { logFilter } from './logs.js';
+import { defineOperation } from './operation.js';
+import { newest, paging, requireCursor } from './paging.js';
+
+const traceFilter = {
+  channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),
+  type: choice(CHANNEL_TYPES, { push: 'receive' }).optional().describe('Only this type of message.'),
+  errors: flag().optional().describe('Only calls that threw, answered `ok: false` or found no handler.'),
+};
+
+const trace = defineOperation({
+  method: 'GET',
+  path: '/ipc/trace',
+  summary: "Read the latest invokes, sends and pushes, the UI's own included, with arguments and results.",
+  details:
+    '`data: { entries: [{ seq, time, type, channel, window, args, result, ms }], cursor, dropped }`: the newest `limit`, oldest first. A push has the type `receive`. An entry may have `pending`, `error` or `fault`. `window` keeps to one page. See [The trace](debugging.md#the-trace).',
+  input: z.object({ ...traceFilter, ...paging }),
+  example: { path: '/ipc/trace?limit=20' },
+  handle({ since = 0, limit, ...filter }, { harness: { trace: recorded, redactor }, window }) {
+    const { cursor, oldestSeq } = recorded;
+    requireCursor(since, cursor);
+    const matches = recorded
+      .entries()
+      .filter(({ seq }) => seq > since)
+      .filter(traceTest({ ...filter, window }));
+    const dropped = Math.max(0, oldestSeq - 1 - since);
+    return ok(newest(matches, limit, (entry) => showEntry(entry, redactor), { cursor, dropped }));
+  },
+});
+
+const events = defineOperation({
+  method: 'GET',
+  path: '/dev/events',
+  summary: 'Follow logs and IPC as they happen, as server-sent events. Use curl -N.',
+  details:
+    'Each `log` or `ipc` event holds an entry of `/dev/logs` or `/ipc/trace`, and each filter applies to its own kind. The stream ends after `timeout`, if that is given. See [Events](debugging.md#events).',
+  input: z.object({
+    only: choice(['logs', 'ipc'], { log: 'logs' }).optional().describe('Only this kind of event.'),
+    ...logFilter,
+    ...traceFilter,
+  }),
+  example: { path: '/dev/events?timeout=2000' },
+  handle: (filter, { harness, window }) => ({
+    ok: true,
+    stream: (output, lastEventId) => void new EventStream(harness, { ...filter, window }, output, lastEventId),
+  }),
+});
+
+export const trafficOperations = [trace, events];

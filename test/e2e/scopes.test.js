@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest';
+import { runBundledApp } from '../support/bundledApp.js';
+import { forWholeFile } from '../support/launch.js';
+
+const app = forWholeFile((onCleanUp) => runBundledApp({}, onCleanUp));
+const scopes = (body, query = '') => app.post(`/debug/scopes${query}`, body);
+
+it("shows a handler's captured state and its module's, with secrets masked", async () => {
+  await app.invoke('plain');
+  expect((await scopes({ channel: 'plain' })).data.scopes.slice(0, 2)).toMatchObject([
+    { type: 'closure', name: 'counter', variables: { label: 'plain', calls: 1 } },
+    { variables: { cache: { $js: 'Map', value: [['a', 1]] }, session: { user: 'ann', accessToken: '[redacted]' } } },
+  ]);
+});
+
+it.each(['bound', 'once', 'heard', 'defined', 'wrapped'])(
+  "looks through the wrapper of %s to the app's function",
+  async (channel) => {
+    expect((await scopes({ channel })).data.scopes[0].variables).toEqual({ label: channel, calls: 0 });
+  },
+);
+
+it('takes code for a function, in a page and in main', async () => {
+  expect((await scopes({ js: 'greet' })).data.scopes[0].variables.greeted).toEqual(['at load']);
+  const js = `((big, odd, none, unique) => () => [big, odd, none, unique])('x'.repeat(5000), NaN, undefined, Symbol('s'))`;
+  expect((await scopes({ js }, '?process=main')).data.scopes[0].variables).toEqual({
+    big: expect.stringMatching(/cut \d+ chars]$/),
+    odd: { $js: 'NaN' },
+    none: { $js: 'undefined' },
+    unique: { $js: 'Symbol', value: 's' },
+  });
+  expect((await scopes({ js, name: 'big' })).data.scopes).toMatchObject([{ variables: { big: 'x'.repeat(5000) } }]);
+});
+
+it.each([
+  [{ js: '42' }, 'not a function, but 42'],
+  [{ js: 'tools.shout' }, 'contextBridge'],
+  [{ js: 'absent' }, 'absent is not defined'],
+  [{ js: 'greet', name: 'greted' }, 'Nearest: greeted'],
+  [{ channel: 'plian' }, 'Nearest: plain'],
+  [{}, 'either'],
+])('says what is wrong with %j', async (body, cause) => {
+  const { detail, recovery } = await scopes(body);
+  expect(`${detail} ${recovery}`).toContain(cause);
+});
