@@ -5,7 +5,7 @@ import { processStartedAt, readLocalMap, urlOf } from '../discovery/sourceMapFil
 import type { SendCommand } from '../pages/devtoolsSession.js';
 import { DebugTarget } from './debugTarget.js';
 import { HIT_FUNCTION } from './logpointProtocol.js';
-import { Script } from './script.js';
+import { Script, type ScriptOrigin } from './script.js';
 
 class MainTarget extends DebugTarget {
   private readonly session = new Session();
@@ -28,7 +28,7 @@ class MainTarget extends DebugTarget {
   protected scriptOf(parsed: Protocol.Debugger.ScriptParsedEvent): Script | undefined {
     const { sourceMapURL } = parsed;
     const url = urlOf(parsed.url);
-    const loadMap = async () =>
+    const loadMap: ScriptOrigin['loadMap'] = async () =>
       sourceMapURL ? readLocalMap(url, sourceMapURL, processStartedAt(), app.getAppPath()) : undefined;
     return url ? new Script(parsed, { url, loadMap }) : undefined;
   }

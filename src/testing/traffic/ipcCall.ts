@@ -12,7 +12,7 @@ export interface CallFailure {
 
 interface Message {
   readonly channel: string;
-  readonly args: unknown[];
+  args: unknown[];
   /** The request that it comes of, if any. */
   cause?: Cause;
 }

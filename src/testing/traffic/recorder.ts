@@ -11,6 +11,8 @@ import { recordInvokes } from './recordInvokes.js';
 import { recordPushes } from './recordPushes.js';
 import { recordSends } from './recordSends.js';
 
+const NO_ARGS: unknown[] = [];
+
 type PageEvent = Pick<IpcMainEvent, 'sender'>;
 
 /** The one place that sees IPC traffic. `failed` fires at most once a call, before or after `ended`. */
@@ -83,6 +85,9 @@ export class Recorder extends EventEmitter<{
     call.onEnd?.();
     if (!call.failure && !call.fault) call.onSuccess?.();
     this.emit('ended', call);
+    // Electron's event outlives the call, and would carry a large payload into the old generation.
+    call.args = NO_ARGS;
+    if (!call.cause) call.result = undefined;
   }
 
   fail(call: IpcCall, kind: CallFailure['kind'], error: unknown): void {
