@@ -3,7 +3,6 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RunMessage } from '../testing/attach/runProtocol.js';
 

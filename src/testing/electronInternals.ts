@@ -176,6 +176,8 @@ export function takePageDialogs(
   };
 }
 
+export const UNCAUGHT_ERROR_TITLE = 'A JavaScript error occurred in the main process';
+
 /** Electron's own listener opens a modal error box, which blocks the main process, unless the app has one too. */
 export function uncaughtErrorOpensDialog(): boolean {
   return process.listenerCount('uncaughtException') <= 1;

@@ -1,9 +1,7 @@
 import { app } from 'electron';
 import { messageOf } from '../ipc/envelope.js';
-
 import type { RunIdentity } from './attach/runProtocol.js';
 import { Harness } from './harness.js';
-
 import { serve } from './http/server.js';
 import { readSettings, type Settings } from './settings.js';
 

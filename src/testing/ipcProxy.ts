@@ -199,7 +199,8 @@ class Trip {
     const [other = call.cause.unhandled] = call.cause.calls.filter(
       ({ channel, type }) => channel !== call.channel || type !== call.type,
     );
-    if (other) {
+    const hasRefusedOutright = outcome.kind === 'threw' && outcome.atOnce;
+    if (other && !hasRefusedOutright) {
       const result = outcome.kind === 'value' && !isTaggedUndefined(outcome.value) ? outcome.value : undefined;
       return bridgeSentOther(call, this.harness.pages.bridge, other, other !== call.cause.unhandled).with({
         data: result,

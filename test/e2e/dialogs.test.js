@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, it } from 'vitest';
+import { localServer } from '../support/network.js';
 import { plainMain, runApp, sharedRun } from '../support/run.js';
 
 const FILES = {
@@ -14,6 +15,11 @@ const FILES = {
     const { dialog } = require('electron');
     ipcMain.handle('show', async (_event, method, ...args) => { await new Promise(setImmediate); return dialog[method](...args); });
     ipcMain.handle('in-window', ({ sender }) => dialog.showMessageBoxSync(BrowserWindow.fromWebContents(sender), { message: 'Sure?', buttons: ['Yes', '&Cancel'] }));
+    ipcMain.handle('throws-later', () => new Promise((resolve) => setTimeout(() => { setTimeout(resolve, 20); throw new Error('Late.'); })));
+    const ask = () => plain.asked.push(dialog.showMessageBoxSync({ buttons: ['Go', 'Cancel'] }));
+    plain.asked = [];
+    ipcMain.handle('on-load', () => void new BrowserWindow().webContents.once('did-finish-load', ask).loadURL('about:blank'));
+    ipcMain.handle('on-error', (_event, url) => void require('electron').net.request(url).on('error', ask).end());
     ipcMain.handle('by-push', ({ sender }) => sender.send('menu-open'));
     ipcMain.on('after-reply', () => setTimeout(() => plain.notes.push(dialog.showSaveDialogSync()), 100));
     await openWindow();`),
@@ -68,9 +74,11 @@ describe('with nothing queued, a message box', () => {
   it.each([
     ['showMessageBoxSync', ['Delete', 'Keep']],
     ['showMessageBox', ['Yes', 'No']],
+    ['showMessageBox', ['&Delete']],
   ])('%s with %j throws, and presses none', async (method, buttons) => {
     expect(await app.invoke('show', method, { buttons })).toMatchObject({
       detail: expect.stringContaining('will not guess'),
+      recovery: expect.stringContaining('POST /dev/dialogs'),
       meta: { dialogs: [{ buttons, outcome: 'threw' }] },
     });
   });
@@ -124,6 +132,18 @@ describe('a dialog that a call causes by a longer way', () => {
       .toMatchObject([{ method: 'showSaveDialogSync' }]);
   });
 
+  it('from an error that nothing catches, which Electron shows in a box', async () => {
+    expect((await app.invoke('throws-later')).meta.dialogs).toMatchObject([
+      { method: 'showErrorBox', message: expect.stringContaining('Late.') },
+    ]);
+  });
+
+  it.each(['on-load', 'on-error'])("from one of Electron's events: %s", async (channel) => {
+    const { port } = await localServer((_request, response) => response.destroy());
+    await app.invoke(channel, `http://127.0.0.1:${port}`);
+    await expect.poll(() => app.inMain('plain.asked.splice(0)')).toEqual([1]);
+  });
+
   it('after the reply, when it is logged', async () => {
     await queue('showSaveDialogSync', '/late');
     await app.post('/ipc/send/after-reply');
@@ -161,4 +181,23 @@ it("a person's dialog opens as usual, beside a call in flight, and leaves the qu
   expect(await own.inMain('plain.notes')).not.toContain('closed');
   await own.inMain('plain.closer.abort()');
   await expect.poll(() => own.inMain('plain.notes')).toContain('closed');
+});
+
+it('a question on closing keeps the window open, unless its answer is queued', async () => {
+  const own = await runApp({
+    files: plainMain(`
+      const window = BrowserWindow.fromWebContents(webContents.fromId(await openWindow()));
+      const ask = () => require('electron').dialog.showMessageBoxSync(window, { message: 'Discard?', buttons: ['Yes', 'No'] });
+      window.on('close', (event) => ask() === 1 && event.preventDefault());
+      ipcMain.handle('close', () => window.close());`),
+  });
+  await expect.poll(async () => (await own.get('/ipc/channels/close')).ok).toBe(true);
+  const threw = {
+    dialogs: expect.arrayContaining([expect.objectContaining({ message: 'Discard?', outcome: 'threw' })]),
+  };
+  expect((await own.invoke('close')).meta).toMatchObject(threw);
+  expect(await own.post('/control/quit?timeout=500')).toMatchObject({ reason: 'still-running', meta: threw });
+  expect((await own.get('/dev/windows')).data).toHaveLength(1);
+  await own.post('/dev/dialogs', { method: 'showMessageBoxSync', answer: 0 });
+  expect((await own.post('/control/quit')).ok).toBe(true);
 });

@@ -135,6 +135,14 @@ describe.each([
     expect([brief(effects).logs, effects.state]).toEqual([['mine'], [{ path: 'store.count', after: 1 }]]);
   });
 
+  it('code that waits for a timer is pointed to the calls that may be its own', async () => {
+    const { effects } = await withEffects('/test/execute', {
+      js: `await new Promise((go) => setTimeout(go)); await api.invoke('echo', 'timed')`,
+    });
+    const { entries } = (await app.get(`${/GET (\S+)\.$/.exec(effects.hint)[1]}&channel=echo`)).data;
+    expect(entries).toMatchObject([{ args: ['timed'] }]);
+  });
+
   it('a secret that changed is named, and not shown', async () => {
     expect((await withEffects('/ipc/invoke/password')).effects.state).toEqual([
       { path: 'store.account.password', before: '[redacted]', after: '[redacted]' },

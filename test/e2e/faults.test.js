@@ -52,6 +52,7 @@ it('holds calls back, explains the timeout, and lets them go when it is removed'
   await add({ channel: 'note', delayMs: 600_000, times: 1 });
   expect(await app.post('/ipc/invoke/echo?timeout=100')).toMatchObject({
     reason: 'timeout',
+    recovery: expect.stringContaining('DELETE /ipc/faults'),
     meta: { fault: { delayMs: 600_000 } },
   });
   const held = app.invoke('echo', 'held');

@@ -71,6 +71,25 @@ describe('in the main process', () => {
     expect([stopped, hits.length, hits.at(-1).value]).toEqual([true, 100, count - 1]);
   });
 
+  it("fires in a handler from the line that registers it, which is the channel's source", async () => {
+    const points = [
+      await set(`ipcMain.handle('total'`, 'items'),
+      await set({ file: 'handlers.cjs', line: 9 }, 'typeof path'),
+    ];
+    await app.invoke('total', []);
+    await app.invoke('files:read', 'a.md');
+    expect(await Promise.all(points.map(({ values }) => values()))).toEqual([[[]], ['string']]);
+  });
+
+  it("does not run into the function that follows its line, or take Electron's main.js for the app's", async () => {
+    const point = await set('const session', '1');
+    await app.invoke('total', []);
+    expect(await point.values()).toEqual([]);
+    expect((await app.post('/debug/logpoints', { file: 'main.js', line: 1, expression: '1' })).reason).toBe(
+      'unknown-file',
+    );
+  });
+
   it('works in a file that has no map', async () => {
     const point = await set({ file: 'handlers.cjs', line: 11 }, 'path');
     await app.invoke('files:read', 'a.md');

@@ -1,5 +1,4 @@
 import { app } from 'electron';
-
 import { connect, type Socket } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
 import { beforeAppLoads } from '../electronInternals.js';

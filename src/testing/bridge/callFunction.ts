@@ -63,7 +63,7 @@ async function dispatch({ pages }: Harness, page: Page, call: ExposedCall): Prom
     mark: cause.mark,
     notAfter: Date.now() + deadline.remaining,
   };
-  const stranded = cause.stranded.promise.then((sent) => Promise.reject(unclonable(sent)));
+  const stranded = new Promise<never>((_resolve, reject) => (cause.onStranded = (sent) => reject(unclonable(sent))));
   const answer = Promise.race([stranded, page.ask('callFunction', functionCall)]);
   const outcome = await page.during(answer, deadline, () => whyLate(page, call));
 

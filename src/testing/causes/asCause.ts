@@ -6,9 +6,11 @@ import { asFailure, type FailureReply } from '../failure.js';
 import type { Harness } from '../harness.js';
 import type { Reply } from '../operations/operation.js';
 import { readAppSource, SOURCE_TIMEOUT_MS } from '../state/readState.js';
+import type { Fault } from '../traffic/faults.js';
 import { showEntry } from '../traffic/readTrace.js';
 import type { Json } from '../values/json.js';
 import type { Cause } from './cause.js';
+import type { DialogNote } from './dialogs.js';
 import { Effects } from './effects.js';
 import { stateChanges } from './stateChanges.js';
 
@@ -46,14 +48,30 @@ export function asCause(
     await awaitTail(seen, cause, deadline, settle);
     cause.effects = undefined;
     const after = await readState(harness, deadline.atLeast(LAST_READ_MS).within(SOURCE_TIMEOUT_MS));
-    return { ...withNotes(reply, cause), effects: report(harness, seen, before, after) };
+    return { ...withNotes(reply, cause), effects: report(harness, cause, seen, before, after) };
   });
 }
 
 function withNotes(reply: Reply, { calls, suspects, dialogs }: Cause): Reply {
-  const fault = [...calls, ...suspects].find((call) => call.fault)?.fault?.toJSON();
+  const fault = [...calls, ...suspects].find((call) => call.fault)?.fault;
   if (!fault && dialogs.length === 0) return reply;
-  return { ...reply, meta: { ...reply.meta, fault, dialogs: dialogs.length > 0 ? dialogs : undefined } };
+  const meta = { ...reply.meta, fault: fault?.toJSON(), dialogs: dialogs.length > 0 ? dialogs : undefined };
+  const recovery = reply.ok ? undefined : ownDoing(reply as FailureReply, fault, dialogs);
+  return { ...reply, ...(recovery && { recovery }), meta };
+}
+
+/** A failure that the harness has brought about is no reason to fix the handler. */
+function ownDoing(
+  { reason, meta = {} }: FailureReply,
+  fault: Fault | undefined,
+  dialogs: DialogNote[],
+): string | undefined {
+  const isByFault = fault?.spec.fail !== undefined || (reason === 'timeout' && fault?.spec.delayMs);
+  if (isByFault) return 'This is the doing of the fault in meta.fault. Remove it with DELETE /ipc/faults.';
+  const isByDialog = 'error' in meta && dialogs.some(({ outcome }) => outcome === 'threw');
+  return isByDialog
+    ? 'Queue an answer for the dialog in meta.dialogs with POST /dev/dialogs, then call again.'
+    : undefined;
 }
 
 async function awaitTail(seen: Effects, cause: Cause, deadline: Deadline, settle?: number): Promise<void> {
@@ -79,7 +97,7 @@ async function readState(harness: Harness, deadline: Deadline): Promise<State> {
   return new Map(await Promise.all(reads));
 }
 
-function report({ redactor }: Harness, seen: Effects, before: State, after: State): object {
+function report({ redactor }: Harness, { suspects }: Cause, seen: Effects, before: State, after: State): object {
   const errors = new Map(
     [...before, ...after].flatMap(([name, read]) => ('failure' in read ? [[name, read.failure]] : [])),
   );
@@ -89,12 +107,18 @@ function report({ redactor }: Harness, seen: Effects, before: State, after: Stat
     );
   const { changes, omitted } = stateChanges(valuesOf(before), valuesOf(after), redactor);
   const left = Object.entries({ ...seen.omitted, state: omitted }).filter(([, count]) => count > 0);
+  const firstSuspect = suspects[0]?.traced?.seq;
+  const hints = [
+    left.length > 0 && 'The rest is in /dev/logs, /ipc/trace and /dev/state-full.',
+    firstSuspect &&
+      `The page made other calls meanwhile, which may be this one's after a timer or a fetch: GET /ipc/trace?since=${firstSuspect - 1}.`,
+  ];
   return {
     logs: seen.logs.map((json) => JSON.parse(json) as Json),
     ipc: seen.ipc.filter((entry) => entry !== seen.own).map((entry) => showEntry(entry, redactor)),
     state: changes,
     errors: errors.size > 0 ? Object.fromEntries(errors) : undefined,
     omitted: left.length > 0 ? Object.fromEntries(left) : undefined,
-    hint: left.length > 0 ? 'The rest is in /dev/logs, /ipc/trace and /dev/state-full.' : undefined,
+    hint: hints.filter(Boolean).join(' ') || undefined,
   };
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { now } from '../clock.js';
 import type { IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
 import type { DialogNote } from './dialogs.js';
 import type { Effects } from './effects.js';
@@ -13,8 +14,8 @@ export class Cause {
   calls: IpcCall[] = [];
   /** Calls that may be its own: the page made them while it had nothing else to wait for. */
   suspects: IpcCall[] = [];
-  /** The page whose unmarked calls are suspects, until the request is answered. */
-  suspectsIn?: number;
+  /** The page whose unmarked calls are suspects until the request is answered, or all of the app. */
+  suspectsIn?: number | 'app';
   unhandled?: UnhandledCall;
   /** True while a bridge has a channel's name from a caller, and has not passed it on. */
   isChannelCall = false;
@@ -26,8 +27,16 @@ export class Cause {
   /** Its calls whose handlers have not finished. */
   pending = 0;
   answeredAt?: number;
-  /** Resolves with a call whose result will never reach the page. */
-  readonly stranded = Promise.withResolvers<IpcCall>();
+  /** Hears of a call whose result will never reach the page. */
+  onStranded?: (call: IpcCall) => void;
+
+  /** It lives on for a while after its reply, and must not keep the payloads alive. */
+  close(): void {
+    this.answeredAt = now();
+    this.calls = [];
+    this.suspects = [];
+    this.unhandled = this.effects = this.onStranded = undefined;
+  }
 
   keep<Item>(list: Item[], item: Item): void {
     if (this.answeredAt === undefined && list.length < MAX_KEPT) list.push(item);

@@ -33,14 +33,20 @@ export class Causes {
         this.setMark(window, 'mark' in message ? message.mark : '');
     });
     recorder.on('unhandled', (call) => call.cause && (call.cause.unhandled ??= call));
-    recorder.on('unclonable', (call) => call.cause?.stranded.resolve(call));
+    recorder.on('unclonable', (call) => call.cause?.onStranded?.(call));
   }
 
   /** For a dialog, a likely cause will do. For effects it must be certain. */
   current(need: 'certain' | 'likely'): Cause | undefined {
     const context = this.live.size > 0 ? this.storage.getStore() : undefined;
-    if (!context || !this.live.has(context.cause.mark)) return undefined;
-    return context.isCertain || need === 'likely' ? context.cause : undefined;
+    const own = context && this.live.has(context.cause.mark) ? context : undefined;
+    if (need === 'certain') return own?.isCertain ? own.cause : undefined;
+    return own?.cause ?? this.suspicious.values().find(({ suspectsIn }) => suspectsIn === 'app');
+  }
+
+  /** The newest request that is under way, or was a moment ago. */
+  latest(withinMs = AFTERMATH_MS): Cause | undefined {
+    return [...this.live.values()].findLast(({ answeredAt = Infinity }) => now() - answeredAt < withinMs);
   }
 
   /** The request that this page is working for at the moment, if any. */
@@ -49,17 +55,26 @@ export class Causes {
   }
 
   suspectedIn(window: number): Cause | undefined {
-    return this.suspicious.values().find((cause) => cause.suspectsIn === window && cause.hasHadTurn && !cause.pending);
+    return this.suspicious
+      .values()
+      .find(
+        ({ suspectsIn, hasHadTurn, pending }) =>
+          suspectsIn === 'app' || (suspectsIn === window && hasHadTurn && !pending),
+      );
   }
 
-  /** A timer in the page loses the mark. Until the request is answered, a dialog from there is still taken for its own. */
-  suspect(cause: Cause, window: number): void {
-    cause.suspectsIn = window;
+  /**
+   * A timer in a page loses the mark, and Electron's events after a quit or a reload lose the context. Until the request is
+   * answered, a dialog from that page, or from anywhere in the app, is still taken for its own.
+   */
+  suspect(cause: Cause, where: number | 'app'): void {
+    cause.suspectsIn = where;
     this.suspicious.add(cause);
   }
 
   run<Result>(cause: Cause, work: () => Result, isCertain = true): Result {
-    return this.storage.run({ cause, isCertain }, work);
+    // A context of one that has expired would turn the storage on again, for good.
+    return this.live.has(cause.mark) ? this.storage.run({ cause, isCertain }, work) : work();
   }
 
   /** Makes the call one of this request's. */
@@ -80,7 +95,7 @@ export class Causes {
       return await work(cause);
     } finally {
       this.suspicious.delete(cause);
-      Object.assign(cause, { answeredAt: now(), calls: [], suspects: [], unhandled: undefined, effects: undefined });
+      cause.close();
     }
   }
 

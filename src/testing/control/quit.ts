@@ -35,7 +35,7 @@ export async function quitApp(pages: Pages, deadline: Deadline, force: boolean):
     code: 'CONFLICT',
     reason: 'still-running',
     detail: `The app was still running ${patience.ms} ms after app.quit(). Its own before-quit, close or will-quit listener has held the quit back.`,
-    recovery: `It may yet quit: check GET /health. To skip its listeners, POST /test/execute?process=main with {"js":"require('electron').app.exit()"}.`,
+    recovery: `It may yet quit: check GET /health. If meta.dialogs shows a question, queue its answer with POST /dev/dialogs and quit again. To skip its listeners, POST /test/execute?process=main with {"js":"require('electron').app.exit()"}.`,
     mayHaveRun: true,
   });
 }

@@ -5,6 +5,7 @@ import type { Script } from './script.js';
 
 /** Scripts stay known for this long after the last need, so that a caller's next request finds them. */
 const LINGER_MS = 60_000;
+const NOT_THE_APP = /^(?:node|devtools|chrome-extension):|default_app\.asar|electron-dev-harness-\d+-\w+.preload/;
 
 /**
  * V8's debugger in the main process or in one page. It is on only while something needs it, since it slows the loading
@@ -58,7 +59,7 @@ export abstract class DebugTarget extends EventEmitter<{ script: [Script]; hit: 
   protected abstract scriptOf(parsed: Protocol.Debugger.ScriptParsedEvent): Script | undefined;
 
   protected addScript(parsed: Protocol.Debugger.ScriptParsedEvent): void {
-    const script = /^(?:node|devtools|chrome-extension):/.test(parsed.url) ? undefined : this.scriptOf(parsed);
+    const script = NOT_THE_APP.test(parsed.url) ? undefined : this.scriptOf(parsed);
     if (!script) return;
     this.scripts.set(parsed.scriptId, script);
     this.emit('script', script);

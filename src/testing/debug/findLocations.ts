@@ -12,6 +12,12 @@ export interface Found {
   locations: Location[];
 }
 
+/** What a line of a file has become on one line of the script. */
+interface Stretch extends Position {
+  lastColumn: number;
+}
+
+const END_OF_LINE = 1e6;
 const MAX_LINES_TRIED = 200;
 const MAX_FUNCTIONS_ON_A_LINE = 4;
 
@@ -42,31 +48,40 @@ export async function findLocations(
       const lineNumber = position.line + start.line;
       const from = { scriptId: script.id, lineNumber, columnNumber: position.column };
       const locations = await firstInEachFunction(target, from, isOnLine);
-      if (locations.length > 0) return { line, locations };
+      if (locations.length === 0) continue;
+      const opened = await startOfOpenedFunction(target, locations, { ...from, columnNumber: position.lastColumn });
+      return { line, locations: opened ? [...locations, opened] : locations };
     }
   }
   return undefined;
 }
 
 /** For each line of the file, its first place on each line of the script. */
-function beginningsOfLines({ map, paths }: LoadedMap, file: string): Map<number, Position[]> {
-  const beginnings = new Map<number, Position[]>();
+function beginningsOfLines({ map, paths }: LoadedMap, file: string): Map<number, Stretch[]> {
+  const beginnings = new Map<number, Stretch[]>();
   for (const [line, segments] of decodedMappings(map).entries()) {
     for (const [column, source, originalLine = 0] of segments) {
       if (source === undefined || paths[source] !== file) continue;
       const known = beginnings.get(originalLine + 1) ?? [];
-      if (known.at(-1)?.line !== line) beginnings.set(originalLine + 1, [...known, { line, column }]);
+      const last = known.at(-1);
+      if (last?.line === line) last.lastColumn = column;
+      else beginnings.set(originalLine + 1, [...known, { line, column, lastColumn: column }]);
     }
   }
   return beginnings;
 }
 
-function ownLines({ firstLine, lastLine }: Script, start: Position, wanted: number): Map<number, Position[]> {
+function ownLines({ firstLine, lastLine }: Script, start: Position, wanted: number): Map<number, Stretch[]> {
   const last = lastLine - start.line;
   const middle = Math.min(Math.max(wanted - 1, firstLine), last);
   const from = Math.max(firstLine, middle - MAX_LINES_TRIED);
   const count = Math.min(last, middle + MAX_LINES_TRIED) - from + 1;
-  return new Map(Array.from({ length: count }, (_, step) => [from + step + 1, [{ line: from + step, column: 0 }]]));
+  return new Map(
+    Array.from({ length: count }, (_, step) => [
+      from + step + 1,
+      [{ line: from + step, column: 0, lastColumn: END_OF_LINE }],
+    ]),
+  );
 }
 
 async function firstInEachFunction(
@@ -89,4 +104,22 @@ async function firstInEachFunction(
     left = left.filter((location) => !sameFunction.has(location.columnNumber));
   }
   return firsts;
+}
+
+/** In `ipcMain.handle('a', (event) => {`, the statement has long since run. What is meant is the function that it opens. */
+async function startOfOpenedFunction(
+  target: DebugTarget,
+  onLine: Location[],
+  lineEnd: Location,
+): Promise<Location | undefined> {
+  const inSameFunction = async (start: Location): Promise<Location[]> =>
+    (await target.send('Debugger.getPossibleBreakpoints', { start, restrictToFunction: true })).locations;
+  const [next] = await inSameFunction(lineEnd).catch(() => []);
+  if (!next) return undefined;
+  const { scriptId, lineNumber, columnNumber } = next;
+  const known = (await Promise.all(onLine.map(inSameFunction))).flat();
+  const isKnown = known.some(
+    (location) => location.lineNumber === lineNumber && location.columnNumber === columnNumber,
+  );
+  return isKnown ? undefined : { scriptId, lineNumber, columnNumber };
 }

@@ -1,3 +1,4 @@
+import { now } from '../clock.js';
 import type { Json } from '../values/json.js';
 import type { Hit } from './logpointProtocol.js';
 
@@ -5,6 +6,7 @@ import type { Hit } from './logpointProtocol.js';
 declare const LOGPOINT_SOURCE: string;
 
 const MAX_HITS_KEPT = 100;
+const SAME_RUN_MS = 100;
 /** Each hit takes a good part of a millisecond, so one in a hot loop must come to an end. */
 export const MAX_HITS = 5000;
 
@@ -22,7 +24,8 @@ export class Logpoint {
   readonly processes = new Set<'main' | 'renderer'>();
   /** How many functions its line has. */
   ranks = 1;
-  private bestRank = Infinity;
+  private lastRank = 0;
+  private lastHitAt = -Infinity;
 
   constructor(
     readonly id: number,
@@ -43,11 +46,17 @@ export class Logpoint {
     return `(() => {${LOGPOINT_SOURCE}; return logpoint})().hit(${this.id}, ${rank}, () => (${this.expression}\n));`;
   }
 
-  /** On a line with several functions, it is for the outermost that runs and knows the expression's variables. */
+  /**
+   * On a line with several functions, it is for the outermost that knows the expression's variables. An inner one counts
+   * too if it runs by itself, as a listener does, and not straight after the outer one, as the callback of `map` does.
+   */
   record({ rank, value, error }: Hit, window: number | undefined): KeptHit | undefined {
     const isForInner = rank < this.ranks - 1 && error?.startsWith('ReferenceError');
-    if (this.isSpent || isForInner || rank > this.bestRank) return undefined;
-    this.bestRank = rank;
+    if (this.isSpent || isForInner) return undefined;
+    const followsOuter = rank > this.lastRank && now() - this.lastHitAt < SAME_RUN_MS;
+    this.lastHitAt = now();
+    if (followsOuter) return undefined;
+    this.lastRank = rank;
     this.count++;
     const hit = { time: new Date().toISOString(), window, value, error };
     this.hits = [...this.hits.slice(1 - MAX_HITS_KEPT), hit];

@@ -28,15 +28,15 @@ export function syntaxError(
 
 export function stillRunning(ms: number): Failure {
   return timedOut(
-    `The code had not finished after ${ms} ms. If it was in a loop before its first await, that has been stopped. If it waits for a promise, it goes on.`,
-    'Allow more time with ?timeout=MS, or look for a promise that never settles. If the page no longer answers, POST /control/reload.',
+    `The code had not finished after ${ms} ms. It is waiting for something, and has not been cancelled.`,
+    'Allow more time with ?timeout=MS, or look for a promise that never settles.',
     true,
   );
 }
 
 export function loopStopped(ms: number): Failure {
   return timedOut(
-    `The code was in a loop after ${ms} ms, and has been stopped. The page lives on.`,
+    `The code was in a loop after ${ms} ms, and has been stopped. The app lives on.`,
     'Correct the loop, or allow more time with ?timeout=MS.',
     true,
   );
@@ -46,7 +46,7 @@ export function loopStopped(ms: number): Failure {
 export function endedByV8(error: unknown, deadline: Deadline): Failure | undefined {
   if (error instanceof Failure) return error;
   // In console mode a stopped loop is reported as "Internal error", so it is known by its timing.
-  if (deadline.passed) return stillRunning(deadline.ms);
+  if (deadline.passed) return loopStopped(deadline.ms);
   if (!messageOf(error).includes('Promise was collected')) return undefined;
   return timedOut(
     'The code waits for a promise that can never settle.',

@@ -5,7 +5,6 @@ import { fail, messageOf } from '../../ipc/envelope.js';
 import { Neighbours } from '../apps/neighbours.js';
 import type { RunIdentity } from '../attach/runProtocol.js';
 import type { Harness } from '../harness.js';
-
 import { listen, type Listening } from './listen.js';
 import { retryWithEncodedUrl } from './rawUrl.js';
 import type { Responder } from './responder.js';

@@ -1,16 +1,25 @@
 import { z } from 'zod';
 import { ok } from '../../ipc/envelope.js';
+import { asCause } from '../causes/asCause.js';
 import { quitApp } from '../control/quit.js';
 import { reloadPage } from '../control/reload.js';
 import { focusWindow, resizeWindow } from '../control/windowControl.js';
 import { invalid } from '../failure.js';
 import { describeWindow } from '../pages/windowList.js';
 import { flag, integer } from './inputs.js';
-import { defineOperation } from './operation.js';
+import { defineOperation, type Context, type Reply } from './operation.js';
 
 const MAX_SIDE = 16_384;
 
 const force = flag().default(false).describe('Go ahead even if unsaved work is lost.');
+
+/** An app often asks about unsaved work in a dialog, which would block it. */
+function answeringDialogs({ harness, deadline }: Context, work: () => Promise<Reply>): Promise<Reply> {
+  return asCause(harness, deadline, {}, (cause) => {
+    harness.causes.suspect(cause, 'app');
+    return work();
+  });
+}
 
 const reload = defineOperation({
   method: 'POST',
@@ -19,11 +28,12 @@ const reload = defineOperation({
   details:
     "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, also a webview's, an open `alert()` or `confirm()`, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails, and it has no `beforeunload` listener, is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
   input: z.object({ force }),
-  async handle(input, context) {
-    const { pages } = context.harness;
-    const { page, rescue } = await reloadPage(pages, context, input.force);
-    return ok({ ...describeWindow(pages, page), rescue });
-  },
+  handle: (input, context) =>
+    answeringDialogs(context, async () => {
+      const { pages } = context.harness;
+      const { page, rescue } = await reloadPage(pages, context, input.force);
+      return ok({ ...describeWindow(pages, page), rescue });
+    }),
 });
 
 const focus = defineOperation({
@@ -70,7 +80,8 @@ const quit = defineOperation({
     '`data` is `{ quit: true }`, sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',
   input: z.object({ force }),
   replyOnQuit: ok({ quit: true }),
-  handle: (input, { harness, deadline }) => quitApp(harness.pages, deadline, input.force),
+  handle: (input, context) =>
+    answeringDialogs(context, () => quitApp(context.harness.pages, context.deadline, input.force)),
 });
 
 export const controlOperations = [reload, focus, resize, quit];

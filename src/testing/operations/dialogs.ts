@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ok } from '../../ipc/envelope.js';
-import { DIALOG_METHODS, EXAMPLE_ANSWERS, QUEUE_MS, type DialogMethod } from '../causes/dialogs.js';
+import { DIALOG_METHODS, EXAMPLE_ANSWERS, type DialogMethod } from '../causes/dialogMethods.js';
+import { QUEUE_MS } from '../causes/dialogs.js';
 import { Failure, invalid } from '../failure.js';
 import { decodeValue } from '../http/jsonBody.js';
 import { encode } from '../values/encode.js';

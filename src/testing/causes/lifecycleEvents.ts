@@ -1,0 +1,56 @@
+import { app, BaseWindow, net, type Event } from 'electron';
+import type { Causes } from './causes.js';
+
+/** Events that can follow from a call, and that apps ask questions in. */
+const CLOSING = new Set<unknown>(['close', 'before-quit', 'will-quit']);
+const OTHERS = new Set<unknown>([
+  ...['closed', 'window-all-closed', 'ready-to-show', 'show', 'will-prevent-unload'],
+  ...['dom-ready', 'did-finish-load', 'did-fail-load', 'did-stop-loading'],
+]);
+const FOLLOWS_WITHIN_MS = 3000;
+
+type Emit = (this: unknown, name: string | symbol, ...args: unknown[]) => boolean;
+
+/**
+ * Electron's events come with no async context, even those that a handler sets off there and then. So one about closing
+ * or loading that comes during a request, or just after, is taken to be its likely consequence.
+ */
+export class LifecycleEvents {
+  /** The latest event that asks whether a window may close, or the app quit. */
+  closing?: Event;
+
+  constructor(private readonly causes: Causes) {}
+
+  start(): void {
+    this.follow(app);
+    this.follow(BaseWindow.prototype);
+    this.followRequests();
+  }
+
+  follow(emitter: object): void {
+    around(emitter, (name, args, emit) => {
+      if (CLOSING.has(name)) this.closing = args[0] as Event;
+      const cause = (CLOSING.has(name) || OTHERS.has(name)) && this.causes.latest(FOLLOWS_WITHIN_MS);
+      return cause ? this.causes.run(cause, emit, false) : emit();
+    });
+  }
+
+  /** Here the cause is known: it made the request. */
+  private followRequests(): void {
+    const { request } = net;
+    net.request = (...options) => {
+      const made = request(...options);
+      const cause = this.causes.current('certain');
+      if (cause) around(made, (_name, _args, emit) => this.causes.run(cause, emit));
+      return made;
+    };
+  }
+}
+
+function around(emitter: object, wrap: (name: string | symbol, args: unknown[], emit: () => boolean) => boolean): void {
+  const emit = Reflect.get(emitter, 'emit') as Emit;
+  const value: Emit = function (name, ...args) {
+    return wrap(name, args, () => emit.call(this, name, ...args));
+  };
+  Object.defineProperty(emitter, 'emit', { value, writable: true, configurable: true });
+}
