@@ -201,3 +201,11 @@ it('a question on closing keeps the window open, unless its answer is queued', a
   await own.post('/dev/dialogs', { method: 'showMessageBoxSync', answer: 0 });
   expect((await own.post('/control/quit')).ok).toBe(true);
 });
+
+it('an answer that nothing has used within a minute is gone', async () => {
+  const own = await runApp({ files: FILES });
+  await own.post('/dev/dialogs', { method: 'showSaveDialogSync', answer: '/stale' });
+  await own.inMain(`var { uptime } = process; void setImmediate(() => (process.uptime = () => uptime() + 61))`);
+  await expect.poll(async () => (await own.get('/dev/dialogs')).data.queued).toEqual([]);
+  expect((await own.invoke('show', 'showSaveDialogSync')).data).toBe('');
+});

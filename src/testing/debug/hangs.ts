@@ -14,16 +14,15 @@ const MAX_FRAMES = 5;
 
 type Frames = Protocol.Debugger.CallFrame[];
 
-async function isSilent(page: Page): Promise<boolean> {
+export async function isSilent(page: Page): Promise<boolean> {
   const answered = page.probe().then(() => false);
   return page.hasRenderer && new Deadline(SILENCE_MS).race(answered, () => true);
 }
 
-/** Stops the page's running script if it is the code with this ticket, or may be. Tells whether it did. */
+/** Stops the script that a silent page is running, if it is the code with this ticket, or may be. Tells whether it did. */
 export async function stopOwnLoop(page: Page, ticket: string): Promise<boolean> {
-  if (page.isBehindDialog || !(await isSilent(page))) return false;
   const target = pageTarget(page);
-  if (target.pausedAt) return false;
+  if (page.isBehindDialog || target.pausedAt) return false;
   if (!target.canPause) {
     target.send('Runtime.terminateExecution').catch(() => {});
     return true;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../ipc/envelope.js';
-import { stopOwnLoop } from '../debug/hangs.js';
+import { isSilent, stopOwnLoop } from '../debug/hangs.js';
 import { pageTarget } from '../debug/pageTarget.js';
 import { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
@@ -38,9 +38,8 @@ export async function evaluateInPage(page: Page, code: Code, ticket: string): Pr
   } catch (error) {
     if (!(error instanceof Failure) || error.reply.reason !== 'timeout' || !deadline.passed) throw error;
     // V8 itself stops only code that has held the page from its start, and does not always say so.
-    throw (await stopOwnLoop(page, ticket)) || heldPageToTheEnd
-      ? loopStopped(deadline.ms)
-      : error.with({ busyWindow: page.id });
+    const wasStopped = (await isSilent(page)) ? await stopOwnLoop(page, ticket) : heldPageToTheEnd;
+    throw wasStopped ? loopStopped(deadline.ms) : error.with({ busyWindow: page.id });
   }
 }
 

@@ -1,5 +1,6 @@
 import type { IpcMain, IpcMainInvokeEvent } from 'electron';
 import { isFromPage, onUnclonableResult, wrapInvokeHandlers, type InvokeHandler } from '../electronInternals.js';
+import type { IpcCall } from './ipcCall.js';
 import type { Recorder } from './recorder.js';
 
 export function recordInvokes(recorder: Recorder, ipc: IpcMain): void {
@@ -20,10 +21,7 @@ function record(
 ): unknown {
   if (!isFromPage(event)) return own(event, ...args);
   const call = recorder.begin('invoke', channel, event, args);
-  onUnclonableResult(event, (error) => {
-    recorder.fail(call, 'threw', error);
-    recorder.emit('unclonable', call);
-  });
+  watchReply(recorder, call, event);
 
   const handler = call.fault ? call.fault.around(own) : own;
   let result: Promise<unknown>;
@@ -45,6 +43,14 @@ function record(
     },
   );
   return result;
+}
+
+/** Apart from `record`, whose closures hold the payload: Electron keeps this one until a full collection. */
+function watchReply(recorder: Recorder, call: IpcCall, event: IpcMainInvokeEvent): void {
+  onUnclonableResult(event, (error) => {
+    recorder.fail(call, 'threw', error);
+    recorder.emit('unclonable', call);
+  });
 }
 
 function isDeclined(value: unknown): boolean {

@@ -1,0 +1,24 @@
+import { EventEmitter } from 'node:events';
+import { expect, it } from 'vitest';
+import { Trace } from '../../src/testing/traffic/trace.ts';
+
+it('is bounded by size as well as by count, also when a call ends after it was dropped', () => {
+  const recorder = new EventEmitter();
+  const trace = new Trace(recorder);
+  // Each of these characters takes six in JSON.
+  const large = Array(10).fill('\0'.repeat(5000));
+  const calls = Array.from({ length: 3000 }, () => ({
+    type: 'invoke',
+    channel: 'a',
+    args: large,
+    result: large,
+    startedAt: 0,
+  }));
+  for (const name of ['started', 'ended']) for (const call of calls) recorder.emit(name, call);
+
+  const entries = trace.entries();
+  const characters = entries.reduce((sum, { args, result }) => sum + args.length + result.length, 0);
+  expect(characters).toBeLessThanOrEqual(8 * 2 ** 20);
+  expect(characters).toBeGreaterThan(7 * 2 ** 20);
+  expect([entries.at(-1).seq, entries.length + trace.oldestSeq - 1]).toEqual([3000, 3000]);
+});
