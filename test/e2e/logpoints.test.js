@@ -90,6 +90,18 @@ describe('in the main process', () => {
     );
   });
 
+  it('finds a one-line handler after V8 has collected the code around it', async () => {
+    const own = await runBundledApp({}, onTestFinished);
+    await own.inMain(`var session = new (require('node:inspector/promises').Session)();
+      session.connect();
+      for (const command of ['Debugger.enable', 'Debugger.disable', 'HeapProfiler.collectGarbage']) await session.post(command);
+      session.disconnect()`);
+    const points = [await set('// one line', 'n', own), await set({ file: 'handlers.cjs', line: 6 }, 'args', own)];
+    await own.invoke('double', 4);
+    await own.invoke('echo', 5);
+    expect(await Promise.all(points.map(({ values }) => values()))).toEqual([[4], [[5]]]);
+  });
+
   it('works in a file that has no map', async () => {
     const point = await set({ file: 'handlers.cjs', line: 11 }, 'path');
     await app.invoke('files:read', 'a.md');

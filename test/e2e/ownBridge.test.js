@@ -110,7 +110,7 @@ describe('through ipcRenderer', () => {
       detail: 'The path is empty.',
       meta: { error: { name: 'TypeError', code: 'E_PATH', stack: expect.stringContaining('readFile') } },
     });
-    expect((await app.post('/ipc/send/note-throws')).meta.error.stack).toContain('takeNote');
+    expect((await app.post('/ipc/send/note-throws')).meta.error.stack).toMatch(/^(?!.*dist.testing).*takeNote/s);
     expect((await app.invoke('unclonable')).reason).toBe('unclonable');
     expect(await app.post('/ipc/invoke/never?timeout=200')).toMatchObject({ reason: 'timeout', mayHaveRun: true });
   });

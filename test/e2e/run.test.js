@@ -260,7 +260,7 @@ describe('the end of the command', () => {
     await writeFiles(home, {
       'count.cjs': `let count = 0;
         process.on('SIGINT', () => ++count === 1 && process.kill(process.ppid, 'SIGTERM'));
-        process.on('SIGTERM', () => process.exit(console.log('interrupts', count)));
+        process.on('SIGTERM', () => process.exit(console.log('interrupts ' + count)));
         console.log('waiting');
         setInterval(() => {}, 1000);`,
     });

@@ -22,10 +22,11 @@ it.each(['bound', 'once', 'heard', 'defined', 'wrapped'])(
 
 it('takes code for a function, in a page and in main', async () => {
   expect((await scopes({ js: 'greet' })).data.scopes[0].variables.greeted).toEqual(['at load']);
-  const js = `((big, odd, none, unique) => () => [big, odd, none, unique])('x'.repeat(5000), NaN, undefined, Symbol('s'))`;
+  const js = `((big, odd, none, unique, lib) => () => [big, odd, none, unique, lib])('x'.repeat(5000), NaN, undefined, Symbol('s'), { version: 2, run() {} })`;
   expect((await scopes({ js }, '?process=main')).data.scopes[0].variables).toEqual({
     big: expect.stringMatching(/cut \d+ chars]$/),
     odd: { $js: 'NaN' },
+    lib: { version: 2, $methods: 1 },
     none: { $js: 'undefined' },
     unique: { $js: 'Symbol', value: 's' },
   });

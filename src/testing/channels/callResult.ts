@@ -25,6 +25,10 @@ export interface CallResult {
   error?: ThrownError;
 }
 
+/** The steps between Electron and the handler, which tell a reader nothing. */
+const OWN_FRAME =
+  /\n {4}at .*(?:dist[\\/]testing[\\/][\w-]+\.[cm]js:|AsyncLocalStorage\.run |node:electron\/js2c\/browser_init).*/g;
+
 /** Adds `meta` to the result, or to the failure. */
 export async function withMeta(meta: () => CallMeta, result: Promise<CallResult>): Promise<CallReply> {
   try {
@@ -37,7 +41,9 @@ export async function withMeta(meta: () => CallMeta, result: Promise<CallResult>
 
 /** What the handler of this call threw, with the stack that Electron keeps from the page. */
 export function thrownIn(call: IpcCall | undefined): ThrownError | undefined {
-  return call?.failure?.kind === 'threw' ? describeThrown(call.failure.error) : undefined;
+  if (call?.failure?.kind !== 'threw') return undefined;
+  const error = describeThrown(call.failure.error);
+  return typeof error.stack === 'string' ? { ...error, stack: error.stack.replaceAll(OWN_FRAME, '') } : error;
 }
 
 /** Where it is only a guess that a call is ours, its error counts if the page got the same one. */

@@ -20,6 +20,7 @@ interface Stretch extends Position {
 const END_OF_LINE = 1e6;
 const MAX_LINES_TRIED = 200;
 const MAX_FUNCTIONS_ON_A_LINE = 4;
+const MAX_OPENINGS_TRIED = 16;
 
 /** A logpoint runs before its line. So the next line with code stands for a blank one better than the last does. */
 export const distanceOf = (line: number, wanted: number): number =>
@@ -38,6 +39,8 @@ export async function findLocations(
   const beginnings = loaded ? beginningsOfLines(loaded, file) : ownLines(script, start, wanted);
   const lines = [...beginnings.keys()].sort((a, b) => distanceOf(a, wanted) - distanceOf(b, wanted));
 
+  const text = (await target.send('Debugger.getScriptSource', { scriptId: script.id })).scriptSource.split('\n');
+
   for (const line of lines.slice(0, MAX_LINES_TRIED)) {
     const isOnLine = (location: Location): boolean => {
       const position = inFile(location, start);
@@ -47,7 +50,8 @@ export async function findLocations(
     for (const position of beginnings.get(line) ?? []) {
       const lineNumber = position.line + start.line;
       const from = { scriptId: script.id, lineNumber, columnNumber: position.column };
-      const locations = await firstInEachFunction(target, from, isOnLine);
+      const openings = openingsIn(text[lineNumber - script.firstLine] ?? '', position);
+      const locations = await firstInEachFunction(target, from, openings, isOnLine);
       if (locations.length === 0) continue;
       const opened = await startOfOpenedFunction(target, locations, { ...from, columnNumber: position.lastColumn });
       return { line, locations: opened ? [...locations, opened] : locations };
@@ -84,16 +88,26 @@ function ownLines({ firstLine, lastLine }: Script, start: Position, wanted: numb
   );
 }
 
+/** The columns at which a function may begin. */
+function openingsIn(text: string, { column, lastColumn }: Stretch): number[] {
+  const found = text.slice(column, lastColumn + '=>'.length).matchAll(/=>|\{/g);
+  return [...found.take(MAX_OPENINGS_TRIED)].map(({ index }) => column + index);
+}
+
 async function firstInEachFunction(
   target: DebugTarget,
   from: Location,
+  openings: number[],
   isOnLine: (location: Location) => boolean,
 ): Promise<Location[]> {
   const end = { scriptId: from.scriptId, lineNumber: from.lineNumber + 1, columnNumber: 0 };
   const possible = async (start: Location, restrictToFunction: boolean): Promise<Location[]> =>
     (await target.send('Debugger.getPossibleBreakpoints', { start, end, restrictToFunction })).locations;
 
-  let left = (await possible(from, false)).filter(isOnLine);
+  // Once a CommonJS module's own code has been collected, V8 answers only for a range inside a function that is alive.
+  const inside = [from.columnNumber, ...openings].map((columnNumber) => possible({ ...from, columnNumber }, true));
+  const all = (await Promise.all([possible(from, false), ...inside])).flat();
+  let left = all.filter(isOnLine).sort((a, b) => (a.columnNumber ?? 0) - (b.columnNumber ?? 0));
   const firsts: Location[] = [];
   for (let first = left[0]; first && firsts.length < MAX_FUNCTIONS_ON_A_LINE; first = left[0]) {
     const { scriptId, lineNumber, columnNumber } = first;

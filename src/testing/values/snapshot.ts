@@ -17,9 +17,13 @@ export function snapshot(value: unknown, budget: number): Json {
   return new Snapshot(budget).take(value);
 }
 
+/** For variables. Many hold a module, whose methods would fill the budget. */
 export function snapshots(values: unknown[], budget: number): string {
-  return stringify(values.map((value) => snapshot(value, budget)));
+  return stringify(values.map((value) => new Snapshot(budget, true).take(value)));
 }
+
+const isMethod = (object: object, key: string): boolean =>
+  typeof Object.getOwnPropertyDescriptor(object, key)?.value === 'function';
 
 export class Snapshot {
   /** The one cost that the budget does not bound: there is no way to list only some of an object's keys. */
@@ -27,7 +31,11 @@ export class Snapshot {
   private left: number;
   private readonly around: object[] = [];
 
-  constructor(private readonly budget: number) {
+  constructor(
+    private readonly budget: number,
+    /** Gives the number of an object's functions, as `$methods`, in place of the functions. */
+    private readonly countsMethods = false,
+  ) {
     this.left = budget;
   }
 
@@ -90,9 +98,10 @@ export class Snapshot {
   }
 
   private fields(object: object): Json {
-    const keys = Object.keys(object);
-    this.keysListed += keys.length;
-    const taken: JsonObject = {};
+    const allKeys = Object.keys(object);
+    this.keysListed += allKeys.length;
+    const keys = this.countsMethods ? allKeys.filter((key) => !isMethod(object, key)) : allKeys;
+    const taken: JsonObject = keys.length < allKeys.length ? { $methods: allKeys.length - keys.length } : {};
     const stopAt = this.around.length > 1 && keys.length > 20 ? this.left - this.share : 0;
     for (let index = 0; index < keys.length; index++) {
       if (this.left < stopAt) {
