@@ -44,7 +44,7 @@ function optionsTable(input, names) {
   const { properties = {} } = z.toJSONSchema(input, { unrepresentable: 'any' });
   const rows = names.map((name) => {
     const field = /** @type {z.core.JSONSchema.JSONSchema} */ (properties[name]);
-    const values = field.enum?.map((word) => `\`${word}\``).join(', ') ?? field.type;
+    const values = field.enum?.map((word) => `\`${word}\``).join(', ') ?? field.type ?? 'JSON';
     const { data: fallback } = input.shape[name].safeParse(undefined);
     return `| \`${name}\` | ${values} | ${field.description}${fallback === undefined ? '' : ` The default is \`${fallback}\`.`} |`;
   });

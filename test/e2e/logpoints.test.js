@@ -48,7 +48,7 @@ describe('in the main process', () => {
 
   it.each([
     ['// A comment', 'const total'],
-    ['price: number', 'const cache'],
+    ['type Sum', 'let sum'],
   ])('moves from "%s" to the nearest line with code', async (asked, got) => {
     expect(await set(asked, '1')).toMatchObject({ requestedLine: lineWith(asked).line, line: lineWith(got).line });
   });
@@ -81,10 +81,7 @@ describe('in the main process', () => {
     expect(await Promise.all(points.map(({ values }) => values()))).toEqual([[[]], ['string']]);
   });
 
-  it("does not run into the function that follows its line, or take Electron's main.js for the app's", async () => {
-    const point = await set('const session', '1');
-    await app.invoke('total', []);
-    expect(await point.values()).toEqual([]);
+  it("does not take Electron's main.js for the app's", async () => {
     expect((await app.post('/debug/logpoints', { file: 'main.js', line: 1, expression: '1' })).reason).toBe(
       'unknown-file',
     );

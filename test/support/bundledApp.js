@@ -23,7 +23,8 @@ ipcMain.handle('total', (_event, items: Item[]) => {
 });
 ipcMain.handle('double', (_event, n: number) => n * 2); // one line
 ipcMain.handle('loop', () => {
-  let sum = 0;
+  type Sum = number;
+  let sum: Sum = 0;
   for (let step = 0; step < 1e6; step++) {
     sum += step; // hot
   }
