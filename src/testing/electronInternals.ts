@@ -1,5 +1,6 @@
 // Everything that rests on Electron's private fields or differs between its versions.
 import type { App, IpcMain, IpcMainEvent, IpcMainInvokeEvent, WebContents, WebFrameMain } from 'electron';
+import { wrapEmit } from './listeners.js';
 
 export type InvokeHandler = (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown;
 
@@ -162,18 +163,17 @@ export function takePageDialogs(
   contents: WebContents,
   answer: (method: 'alert' | 'confirm', message: string) => boolean | undefined,
 ): void {
-  const emit = contents.emit.bind(contents) as (name: string | symbol, ...args: unknown[]) => boolean;
-  contents.emit = (name: string | symbol, ...args: unknown[]) => {
-    if (name !== '-run-dialog') return emit(name, ...args);
+  wrapEmit(contents, (name, args, emit) => {
+    if (name !== '-run-dialog') return emit();
     const [{ dialogType, messageText }, reply] = args as [
       { dialogType: string; messageText: string },
       (accepted: boolean, text: string) => void,
     ];
     const choice = dialogType === 'alert' || dialogType === 'confirm' ? answer(dialogType, messageText) : undefined;
-    if (choice === undefined) return emit(name, ...args);
+    if (choice === undefined) return emit();
     reply(choice, '');
     return true;
-  };
+  });
 }
 
 export const UNCAUGHT_ERROR_TITLE = 'A JavaScript error occurred in the main process';

@@ -11,6 +11,7 @@ import {
 } from './channels/callFailures.js';
 import {
   mentions,
+  requireSettled,
   resultOf,
   threw,
   thrownIn,
@@ -24,7 +25,7 @@ import { receiversOf } from './channels/catalog.js';
 import { callPath } from './channels/exampleCall.js';
 import { now } from './clock.js';
 import { encodeName } from './curl.js';
-import { resultTooLarge, type Failure } from './failure.js';
+import type { Failure } from './failure.js';
 import type { Harness } from './harness.js';
 import type { Page } from './pages/page.js';
 import { needsReload, pageBusy } from './pages/pageFailures.js';
@@ -138,12 +139,11 @@ class Trip {
     }
 
     if (outcome.kind === 'missing') throw page.missingBridge(call.type);
-    if (outcome.kind === 'expired') throw pageBusy(page.id, call.deadline.ms);
-    if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
+    const settled = requireSettled(outcome, page.id, call.deadline);
     if (call.type === 'send' && outcome.kind === 'value' && !arrival.call) {
       await call.deadline.within(LATE_SEND_MS).race(arrival.arrived.promise, () => {});
     }
-    return outcome;
+    return settled;
   }
 
   private async throughBridge(): Promise<Outcome> {

@@ -5,3 +5,17 @@ export function makeRoomForListeners(
 ): void {
   emitter.setMaxListeners(emitter.getMaxListeners() && emitter.getMaxListeners() + count);
 }
+
+type Emit = (this: unknown, name: string | symbol, ...args: unknown[]) => boolean;
+
+/** Has each event of an emitter, or of a prototype's instances, pass through `wrap`. Its `emit` calls the listeners. */
+export function wrapEmit(
+  emitter: object,
+  wrap: (name: string | symbol, args: unknown[], emit: () => boolean) => boolean,
+): void {
+  const emit = Reflect.get(emitter, 'emit') as Emit;
+  const value: Emit = function (name, ...args) {
+    return wrap(name, args, () => emit.call(this, name, ...args));
+  };
+  Object.defineProperty(emitter, 'emit', { value, writable: true, configurable: true });
+}

@@ -2,6 +2,7 @@ import type { Cause } from '../causes/cause.js';
 import { handlerPending, noHandler, unclonable } from '../channels/callFailures.js';
 import {
   mentions,
+  requireSettled,
   resultOf,
   threw,
   thrownIn,
@@ -12,11 +13,10 @@ import {
   type Settled,
 } from '../channels/callResult.js';
 import { now } from '../clock.js';
-import { resultTooLarge, timedOut, type Failure } from '../failure.js';
+import { timedOut, type Failure } from '../failure.js';
 import type { Harness } from '../harness.js';
 import { nearest, unknownName } from '../nearest.js';
 import type { Page } from '../pages/page.js';
-import { pageBusy } from '../pages/pageFailures.js';
 import type { Pages, Target } from '../pages/pages.js';
 import type { FunctionCall } from '../pages/runtimeProtocol.js';
 import type { IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
@@ -67,10 +67,8 @@ async function dispatch({ pages }: Harness, page: Page, call: ExposedCall): Prom
   const answer = Promise.race([stranded, page.ask('callFunction', functionCall)]);
   const outcome = await page.during(answer, deadline, () => whyLate(page, call));
 
-  if (outcome.kind === 'expired') throw pageBusy(page.id, deadline.ms);
-  if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
   if (outcome.kind === 'missing') throw await unknownFunction(pages, page, call);
-  return outcome;
+  return requireSettled(outcome, page.id, deadline);
 }
 
 async function unknownFunction(pages: Pages, page: Page, call: ExposedCall): Promise<Failure> {

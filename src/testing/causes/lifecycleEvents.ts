@@ -1,4 +1,5 @@
 import { app, BaseWindow, net, type Event } from 'electron';
+import { wrapEmit } from '../listeners.js';
 import type { Causes } from './causes.js';
 
 /** Events that can follow from a call, and that apps ask questions in. */
@@ -8,8 +9,6 @@ const OTHERS = new Set<unknown>([
   ...['dom-ready', 'did-finish-load', 'did-fail-load', 'did-stop-loading'],
 ]);
 const FOLLOWS_WITHIN_MS = 3000;
-
-type Emit = (this: unknown, name: string | symbol, ...args: unknown[]) => boolean;
 
 /**
  * Electron's events come with no async context, even those that a handler sets off there and then. So one about closing
@@ -28,7 +27,7 @@ export class LifecycleEvents {
   }
 
   follow(emitter: object): void {
-    around(emitter, (name, args, emit) => {
+    wrapEmit(emitter, (name, args, emit) => {
       if (CLOSING.has(name)) this.closing = args[0] as Event;
       const cause = (CLOSING.has(name) || OTHERS.has(name)) && this.causes.latest(FOLLOWS_WITHIN_MS);
       return cause ? this.causes.run(cause, emit, false) : emit();
@@ -41,16 +40,8 @@ export class LifecycleEvents {
     net.request = (...options) => {
       const made = request(...options);
       const cause = this.causes.current('certain');
-      if (cause) around(made, (_name, _args, emit) => this.causes.run(cause, emit));
+      if (cause) wrapEmit(made, (_name, _args, emit) => this.causes.run(cause, emit));
       return made;
     };
   }
-}
-
-function around(emitter: object, wrap: (name: string | symbol, args: unknown[], emit: () => boolean) => boolean): void {
-  const emit = Reflect.get(emitter, 'emit') as Emit;
-  const value: Emit = function (name, ...args) {
-    return wrap(name, args, () => emit.call(this, name, ...args));
-  };
-  Object.defineProperty(emitter, 'emit', { value, writable: true, configurable: true });
 }

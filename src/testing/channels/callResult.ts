@@ -1,6 +1,8 @@
 // From what a page reports of a call, and what the main process saw of it, to the reply.
 import { fail, ok, toEnvelope, type Envelope } from '../../ipc/envelope.js';
-import { Failure } from '../failure.js';
+import type { Deadline } from '../deadline.js';
+import { Failure, resultTooLarge } from '../failure.js';
+import { pageBusy } from '../pages/pageFailures.js';
 import type { Outcome } from '../pages/runtimeProtocol.js';
 import { describeThrown, describeThrownOutcome, type ThrownError } from '../thrownError.js';
 import type { IpcCall } from '../traffic/ipcCall.js';
@@ -37,6 +39,17 @@ export async function withMeta(meta: () => CallMeta, result: Promise<CallResult>
   } catch (error) {
     throw error instanceof Failure ? error.with({ meta: meta() }) : error;
   }
+}
+
+/** Throws the failure of a call that began too late, or whose result did not fit. */
+export function requireSettled(
+  outcome: Exclude<Outcome, { kind: 'missing' }>,
+  window: number,
+  deadline: Deadline,
+): Settled {
+  if (outcome.kind === 'expired') throw pageBusy(window, deadline.ms);
+  if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
+  return outcome;
 }
 
 /** What the handler of this call threw, with the stack that Electron keeps from the page. */

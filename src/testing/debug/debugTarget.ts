@@ -42,7 +42,7 @@ export abstract class DebugTarget extends EventEmitter<{ script: [Script]; hit: 
     await this.preventPauses();
   }
 
-  /** Either of the two keeps a `debugger` statement from pausing. Only the first lets the harness pause a stuck page. */
+  /** Either of the two keeps a `debugger` statement from pausing. Only the second lets the harness pause a stuck page. */
   protected async preventPauses(): Promise<void> {
     await Promise.all([
       this.send('Debugger.setSkipAllPauses', { skip: this.hasLogpoints || this.window === undefined }),

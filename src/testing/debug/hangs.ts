@@ -1,18 +1,15 @@
 // A page that has left a request unanswered: whether it is stuck, where, and whose loop it is.
-import type { Protocol } from 'devtools-protocol';
 import { Deadline } from '../deadline.js';
 import type { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
 import type { Pages } from '../pages/pages.js';
-import { pageTarget, type PageTarget } from './pageTarget.js';
+import { pageTarget, type Frames, type PageTarget } from './pageTarget.js';
 
 // Together these stay within the second that a reply may take after its deadline.
 const SILENCE_MS = 100;
 const PAUSE_MS = 300;
 const MAPPING_MS = 200;
 const MAX_FRAMES = 5;
-
-type Frames = Protocol.Debugger.CallFrame[];
 
 export async function isSilent(page: Page): Promise<boolean> {
   const answered = page.probe().then(() => false);

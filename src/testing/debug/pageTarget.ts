@@ -15,7 +15,7 @@ const MAX_WRAPPER_LENGTH = 400;
 const MAP_TIMEOUT_MS = 3000;
 const LOOPBACK = /^(?:(?:.*\.)?localhost|127\.0\.0\.1|\[::1\])$/;
 
-type Frames = Protocol.Debugger.CallFrame[];
+export type Frames = Protocol.Debugger.CallFrame[];
 
 /** Says what becomes of a page that has been paused: true stops its script. */
 export type PauseVerdict = (frames: Frames) => Promise<boolean>;
@@ -62,15 +62,15 @@ export class PageTarget extends DebugTarget {
     return this.hasNoPauses && !this.hasLogpoints;
   }
 
-  /** Pauses the running script for as long as `verdict` takes. False if no script ran in time. */
-  async pause(verdict: PauseVerdict, deadline: Deadline): Promise<boolean> {
-    const { promise, resolve } = Promise.withResolvers<true>();
+  /** Pauses the running script for as long as `verdict` takes, if one runs before the deadline. */
+  async pause(verdict: PauseVerdict, deadline: Deadline): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
     // The request stands until a script runs, which may be a later one.
     this.verdicts.push(async (frames) => !deadline.passed && verdict(frames));
     // A pause that is asked for before the last one has ended would be ignored.
-    this.page.devtools.once('Debugger.resumed', () => resolve(true));
+    this.page.devtools.once('Debugger.resumed', () => resolve());
     this.send('Debugger.pause').catch(() => {});
-    return deadline.race(promise, () => false);
+    await deadline.race(promise, () => {});
   }
 
   protected override async preventPauses(): Promise<void> {

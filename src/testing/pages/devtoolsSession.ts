@@ -42,8 +42,7 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
     this.shared = shareDebugger(contents.debugger, {
       takes: (method, params, sessionId) => this.take(method, params, sessionId),
       disconnected: () => {
-        this.opening = this.sessionId = undefined;
-        this.emit('closed');
+        this.forgetSession();
         // The app's own `detach()` ends the shared connection.
         if (!this.suspended) setImmediate(() => this.resume());
       },
@@ -65,12 +64,16 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
     this.shared.disconnect();
   }
 
+  private forgetSession(): void {
+    this.opening = this.sessionId = undefined;
+    this.emit('closed');
+  }
+
   private renew(): void {
     const { sessionId } = this;
     if (!sessionId || this.contents.isDestroyed()) return;
     this.shared.sendCommand('Target.detachFromTarget', { sessionId }).catch(() => {});
-    this.opening = this.sessionId = undefined;
-    this.emit('closed');
+    this.forgetSession();
     this.resume();
   }
 
