@@ -45,6 +45,7 @@ export async function openApp(runtime, { channels, harness }) {
   return {
     app,
     page,
+    port,
     byHarness: (value) => post(value, { agent }),
     byNewConnection: (value) => post(value, { agent: false }),
     byPlaywright: (value) => page.evaluate(([name, arg]) => window.api.invoke(name, arg), [channel, value]),

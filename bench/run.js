@@ -5,6 +5,7 @@ import { buildPackage } from '../scripts/lib/buildPackage.js';
 import { benchAttach } from './attach.js';
 import { openApp } from './benchApp.js';
 import { inTurns, reportRatio } from './figures.js';
+import { benchUi } from './ui.js';
 
 const ROUNDS = 15;
 const CALLS_PER_ROUND = 200;
@@ -73,7 +74,7 @@ async function benchMemory(runtime) {
   }
 }
 
-const PARTS = { calls: benchCalls, attach: benchAttach, memory: benchMemory };
+const PARTS = { calls: benchCalls, attach: benchAttach, memory: benchMemory, ui: benchUi };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => Object.hasOwn(PARTS, name)))
   throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);

@@ -27,6 +27,7 @@ async function buildConstants() {
   return {
     PACKAGE_VERSION: JSON.stringify(manifest.version),
     PAGE_RUNTIME_SOURCE: await bundleToString('src/testing/pages/runtime.page.ts', { format: 'iife' }),
+    INSPECTOR_SOURCE: await bundleToString('src/testing/ui/inspector/inspector.page.ts', { format: 'iife' }),
     LOGPOINT_SOURCE: await bundleToString('src/testing/debug/logpoint.page.ts', {
       format: 'iife',
       globalName: 'logpoint',

@@ -20,20 +20,29 @@ export function requireSystemPackages(executable, needsXvfb) {
   const lacksXvfb = needsXvfb && !isOnPath('Xvfb');
   const missing = [...new Set(libraries), ...(lacksXvfb ? ['Xvfb'] : [])].join(', ');
   if (!missing) return;
-  if (!isOnPath('apt-get')) throw new SetupError(`Electron needs ${missing}. Install that with your package manager.`);
-
-  const isRoot = process.getuid?.() === 0;
-  if (isRoot) {
-    progress(`Installing system packages for ${missing}…`);
-    execFileSync('apt-get', ['update', '-qq'], { stdio: ['ignore', 2, 2] });
-  }
-  const packages = [
+  install(`Electron needs ${missing}`, () => [
     ...(libraries.length > 0 ? ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'].map(currentName) : []),
     ...(lacksXvfb ? ['xvfb'] : []),
     'fonts-dejavu-core',
-  ];
-  if (!isRoot) throw new SetupError(`Electron needs ${missing}. Run:\n  sudo apt-get install ${packages.join(' ')}`);
-  execFileSync('apt-get', ['install', '--yes', '-qq', ...packages], {
+  ]);
+}
+
+/** Without a window manager, no window can be minimised. */
+export function requireWindowManager() {
+  const missing = ['Xvfb', 'openbox'].filter((command) => !isOnPath(command));
+  if (missing.length > 0) install(`The tests need ${missing.join(' and ')}`, () => ['xvfb', 'openbox']);
+}
+
+/**
+ * @param {string} need
+ * @param {() => string[]} packages Asked once the package lists are there.
+ */
+function install(need, packages) {
+  if (!isOnPath('apt-get')) throw new SetupError(`${need}. Install that with your package manager.`);
+  if (process.getuid?.() !== 0) throw new SetupError(`${need}. Run:\n  sudo apt-get install ${packages().join(' ')}`);
+  progress(`${need}. Installing…`);
+  execFileSync('apt-get', ['update', '-qq'], { stdio: ['ignore', 2, 2] });
+  execFileSync('apt-get', ['install', '--yes', '-qq', ...packages()], {
     stdio: ['ignore', 2, 2],
     env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
   });

@@ -9,10 +9,11 @@ export interface ExampleRequest {
   /** With its query, already encoded. */
   path: string;
   body?: string;
+  output?: string;
 }
 
 /** A line that a POSIX shell runs as it stands, whatever the path and the body hold. */
-export function curlLine({ port, needsToken }: Address, { method, path, body }: ExampleRequest): string {
+export function curlLine({ port, needsToken }: Address, { method, path, body, output }: ExampleRequest): string {
   const impliedMethod = body === undefined ? 'GET' : 'POST';
   return [
     'curl',
@@ -20,6 +21,7 @@ export function curlLine({ port, needsToken }: Address, { method, path, body }: 
     needsToken && '-H "Authorization: Bearer $DEV_HARNESS_TOKEN"',
     quote(`localhost:${port}${path}`),
     body !== undefined && `-d ${quote(body)}`,
+    output && `-o ${quote(output)}`,
   ]
     .filter(Boolean)
     .join(' ');

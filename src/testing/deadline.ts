@@ -2,7 +2,7 @@ import { now } from './clock.js';
 
 /** The moment by which a request must be answered. */
 export class Deadline {
-  private readonly startedAt = now();
+  private startedAt = now();
   private abandoned = false;
 
   constructor(public ms: number) {}
@@ -28,6 +28,13 @@ export class Deadline {
   /** This deadline, or `ms` from now if that is later. */
   atLeast(ms: number): Deadline {
     return new Deadline(Math.max(ms, Math.ceil(this.remaining)));
+  }
+
+  /** The same, with some grace. It still names the time that was asked for. */
+  extendedBy(ms: number): Deadline {
+    const extended = new Deadline(this.ms);
+    extended.startedAt = this.startedAt + ms;
+    return extended;
   }
 
   /** Settles like `work`, or at the deadline with what `late` returns or throws. */

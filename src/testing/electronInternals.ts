@@ -1,5 +1,13 @@
 // Everything that rests on Electron's private fields or differs between its versions.
-import type { App, IpcMain, IpcMainEvent, IpcMainInvokeEvent, WebContents, WebFrameMain } from 'electron';
+import {
+  Menu,
+  type App,
+  type IpcMain,
+  type IpcMainEvent,
+  type IpcMainInvokeEvent,
+  type WebContents,
+  type WebFrameMain,
+} from 'electron';
 import { wrapEmit } from './listeners.js';
 
 export type InvokeHandler = (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown;
@@ -174,6 +182,18 @@ export function takePageDialogs(
     reply(choice, '');
     return true;
   });
+}
+
+let menuHolds = 0;
+let runMenuCommand: unknown;
+
+/** Keeps Electron from running the items of any menu, until the result is called. */
+export function holdMenuCommands(): () => void {
+  const menus = Menu.prototype as { _executeCommand?: unknown };
+  if (menuHolds++ === 0) [runMenuCommand, menus._executeCommand] = [menus._executeCommand, () => {}];
+  return () => {
+    if (--menuHolds === 0) menus._executeCommand = runMenuCommand;
+  };
 }
 
 export const UNCAUGHT_ERROR_TITLE = 'A JavaScript error occurred in the main process';

@@ -9,6 +9,7 @@ import { LogBuffer } from './logs/logBuffer.js';
 import { captureMainLogs } from './logs/mainLogs.js';
 import { capturePageLogs } from './logs/pageLogs.js';
 import { Pages } from './pages/pages.js';
+import { rememberWindowSettings } from './pages/windowSettings.js';
 import { registerPreload } from './preload/registerPreload.js';
 import { Redactor } from './secrets/redactor.js';
 import type { Settings } from './settings.js';
@@ -57,6 +58,7 @@ export class Harness {
     captureMainLogs(this.logs, this.redactor);
     this.logs.on('added', (entry) => this.causes.noteLog(entry));
     this.dialogs.start();
+    rememberWindowSettings();
 
     this.recorder.start();
     this.pages.on('added', (page) => capturePageLogs(page, this.logs, this.redactor));

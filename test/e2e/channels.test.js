@@ -129,7 +129,9 @@ it('the index has a curl line for each route, and the reading ones work', async 
   expect(routes.map(({ path }) => path)).toEqual(
     expect.arrayContaining(['/health', '/ipc/invoke/CHANNEL', '/control/quit']),
   );
-  for (const { curl } of routes.filter(({ path }) => !/^\/control|events$|logpoints$/.test(path))) {
+  for (const { curl } of routes.filter(
+    ({ path }) => !/^\/control|^\/ui\/(?!snapshot|wait)|events$|logpoints$/.test(path),
+  )) {
     const line = curl
       .replace('send/CHANNEL', 'send/note')
       .replace('CHANNEL', 'echo')

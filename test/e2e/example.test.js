@@ -1,8 +1,10 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { clientFor } from '../support/client.js';
+import { startProcess } from '../support/launch.js';
 import { launchWithPlaywright } from '../support/playwright.js';
 import { descendantsOf, stillAlive } from '../support/processes.js';
+import { refIn, uiOf } from '../support/ui.js';
 
 async function openExample() {
   const { app, window, listeningPorts } = await launchWithPlaywright([inRoot('example')]);
@@ -92,4 +94,31 @@ it('ends what runs in a terminal when it is closed, and reports a shell that has
   const { id } = (await harness.invoke('terminal:create')).data;
   await run(id, 'exit');
   await expect.poll(async () => (await run(id, '')).code).toBe('CONFLICT');
+});
+
+it.each(['shown', 'hidden'])('can be used and looked at with HTTP alone while it is %s', async (state) => {
+  const running = await startProcess([inRoot('example')]);
+  onTestFinished(running.stop);
+  const harness = await running.client();
+  await harness.ready();
+  const { act, snapshot, screenshot, inWindow } = uiOf(harness);
+  if (state === 'hidden') await inWindow('window.hide()');
+
+  await act('wait', { text: 'Terminal 1' });
+  const reply = await harness.get('/ui/snapshot');
+  expect(Buffer.byteLength(reply.raw)).toBeLessThan(4096);
+  const { effects } = await act('click', { ref: refIn(reply.data.text, 'New terminal') }, { effects: true });
+  expect(effects.ipc[0].channel).toBe('terminal:create');
+  await act('wait', { text: 'Terminal 2' });
+  const before = await screenshot({ selector: '#output' });
+  await act('fill', { role: 'textbox', name: 'Command', text: 'echo $((6*7))' });
+  await act('press', { key: 'Enter' });
+  await act('wait', { selector: '#output', text: '42' });
+
+  expect(await snapshot({ selector: '#output' })).toContain('"$ echo $((6*7))\\n42"');
+  expect((await screenshot({ selector: '#output' })).data.equals(before.data)).toBe(false);
+  expect((await harness.get('/dev/ui-anomalies')).data.anomalies).toEqual([]);
+  await act('click', { role: 'tab', name: 'Hotkeys' });
+  expect((await harness.get('/dev/ui-anomalies')).data.anomalies).toEqual([]);
+  expect(await inWindow('window.isVisible()')).toBe(state === 'shown');
 });

@@ -63,7 +63,7 @@ describe('an app that knows nothing of the harness', () => {
     const paths = routes
       .filter(({ method, path }) => method === 'GET' && path !== '/dev/events')
       .map(({ path }) => path.replace('CHANNEL', 'echo').replace('SOURCE', 'renderer'));
-    for (const path of paths) expect((await app.get(path)).ok, path).toBe(true);
+    for (const path of paths) expect((await app.get(path)).status, path).toBe(200);
     expect(await app.logs('search=first+line')).toHaveLength(1);
     expect((await app.post('/control/resize', { width: 500, height: 400 })).ok).toBe(true);
     expect((await app.post('/control/focus')).ok).toBe(true);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 
 /** Speaks to a harness as curl does: no headers of its own, and the path as it is given. */
 export function clientFor(port) {
@@ -9,9 +9,11 @@ export function clientFor(port) {
       body === undefined || typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body);
     const sending = request({ host: '127.0.0.1', port, method, path, headers, ...options });
     const [response] = await once(sending.end(payload), 'response');
-    const raw = await text(response);
+    const bytes = await buffer(response);
+    const raw = bytes.toString();
+    const reply = /json/.test(response.headers['content-type']) ? JSON.parse(raw) : { bytes };
     // Out of sight of `toEqual`, which then compares the reply alone.
-    return Object.defineProperties(JSON.parse(raw), {
+    return Object.defineProperties(reply, {
       status: { value: response.statusCode },
       headers: { value: response.headers },
       raw: { value: raw },

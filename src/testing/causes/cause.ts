@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { now } from '../clock.js';
+import type { Page } from '../pages/page.js';
 import type { IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
 import type { DialogNote } from './dialogs.js';
 import type { Effects } from './effects.js';
@@ -16,6 +17,8 @@ export class Cause {
   suspects: IpcCall[] = [];
   /** The page whose unmarked calls are suspects until the request is answered, or all of the app. */
   suspectsIn?: number | 'app';
+  /** Set once it has acted in a page as a person would. `polled` are the channels that the page calls by itself. */
+  action?: { page: Page; polled: Set<string> };
   unhandled?: UnhandledCall;
   /** True while a bridge has a channel's name from a caller, and has not passed it on. */
   isChannelCall = false;

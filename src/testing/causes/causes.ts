@@ -58,8 +58,8 @@ export class Causes {
     return this.suspicious
       .values()
       .find(
-        ({ suspectsIn, hasHadTurn, pending }) =>
-          suspectsIn === 'app' || (suspectsIn === window && hasHadTurn && !pending),
+        ({ suspectsIn, hasHadTurn, pending, action }) =>
+          suspectsIn === 'app' || (suspectsIn === window && (action || (hasHadTurn && !pending))),
       );
   }
 
@@ -105,6 +105,9 @@ export class Causes {
     if (marked) return this.adopt(marked, call);
     const suspected = this.suspicious.size > 0 ? this.suspectedIn(call.window) : undefined;
     if (!suspected) return;
+    // A page often answers input after a timer. But the call may also be one that another request is waiting for.
+    const { action } = suspected;
+    if (action && !action.polled.has(call.channel) && !this.recorder.claim) return this.adopt(suspected, call);
     call.within = (work) => this.run(suspected, work, false);
     suspected.keep(suspected.suspects, call);
   }

@@ -12,7 +12,7 @@ export const NATIVE_METHODS = [
   'showErrorBox',
 ] as const;
 
-export const DIALOG_METHODS = [...NATIVE_METHODS, 'alert', 'confirm'] as const;
+export const DIALOG_METHODS = [...NATIVE_METHODS, 'alert', 'confirm', 'popup'] as const;
 
 export type DialogMethod = (typeof DIALOG_METHODS)[number];
 
@@ -31,6 +31,7 @@ export const EXAMPLE_ANSWERS: Partial<Record<DialogMethod, Json>> = {
   showMessageBox: { response: 0 },
   showMessageBoxSync: 0,
   confirm: true,
+  popup: ['Rename'],
 };
 
 export function optionsOf(method: DialogMethod, [first, second]: unknown[]): Options {

@@ -86,7 +86,7 @@ export class Dialogs {
     this.recent = [];
   }
 
-  private answer(cause: Cause, method: DialogMethod, options: Options): unknown {
+  answer(cause: Cause, method: DialogMethod, options: Options): unknown {
     const index = this.waiting().findIndex((queued) => queued.method === method);
     const [queued] = index < 0 ? [] : this.queued.splice(index, 1);
     const hint = this.hintFor(method);

@@ -1,4 +1,4 @@
-import { app, BaseWindow, net, type Event } from 'electron';
+import { app, BaseWindow, net, type Event, type WebContents } from 'electron';
 import { wrapEmit } from '../listeners.js';
 import type { Causes } from './causes.js';
 
@@ -7,6 +7,14 @@ const CLOSING = new Set<unknown>(['close', 'before-quit', 'will-quit']);
 const OTHERS = new Set<unknown>([
   ...['closed', 'window-all-closed', 'ready-to-show', 'show', 'will-prevent-unload'],
   ...['dom-ready', 'did-finish-load', 'did-fail-load', 'did-stop-loading'],
+]);
+/** What a page's input can set off in main. */
+const FROM_INPUT = new Set<unknown>([
+  'before-input-event',
+  'context-menu',
+  'will-navigate',
+  '-will-add-new-contents',
+  '-new-window',
 ]);
 const FOLLOWS_WITHIN_MS = 3000;
 
@@ -28,6 +36,8 @@ export class LifecycleEvents {
 
   follow(emitter: object): void {
     wrapEmit(emitter, (name, args, emit) => {
+      const acting = FROM_INPUT.has(name) && this.causes.suspectedIn((emitter as WebContents).id);
+      if (acting && acting.action) return this.causes.run(acting, emit);
       if (CLOSING.has(name)) this.closing = args[0] as Event;
       const cause = (CLOSING.has(name) || OTHERS.has(name)) && this.causes.latest(FOLLOWS_WITHIN_MS);
       return cause ? this.causes.run(cause, emit, false) : emit();

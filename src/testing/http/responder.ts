@@ -94,7 +94,7 @@ export class Responder {
     if (!deadline.passed) this.unanswered.add(exchange);
 
     const route = this.router.route(request.method ?? '', request.url ?? '', address);
-    const { window, timeout } = (exchange.options = readCommonOptions(route));
+    const { window, timeout, maxBytes } = (exchange.options = readCommonOptions(route));
     deadline.ms = timeout ?? deadline.ms;
     refuseDeclaredExcess(request);
     if (request.headers.expect) response.writeContinue();
@@ -103,7 +103,7 @@ export class Responder {
 
     const { harness } = this;
     exchange.running = route.operation;
-    const reply = route.operation.handle(input, { harness, operations, address, window, timeout, deadline });
+    const reply = route.operation.handle(input, { harness, operations, address, window, timeout, maxBytes, deadline });
     return new Deadline(deadline.remaining + BACKSTOP_MS).race(Promise.resolve(reply), () => {
       throw timedOut(`There was no answer after ${deadline.ms} ms.`, MORE_TIME, true);
     });
@@ -113,10 +113,10 @@ export class Responder {
     const { response, options, deadline } = exchange;
     if (response.headersSent) return;
     if (reply.stream) return this.answerWithStream(exchange, reply.stream);
-    const { status, body } = render(reply, options);
+    const { status, body } = reply.file ? { status: 200, ...reply.file } : render(reply, options);
     this.unanswered.delete(exchange);
     deadline.abandon();
-    response.writeHead(status, this.headersFor(body)).end(body);
+    response.writeHead(status, this.headersFor(body, reply.file?.type)).end(body);
   }
 
   private answerWithStream(exchange: Exchange, stream: NonNullable<Reply['stream']>): void {
@@ -134,12 +134,8 @@ export class Responder {
     stream(response, request.headersDistinct['last-event-id']?.[0]);
   }
 
-  private headersFor(body: string): Record<string, string | number> {
-    return {
-      'Content-Type': 'application/json; charset=utf-8',
-      'Content-Length': Buffer.byteLength(body),
-      ...this.commonHeaders(),
-    };
+  private headersFor(body: string | Buffer, type = 'application/json; charset=utf-8'): Record<string, string | number> {
+    return { 'Content-Type': type, 'Content-Length': Buffer.byteLength(body), ...this.commonHeaders() };
   }
 
   private commonHeaders(): Record<string, string | number> {

@@ -32,6 +32,7 @@ const ANSWERS: Record<DialogMethod, z.ZodType> = {
   showErrorBox: z.unknown().transform(() => undefined),
   alert: z.unknown().transform(() => undefined),
   confirm: z.boolean(),
+  popup: z.union([z.array(z.string()).min(1), z.string().transform((label) => [label])]),
 };
 
 const list = defineOperation({
@@ -50,7 +51,7 @@ const queue = defineOperation({
   summary: 'Queue the answer to a native dialog that your next call will open.',
   details: `It serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](debugging.md#dialogs).`,
   input: z.object({
-    method: choice(DIALOG_METHODS).describe("Of Electron's `dialog`, or of the page."),
+    method: choice(DIALOG_METHODS).describe("Of Electron's `dialog` or of the page, or a menu's `popup`."),
     answer: anyJson().describe('What that method returns.'),
   }),
   example: { body: { method: 'showOpenDialog', answer: EXAMPLE_ANSWERS.showOpenDialog } },

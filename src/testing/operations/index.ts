@@ -1,3 +1,4 @@
+import { actOperations } from './act.js';
 import { bridgeOperations } from './bridge.js';
 import { channelOperations } from './channels.js';
 import { controlOperations } from './control.js';
@@ -6,6 +7,7 @@ import { dialogOperations } from './dialogs.js';
 import { executeOperations } from './execute.js';
 import { faultOperations } from './faults.js';
 import { logOperations } from './logs.js';
+import { lookOperations } from './look.js';
 import type { Operation } from './operation.js';
 import { overviewOperations } from './overview.js';
 import { stateOperations } from './state.js';
@@ -18,6 +20,8 @@ export const operations: readonly Operation[] = [
   ...stateOperations,
   ...logOperations,
   ...trafficOperations,
+  ...lookOperations,
+  ...actOperations,
   ...executeOperations,
   ...faultOperations,
   ...dialogOperations,

@@ -11,7 +11,7 @@ const fromText =
 export function integer(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
   const error = `must be a whole number ${max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`}`;
   return z.preprocess(
-    fromText((text) => (/^\d+$/.test(text) ? Number(text) : text)),
+    fromText((text) => (/^-?\d+$/.test(text) ? Number(text) : text)),
     z.int({ error }).min(min, { error }).max(max, { error }),
   );
 }

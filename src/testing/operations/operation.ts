@@ -9,6 +9,8 @@ export interface Reply {
   data?: unknown;
   meta?: object;
   effects?: object;
+  /** In place of JSON. */
+  file?: { type: string; body: Buffer | string };
   /** In place of a body: server-sent events, written to `output` until it closes. */
   stream?(output: Writable, lastEventId: string | undefined): void;
 }
@@ -19,6 +21,7 @@ export interface Context extends Target {
   operations: readonly Operation[];
   /** The `timeout` option, if the caller gave one. */
   timeout?: number;
+  maxBytes?: number;
 }
 
 /** One route. The router, the index at `/` and the reference page are all derived from these. */
@@ -36,7 +39,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
    * arguments, into `args`. `script` also takes bare JavaScript, into `js`.
    */
   body?: 'arguments' | 'script';
-  example?: { path?: string; body?: unknown };
+  /** `output` is the file that curl should write. */
+  example?: { path?: string; body?: unknown; output?: string };
   /** The reply if the app quits before `handle` has answered, where that is no failure. */
   replyOnQuit?: Reply;
   /** Returns plain JSON, or throws a Failure. */

@@ -3,7 +3,7 @@ import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
 import { shareDebugger, type SharedDebugger } from './sharedDebugger.js';
 
-type Commands = ProtocolMapping.Commands;
+export type Commands = ProtocolMapping.Commands;
 
 export type SendCommand = <Method extends keyof Commands>(
   method: Method,

@@ -1,22 +1,28 @@
 // Tells the main process when the page is working for one of the harness's requests.
 import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
-import { MARK_EVENT } from './preloadProtocol.js';
+import { INPUT_MARK_EVENT, MARK_EVENT } from './preloadProtocol.js';
 import { tell } from './tell.preload.js';
 
 /** A turn takes in the promise callbacks that follow at once, up to a chain of this length. */
 const PROMISE_HOPS = 50;
 const later = setTimeout;
+const beforeTimers = scheduler.postTask.bind(scheduler);
 
 let current = '';
 let turn = 0;
 
-/** Marks the rest of this task. */
-export function beginTurn(mark: string): void {
+/** The result ends the turn, unless another has begun. */
+function setMark(mark: string): () => void {
   const own = ++turn;
-  const end = (): void => {
+  tell({ kind: 'mark', mark: (current = mark) });
+  return () => {
     if (own === turn && current) tell({ kind: 'mark', mark: (current = '') });
   };
-  tell({ kind: 'mark', mark: (current = mark) });
+}
+
+/** Marks the rest of this task. */
+export function beginTurn(mark: string): void {
+  const end = setMark(mark);
   void (async () => {
     for (let hop = 0; hop < PROMISE_HOPS; hop++) await undefined;
     end();
@@ -26,8 +32,13 @@ export function beginTurn(mark: string): void {
 }
 
 export function followMarks(): void {
-  const begin = (event: Event): void => beginTurn(String((event as CustomEvent).detail));
-  const listen = (): void => addEventListener(MARK_EVENT, begin);
+  const markOf = (event: Event): string => String((event as CustomEvent).detail);
+  const begin = (event: Event): void => beginTurn(markOf(event));
+  const beginInput = (event: Event): void => void beforeTimers(setMark(markOf(event)), { priority: 'user-blocking' });
+  const listen = (): void => {
+    addEventListener(MARK_EVENT, begin);
+    addEventListener(INPUT_MARK_EVENT, beginInput);
+  };
   listen();
   // `document.open()` removes every listener.
   new MutationObserver(listen).observe(document, { childList: true });

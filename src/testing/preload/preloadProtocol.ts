@@ -7,6 +7,9 @@ export const OWN_CHANNEL = 'electron-dev-harness:';
 /** A DOM event, which crosses worlds at once. Its `detail` is the mark of the request that the page now works for. */
 export const MARK_EVENT = 'electron-dev-harness:mark';
 
+/** The same for an input event, whose listeners run one by one with the promise callbacks in between. */
+export const INPUT_MARK_EVENT = 'electron-dev-harness:input';
+
 export interface DirectCall {
   id: string;
   mark: string;

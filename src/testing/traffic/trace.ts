@@ -26,6 +26,7 @@ export interface TraceEntry {
   readonly window: number | undefined;
   readonly startedAt: number;
   readonly args: string;
+  readonly hasCause: boolean;
   result: string | undefined;
   /** What was thrown. */
   error: string | undefined;
@@ -78,6 +79,16 @@ export class Trace extends EventEmitter<{ changed: [] }> {
     return Array.from({ length: count }, (_, index) => this.ring[(this.oldestSeq + index) % MAX_ENTRIES] as TraceEntry);
   }
 
+  /** The channels that a page has lately called more than once, with no request behind it. */
+  polledChannels(window: number, withinMs: number): Set<string> {
+    const since = now() - withinMs;
+    const own = this.entries().filter(
+      (entry) => entry.startedAt > since && entry.window === window && entry.type !== 'receive' && !entry.hasCause,
+    );
+    const byChannel = [...Map.groupBy(own, ({ channel }) => channel)];
+    return new Set(byChannel.filter(([, calls]) => calls.length > 1).map(([channel]) => channel));
+  }
+
   private add({ type, channel, window, args }: Message, startedAt: number, cause: Cause | undefined): TraceEntry {
     if (this.cursor - this.oldestSeq + 1 === MAX_ENTRIES) this.dropOldest();
     const entry: TraceEntry = {
@@ -87,6 +98,7 @@ export class Trace extends EventEmitter<{ changed: [] }> {
       window,
       startedAt,
       args: this.read(args, channel, startedAt) ?? `[${UNREAD}]`,
+      hasCause: cause !== undefined,
       result: undefined,
       error: undefined,
       hasFailed: false,

@@ -1,0 +1,170 @@
+import { z } from 'zod';
+import { ok } from '../../ipc/envelope.js';
+import { invalid } from '../failure.js';
+import { BUTTON_BITS, type Click } from '../ui/input/devices.js';
+import { act } from '../ui/input/hands.js';
+import { parseChord } from '../ui/input/keys.js';
+import { click, EDGES, hover, scroll } from '../ui/input/pointer.js';
+import { select } from '../ui/input/select.js';
+import { fill, press, type } from '../ui/input/typing.js';
+import { locatorIn, requireLocator } from '../ui/locate.js';
+import { clickMenu, readMenu } from '../ui/menu/applicationMenu.js';
+import { choice, effectOptions, integer, text } from './inputs.js';
+import { defineOperation } from './operation.js';
+import { list, locatorOptions, textOrNumber } from './uiInputs.js';
+
+const MAX_TYPED = 1000;
+const MAX_DISTANCE = 10_000_000;
+
+const clickOperation = defineOperation({
+  method: 'POST',
+  path: '/ui/click',
+  summary: 'Click an element, once it is visible, enabled and not covered.',
+  details:
+    "`data.target` has the element's `selector` and `text`. `navigated` or `closed` is added if the page went away. See [Actions](ui.md#actions).",
+  input: z.object({
+    ...locatorOptions,
+    button: choice(Object.keys(BUTTON_BITS) as Click['button'][])
+      .default('left')
+      .describe('Which button.'),
+    count: integer(1, 3).default(1).describe('2 is a double click.'),
+    hold: text().optional().describe('Modifier keys, such as `Control+Shift`.'),
+    ...effectOptions,
+  }),
+  example: { body: { role: 'button', name: 'Save' } },
+  handle({ button, count, hold, ...input }, context) {
+    const modifiers = hold ? parseChord(`${hold}+a`).modifiers : [];
+    return act(context, input, requireLocator(input), (hands) => click(hands, { button, count, modifiers }));
+  },
+});
+
+const fillOperation = defineOperation({
+  method: 'POST',
+  path: '/ui/fill',
+  summary: 'Replace the text of a field or an editor.',
+  details: '`data.value` is what the field holds afterwards. The field keeps the focus.',
+  input: z.object({
+    ...locatorOptions,
+    text: textOrNumber().describe('The new text. An empty one clears it.'),
+    ...effectOptions,
+  }),
+  example: { body: { role: 'textbox', name: 'Title', text: 'Buy milk' } },
+  handle: (input, context) => act(context, input, requireLocator(input), (hands) => fill(hands, input.text)),
+});
+
+const pressOperation = defineOperation({
+  method: 'POST',
+  path: '/ui/press',
+  summary: 'Press a key or a chord such as Control+K, or type text key by key.',
+  details:
+    "With no target, the keys go to what has the page's focus. A chord that the page leaves alone runs the menu item with that shortcut, and `data.menu` is then its path.",
+  input: z.object({
+    ...locatorOptions,
+    key: textOrNumber()
+      .optional()
+      .describe('Such as `Enter`, `a` or `Control+Shift+P`. `Mod` is Meta on macOS, and Control elsewhere.'),
+    text: textOrNumber()
+      .refine(({ length }) => length <= MAX_TYPED, `must have at most ${MAX_TYPED} characters`)
+      .optional()
+      .describe('Or characters to type at the caret.'),
+    ...effectOptions,
+  }),
+  example: { body: { key: 'Escape' } },
+  handle({ key, text: typed, ...input }, context) {
+    if ((key === undefined) === (typed === undefined)) {
+      throw invalid('bad-option', 'Give either "key" or "text".', 'Send a body such as {"key":"Enter"}.');
+    }
+    const chord = key === undefined ? undefined : parseChord(key);
+    return act(context, input, locatorIn(input), (hands) => (chord ? press(hands, chord) : type(hands, typed ?? '')));
+  },
+});
+
+const selectOperation = defineOperation({
+  method: 'POST',
+  path: '/ui/select',
+  summary: 'Choose an option of a <select>.',
+  details: '`data.selected` is `[{ value, label }]` afterwards.',
+  input: z.object({
+    ...locatorOptions,
+    value: list(textOrNumber(), (value) => [value]).describe(
+      "An option's value or label, or a list of them for `multiple`.",
+    ),
+    ...effectOptions,
+  }),
+  example: { body: { selector: 'select', value: 'Dark' } },
+  handle: (input, context) => act(context, input, requireLocator(input), (hands) => select(hands, input.value)),
+});
+
+const hoverOperation = defineOperation({
+  method: 'POST',
+  path: '/ui/hover',
+  summary: "Move the page's mouse over an element.",
+  details: 'It stays there until the next action that uses the mouse. The target may be disabled.',
+  input: z.object({ ...locatorOptions, ...effectOptions }),
+  example: { body: { selector: 'body' } },
+  handle: (input, context) => act(context, input, requireLocator(input), hover),
+});
+
+const scrollOperation = defineOperation({
+  method: 'POST',
+  path: '/ui/scroll',
+  summary: 'Scroll an element into view, or turn the wheel over it.',
+  details:
+    'With no target, the wheel turns over the page, or over its largest scroller if the page itself does not scroll. `data.position` is `{ left, top, maxLeft, maxTop }` of the nearest scroller afterwards.',
+  input: z.object({
+    ...locatorOptions,
+    dy: integer(-MAX_DISTANCE, MAX_DISTANCE).optional().describe('Pixels down, or up if negative.'),
+    dx: integer(-MAX_DISTANCE, MAX_DISTANCE).optional().describe('Pixels to the right.'),
+    to: choice(EDGES).optional().describe('Or all the way to this edge.'),
+    ...effectOptions,
+  }),
+  example: { body: { dy: 400 } },
+  handle({ dx, dy, to, ...input }, context) {
+    const hasDistance = (dx ?? dy) !== undefined;
+    const locator = locatorIn(input);
+    if (to ? hasDistance : !hasDistance && !locator) {
+      throw invalid(
+        'bad-option',
+        to ? '"to" does not go with "dx" or "dy".' : 'Neither a target nor a distance was given.',
+        'Send a body such as {"dy":400}, {"to":"bottom"} or {"selector":"#end"}.',
+      );
+    }
+    return act(context, input, locator, (hands) => scroll(hands, { dx, dy, to }));
+  },
+});
+
+const listMenu = defineOperation({
+  method: 'GET',
+  path: '/ui/menu',
+  summary: 'List the application menu.',
+  details:
+    "`data: [{ label, id?, role?, accelerator?, checked?, enabled?, visible?, items? }]`. `enabled` and `visible` appear when they are false. A window's own menu comes before the application's.",
+  input: z.object({}),
+  handle: async (_input, context) => ok(await readMenu(context)),
+});
+
+const clickMenuOperation = defineOperation({
+  method: 'POST',
+  path: '/ui/menu',
+  summary: 'Click an item of the application menu.',
+  details: '`data` has its `path`, and `checked` for a checkbox. A disabled or hidden item is refused.',
+  input: z.object({
+    path: list(text(), (path) => path.split(' > '))
+      .refine(({ length }) => length > 0, 'must not be empty')
+      .describe('The labels from the top down. Letter case, `&` and `…` do not matter.'),
+    ...effectOptions,
+  }),
+  example: { body: { path: ['File', 'Save'] } },
+  handle: (input, context) => clickMenu(context, input, input.path),
+});
+
+export const actOperations = [
+  clickOperation,
+  fillOperation,
+  pressOperation,
+  selectOperation,
+  hoverOperation,
+  scrollOperation,
+  listMenu,
+  clickMenuOperation,
+];

@@ -1,0 +1,80 @@
+import { selectorOf } from '../inspector/selectors.page.js';
+import { focusedElement } from '../inspector/tree.page.js';
+import { overlap, reachOf, sizeOf, type Span } from './areas.page.js';
+import type { Seen } from './walk.page.js';
+
+const LEAK = /(?<![\w-])(?:(?:undefined)+|NaN(?:px|ms|s)?)(?![\w-])|\[object [A-Z]\w*\]/;
+const CONTEXT_LENGTH = 30;
+/** Of a line's height. A font's box is taller than its letters, so a tight line loses that much and no ink. */
+const SLACK = 0.3;
+
+function linesOf(text: Text): DOMRect[] {
+  const range = new Range();
+  range.setStart(text, text.data.search(/\S/));
+  range.setEnd(text, text.data.trimEnd().length);
+  return Array.from(range.getClientRects()).filter((line) => sizeOf(line) > 0);
+}
+
+export const showsText = ({ texts, inner }: Seen): boolean =>
+  texts.flatMap(linesOf).some((line) => sizeOf(overlap(line, reachOf(inner))) > 0);
+
+/** An ellipsis or a fade says that there is more. Flex and grid draw no ellipsis, whatever they are told. */
+function saysSo(clipper: Element, isSideways: boolean): boolean {
+  const { textOverflow, display, webkitLineClamp, maskImage } = getComputedStyle(clipper);
+  if (maskImage !== 'none' || webkitLineClamp !== 'none') return true;
+  return (
+    (isSideways && textOverflow !== 'clip' && !/flex|grid/.test(display)) ||
+    clipper.getAnimations({ subtree: true }).length > 0
+  );
+}
+
+export function clippedText(seen: Seen): (() => string) | undefined {
+  const { texts, inner, isInEditor, beyond } = seen;
+  if (isInEditor || beyond || (!inner.x.clipper && !inner.y.clipper)) return undefined;
+  const lines = texts.flatMap(linesOf);
+  const lost = ({ clipper, start, end }: Span, edges: (line: DOMRect) => [number, number]): number =>
+    !clipper
+      ? 0
+      : lines.reduce((most, line) => {
+          const excess = Math.max(start - edges(line)[0], edges(line)[1] - end);
+          return excess > line.height * SLACK ? Math.max(most, excess) : most;
+        }, 0);
+  const [across, down] = [
+    lost(inner.x, (line) => [line.left, line.right]),
+    lost(inner.y, (line) => [line.top, line.bottom]),
+  ];
+  // Text of which nothing shows has been hidden, not cut.
+  if ((!across && !down) || !showsText(seen)) return undefined;
+  const isSideways = across > 0 && !saysSo(inner.x.clipper as Element, true);
+  if (!isSideways && (!down || saysSo(inner.y.clipper as Element, false))) return undefined;
+  const clipper = (isSideways ? inner.x.clipper : inner.y.clipper) as Element;
+  const quoted = JSON.stringify(
+    texts
+      .map(({ data }) => data)
+      .join('')
+      .replace(/\s+/g, ' ')
+      .trim()
+      .slice(0, 2 * CONTEXT_LENGTH),
+  );
+  return () =>
+    `${quoted} is ${Math.round(isSideways ? across : down)} px too ${isSideways ? 'wide' : 'tall'} for ${selectorOf(clipper)}, with no ellipsis and no scrolling.`;
+}
+
+export function leakedValue(seen: Seen): (() => string) | undefined {
+  const { element, texts, isInCode, beyond } = seen;
+  if (isInCode || beyond) return undefined;
+  const text = element instanceof HTMLInputElement ? textOfField(element) : texts.map(({ data }) => data).join(' ');
+  const leak = LEAK.exec(text);
+  if (!leak || (texts.length > 0 && !showsText(seen))) return undefined;
+  const around = text.slice(Math.max(0, leak.index - CONTEXT_LENGTH), leak.index + leak[0].length + CONTEXT_LENGTH);
+  return () => `It shows ${JSON.stringify(around.replace(/\s+/g, ' ').trim())}.`;
+}
+
+/** A person may type those words too, so a field's value counts only if it is nothing else. */
+function textOfField(field: HTMLInputElement): string {
+  const { type, value, placeholder } = field;
+  if (/^(?:button|submit|reset)$/.test(type)) return value;
+  if (!value) return placeholder;
+  const isOnlyLeak = LEAK.exec(value)?.[0] === value;
+  return isOnlyLeak && /^(?:text|url|email|tel)$/.test(type) && field !== focusedElement() ? value : '';
+}

@@ -1,0 +1,74 @@
+// Click, hover and scroll.
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { invalid } from '../../failure.js';
+import type { Handle } from '../dom.js';
+import type { ScrollPosition } from '../inspector/view.page.js';
+import { inWords } from '../locate.js';
+import { clickMouse, moveMouse, turnWheel, type Click } from './devices.js';
+import type { Hands } from './hands.js';
+
+export const EDGES = ['top', 'bottom', 'left', 'right'] as const;
+
+export interface Scroll {
+  dx?: number;
+  dy?: number;
+  to?: (typeof EDGES)[number];
+}
+
+const SCROLL_PATIENCE_MS = 1500;
+const STILL_MS = 50;
+
+export async function click(hands: Hands, how: Click): Promise<void> {
+  const { dom, locator = {} } = hands;
+  const element = await hands.find();
+  const verb = how.button === 'left' && (await dom.on(element, 'opensPicker'));
+  if (verb) {
+    throw invalid(
+      'wrong-action',
+      `A click on ${inWords(locator)} opens a native pop-up, which would take the person's mouse.`,
+      verb === 'select'
+        ? 'Use POST /ui/select on the <select>, with {"value":"…"}.'
+        : 'Use POST /ui/fill, with {"text":"#ff8800"}.',
+    );
+  }
+  const point = await hands.reach(element);
+  await hands.perform(() => clickMouse(dom, point, how), element);
+}
+
+/** A disabled button may well have a tooltip. */
+export async function hover(hands: Hands): Promise<void> {
+  const point = await hands.reach(await hands.find(), false);
+  await hands.perform(() => moveMouse(hands.dom, point));
+}
+
+export async function scroll(hands: Hands, { dx = 0, dy = 0, to }: Scroll): Promise<void> {
+  const { dom } = hands;
+  const element = hands.locator
+    ? await hands.find()
+    : ((await dom.find((await dom.frames()).top, 'mainScroller'))?.[0] as Handle);
+  if (!hands.locator) hands.locator = { selector: await dom.on(element, 'selectorOf') };
+  if (dx === 0 && dy === 0 && !to) {
+    await dom.on(element, 'reveal');
+    await hands.reach(element, false);
+    await hands.perform(async () => {});
+    return void (hands.report.position = await dom.on(element, 'scrollPosition'));
+  }
+
+  const point = await hands.reach(element, false);
+  const before = await dom.on(element, 'scrollPosition');
+  // An editor that does its own scrolling has no range to tell.
+  const far = Math.max(before.maxTop, before.maxLeft) || 1e6;
+  const [x, y] = to ? { top: [0, -far], bottom: [0, far], left: [-far, 0], right: [far, 0] }[to] : [dx, dy];
+  await hands.perform(() => turnWheel(dom, point, x as number, y as number));
+  hands.report.position = await restingPosition(hands, element);
+}
+
+async function restingPosition({ dom }: Hands, element: Handle): Promise<ScrollPosition> {
+  const patience = dom.deadline.within(SCROLL_PATIENCE_MS);
+  for (let last; ; await delay(STILL_MS)) {
+    const position = await dom.on(element, 'scrollPosition');
+    if (isDeepStrictEqual(position, last) || patience.remaining < 2 * STILL_MS) return position;
+    last = position;
+  }
+}

@@ -1,0 +1,96 @@
+import { Failure, invalid } from '../../failure.js';
+import { didYouMean, nearest } from '../../nearest.js';
+import { clip } from '../../values/json.js';
+import type { Handle } from '../dom.js';
+import type { Choices } from '../inspector/fields.page.js';
+import { inWords } from '../locate.js';
+import { bestMatches } from '../names.js';
+import { NotYet } from '../visit.js';
+import { clickMouse, pressChord } from './devices.js';
+import type { Hands } from './hands.js';
+import { parseChord } from './keys.js';
+import { findField, focus } from './typing.js';
+
+export async function select(hands: Hands, values: string[]): Promise<void> {
+  const { dom, locator = {} } = hands;
+  const field = await findField(hands);
+  if ((await dom.on(field, 'kindOf')) !== 'select') {
+    throw invalid(
+      'wrong-action',
+      `The target ${inWords(locator)} is not a <select>.`,
+      'For a list that the page draws itself, click it, and then click {"role":"option","name":"…"}.',
+    );
+  }
+  await hands.reach(field);
+  const choices = await dom.on(field, 'choicesOf');
+  if (!choices.multiple && values.length !== 1) {
+    throw invalid('bad-option', `The target ${inWords(locator)} takes one option.`, 'Give "value" as one string.');
+  }
+  const indexes = [...new Set(values.map((value) => indexOf(hands, choices, value)))];
+  const isDone = ({ options }: Choices): boolean =>
+    options.every(({ selected }, index) => selected === indexes.includes(index));
+
+  if (!isDone(choices)) {
+    await focus(hands, field);
+    await (choices.isList ? clickOptions(hands, field, indexes) : stepToOption(hands, field, choices, indexes));
+  }
+  const { options } = await dom.on(field, 'choicesOf');
+  hands.report.selected = options.filter(({ selected }) => selected).map(({ value, label }) => ({ value, label }));
+}
+
+function indexOf(hands: Hands, { options }: Choices, wanted: string): number {
+  const byValue = options.filter(({ value }) => value === wanted);
+  const matches = byValue.length > 0 ? byValue.slice(0, 1) : bestMatches(wanted, options, ({ label }) => label);
+  const quoted = JSON.stringify(clip(wanted, 100));
+  if (matches.length > 1) {
+    throw new Failure({
+      code: 'CONFLICT',
+      reason: 'ambiguous-target',
+      detail: `${matches.length} options are labelled ${quoted}.`,
+      recovery: 'Give the value of one of data.candidates.',
+      data: { candidates: matches.slice(0, 10).map(({ value, label }) => ({ value, label })) },
+    });
+  }
+  if (matches[0]?.disabled) throw hands.notYet({ reason: 'disabled', how: `has the option ${quoted} disabled` });
+  if (matches[0]) return options.indexOf(matches[0]);
+  const labels = options.map(({ label }) => label);
+  throw new NotYet(
+    new Failure({
+      code: 'NOT_FOUND',
+      reason: 'no-element',
+      detail: `No option has the value or the label ${quoted}.`,
+      recovery: `${didYouMean(nearest(wanted, labels, 5))}GET /ui/snapshot lists them.`,
+    }),
+  );
+}
+
+async function clickOptions(hands: Hands, field: Handle, indexes: number[]): Promise<void> {
+  const { dom } = hands;
+  if (indexes.length === 0) return hands.perform(() => dom.on(field, 'setSelection', [], false));
+  for (const [turn, index] of indexes.entries()) {
+    const option = (await dom.find(field.frameId, 'optionAt', field, index))?.[0] as Handle;
+    const point = await hands.reach(option);
+    const modifiers = turn === 0 ? [] : parseChord('Mod+A').modifiers;
+    await hands.perform(() => clickMouse(dom, point, { button: 'left', count: 1, modifiers }));
+  }
+}
+
+/**
+ * The pop-up would take the person's mouse. So the neighbouring option is chosen in silence, and an arrow key makes the
+ * one change that the page hears of. On macOS that key opens the pop-up.
+ */
+async function stepToOption(hands: Hands, field: Handle, choices: Choices, indexes: number[]): Promise<void> {
+  const { dom } = hands;
+  const { options, multiple } = choices;
+  const [index = -1] = indexes;
+  const above = options.findLastIndex(({ disabled }, other) => other < index && !disabled);
+  const neighbour = above >= 0 ? above : options.findIndex(({ disabled }, other) => other > index && !disabled);
+  await hands.perform(async () => {
+    if (neighbour >= 0 && !multiple && process.platform !== 'darwin') {
+      await dom.on(field, 'setSelection', [neighbour], true);
+      await pressChord(dom, parseChord(above >= 0 ? 'ArrowDown' : 'ArrowUp'));
+      if (!(await dom.call(field.frameId, 'gesture')).key?.wasTaken) return;
+    }
+    await dom.on(field, 'setSelection', indexes, false);
+  });
+}

@@ -1,0 +1,61 @@
+// A person who clicks has given the window the focus, and can pick from a pop-up. An action has to do without either.
+import { BaseWindow, BrowserWindow, Menu, webContents, type PopupOptions } from 'electron';
+import type { Cause } from '../../causes/cause.js';
+import type { Harness } from '../../harness.js';
+import type { Page } from '../../pages/page.js';
+import { ownerOf } from '../../pages/placement.js';
+import { clickItem, findItem, labelsIn } from '../menu/menuItems.js';
+
+const RECENT_MS = 2000;
+
+let isInstalled = false;
+let latest: { cursor: number; cause: Cause } | undefined;
+
+/** The latest action, with the trace's cursor from just before it. */
+export const latestAction = (): typeof latest => latest;
+
+/** From now until its reply, what this page does is taken to be the action's doing. */
+export function beginAction(harness: Harness, cause: Cause, page: Page | undefined): void {
+  if (!isInstalled) install(harness);
+  isInstalled = true;
+  if (latest?.cause !== cause) latest = { cursor: harness.trace.cursor, cause };
+  if (!page || cause.action?.page === page) return;
+  cause.action = { page, polled: harness.trace.polledChannels(page.id, RECENT_MS) };
+  if (cause.effects) cause.effects.pageLogsFrom = page.id;
+  harness.causes.suspect(cause, page.id);
+}
+
+function install({ causes, dialogs }: Harness): void {
+  const pageInUse = (): Page | undefined => {
+    const page = causes.current('likely')?.action?.page;
+    return page && !page.contents.isDestroyed() ? page : undefined;
+  };
+  const standIn = (holder: object, method: string, answer: (page: Page) => unknown): void => {
+    const ask = Reflect.get(holder, method) as () => unknown;
+    Reflect.set(holder, method, () => {
+      const page = pageInUse();
+      return (page && answer(page)) ?? ask.call(holder);
+    });
+  };
+  standIn(webContents, 'getFocusedWebContents', ({ contents }) => contents);
+  standIn(BrowserWindow, 'getFocusedWindow', ({ contents }) => {
+    const owner = ownerOf(contents);
+    return owner instanceof BrowserWindow ? owner : undefined;
+  });
+  standIn(BaseWindow, 'getFocusedWindow', ({ contents }) => ownerOf(contents));
+
+  const { popup } = Menu.prototype;
+  Menu.prototype.popup = function (this: Menu, options?: PopupOptions) {
+    const cause = causes.current('likely');
+    if (!cause?.action) return popup.call(this, options);
+    const { page } = cause.action;
+    const path = dialogs.answer(cause, 'popup', { buttons: labelsIn(this) }) as string[] | undefined;
+    const item = path && findItem(this, path).item;
+    // As with a person, the choice comes after `popup` has returned.
+    setImmediate(() => {
+      if (item) clickItem(item, page);
+      this.emit('menu-will-close', {});
+      options?.callback?.();
+    });
+  };
+}

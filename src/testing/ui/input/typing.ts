@@ -1,0 +1,102 @@
+// Fill and press.
+import { holdMenuCommands } from '../../electronInternals.js';
+import { Failure, invalid } from '../../failure.js';
+import { MASK } from '../../secrets/maskText.js';
+import { clip } from '../../values/json.js';
+import type { Handle } from '../dom.js';
+import { inWords } from '../locate.js';
+import { clickMenuItem, itemWithShortcut } from '../menu/applicationMenu.js';
+import { pressChord } from './devices.js';
+import type { Hands } from './hands.js';
+import { chordTyping, parseChord, type Chord } from './keys.js';
+
+const MAX_VALUE_SHOWN = 200;
+
+export async function findField(hands: Hands): Promise<Handle> {
+  const element = await hands.find();
+  return (await hands.dom.find(element.frameId, 'editable', element))?.[0] ?? element;
+}
+
+export async function focus({ dom, locator = {} }: Hands, element: Handle): Promise<void> {
+  if (await dom.on(element, 'takeFocus')) return;
+  throw new Failure({
+    code: 'CONFLICT',
+    reason: 'no-focus',
+    detail: `The target ${inWords(locator)} does not take the keyboard focus, or the page moves it on at once.`,
+    recovery:
+      'Click it with POST /ui/click, then use POST /ui/press with no target, which goes to whatever has the focus.',
+  });
+}
+
+export async function fill(hands: Hands, text: string): Promise<void> {
+  const { dom, locator = {}, harness } = hands;
+  const field = await findField(hands);
+  const kind = await dom.on(field, 'kindOf');
+  if (kind === 'select' || kind === 'other') {
+    throw invalid(
+      'wrong-action',
+      `The target ${inWords(locator)} is not a text field or an editor.`,
+      kind === 'select'
+        ? 'Use POST /ui/select, with {"value":"…"}.'
+        : 'Name the field itself. Or click it, and type with {"text":"…"} to POST /ui/press.',
+    );
+  }
+  await hands.reach(field);
+  if (kind === 'readonly') throw hands.notYet({ reason: 'not-editable', how: 'is read-only' });
+  if (!(await dom.on(field, 'accepts', text))) {
+    throw invalid(
+      'bad-option',
+      `The field ${inWords(locator)} does not take that text.`,
+      'Give it as the field holds it: 12.5, 2030-01-31, 14:30 or #ff8800, within its range and step.',
+    );
+  }
+
+  await focus(hands, field);
+  await hands.perform(async () => {
+    if (kind === 'picked') return dom.on(field, 'setValue', text);
+    // An editor draws only a part of its text, so only it can select all.
+    await (kind === 'rich' ? pressChord(dom, parseChord('Mod+A')) : dom.on(field, 'selectText'));
+    if (text) await dom.send('Input.insertText', { text });
+    else await pressChord(dom, parseChord('Delete'));
+  });
+  const { value, names } = await dom.on(field, 'contentOf');
+  const isSecret = value && names.some((name) => harness.redactor.hides(name, value));
+  hands.report.value = isSecret ? MASK : clip(harness.redactor.text(value), MAX_VALUE_SHOWN);
+}
+
+export async function type(hands: Hands, text: string): Promise<void> {
+  await focusTarget(hands);
+  await hands.perform(async () => {
+    for (const character of text.replaceAll('\r\n', '\n')) await pressChord(hands.dom, chordTyping(character));
+  });
+}
+
+/** Electron runs a menu's shortcut only for the window that has the focus, so that is done here for any window. */
+export async function press(hands: Hands, chord: Chord): Promise<void> {
+  const { dom, harness, cause } = hands;
+  await focusTarget(hands);
+  await hands.perform(async () => {
+    const shortcut = itemWithShortcut(dom.page, chord);
+    if (!shortcut) return pressChord(dom, chord);
+    const release = holdMenuCommands();
+    await pressChord(dom, chord).finally(release);
+    const frames = [...(await dom.frames()).parents.keys()];
+    const key = (await Promise.all(frames.map((id) => dom.call(id, 'gesture')))).find((seen) => seen.key)?.key;
+    if (!key || key.wasTaken || (key.wasInField && isForEditing(chord))) return;
+    hands.report.menu = shortcut.path;
+    clickMenuItem(harness, cause, shortcut, dom.page, true);
+  });
+}
+
+async function focusTarget(hands: Hands): Promise<void> {
+  if (!hands.locator) return;
+  const element = await findField(hands);
+  await hands.reach(element);
+  if (!/^(?:html|body)$/.test(await hands.dom.on(element, 'selectorOf'))) await focus(hands, element);
+}
+
+/** A text field uses these up by itself. */
+function isForEditing({ modifiers, key: { code } }: Chord): boolean {
+  if (/^(?:Arrow|Home|End|Backspace|Delete)/.test(code)) return !modifiers.includes('Alt');
+  return modifiers.every((name) => name === 'Shift') ? !/^(?:F\d|Escape)/.test(code) : /^Key[ACVXYZ]$/.test(code);
+}

@@ -1,0 +1,99 @@
+// Where the mouse can reach an element, or why it cannot.
+import { CONTROL, isDisabled, labelsOf } from './controls.page.js';
+import { inWords, selectorOf } from './selectors.page.js';
+import { boxesOf, closest, elementAt, holds, isVisible, lineageOf, rootOf } from './tree.page.js';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Obstacle {
+  reason: 'not-visible' | 'disabled' | 'covered' | 'not-editable';
+  /** Completes "The target …". */
+  how: string;
+  coveredBy?: string;
+}
+
+export type Aim = { point: Point } | { obstacle: Obstacle };
+
+const SPOTS = [0.5, 0.2, 0.8];
+
+const OUT_OF_REACH: Obstacle = { reason: 'not-visible', how: 'is not visible: scrolling does not bring it into view' };
+
+/** The middle first, of the part that is in the viewport. */
+export function pointsIn({ left, top, right, bottom }: Pick<DOMRect, 'left' | 'top' | 'right' | 'bottom'>): Point[] {
+  const [x, y] = [Math.max(left, 0), Math.max(top, 0)];
+  const [width, height] = [Math.min(right, innerWidth) - x, Math.min(bottom, innerHeight) - y];
+  if (width <= 0 || height <= 0) return [];
+  return SPOTS.flatMap((down) => SPOTS.map((across) => ({ x: x + width * across, y: y + height * down })));
+}
+
+/** A click on a label goes to its field, and one on an icon that ignores the mouse goes to the button around it. */
+export function reaches(element: Element, hit: Element | null): boolean {
+  if (!hit) return false;
+  if ([element, ...labelsOf(element)].some((part) => holds(part, hit))) return true;
+  return getComputedStyle(element).pointerEvents === 'none' && hit === closest(element, CONTROL);
+}
+
+export function aim(element: Element, needsEnabled: boolean, scroll: boolean): Aim {
+  const parts = [element, ...labelsOf(element)].filter(isVisible);
+  if (!parts[0]) return { obstacle: { reason: 'not-visible', how: `is not visible: ${whyHidden(element)}` } };
+  if (needsEnabled && isDisabled(element)) return { obstacle: { reason: 'disabled', how: 'is disabled' } };
+  if (scroll) parts[0].scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+
+  const tries = parts
+    .flatMap(boxesOf)
+    .flatMap(pointsIn)
+    .map((point) => ({ point, hit: elementAt(point.x, point.y, rootOf(element)) }));
+  const good = tries.filter(({ hit }) => reaches(element, hit));
+  // The middle of a row may be its Delete button.
+  const isOwn = (hit: Element): boolean => {
+    const control = closest(hit, CONTROL);
+    return !control || holds(control, element);
+  };
+  const best = good.find(({ hit }) => isOwn(hit as Element)) ?? good[0];
+  return best ? { point: best.point } : { obstacle: obstacleAt(element, tries[0]?.hit) };
+}
+
+/** Takes a point in a frame to the document around it. */
+export function aimThrough(frame: Element, inner: Point): Aim {
+  const { x, y } = boxThrough(frame, { ...inner, width: 0, height: 0 });
+  const hit = elementAt(x, y, rootOf(frame));
+  return hit === frame ? { point: { x, y } } : { obstacle: obstacleAt(frame, hit) };
+}
+
+export function boxThrough(frame: Element, { x, y, width, height }: Box): Box {
+  const outer = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const scale = outer.width / (frame as HTMLElement).offsetWidth || 1;
+  return {
+    x: outer.x + (frame.clientLeft + parseFloat(paddingLeft) + x) * scale,
+    y: outer.y + (frame.clientTop + parseFloat(paddingTop) + y) * scale,
+    width: width * scale,
+    height: height * scale,
+  };
+}
+
+function obstacleAt(element: Element, hit: Element | null | undefined): Obstacle {
+  const modal = Array.from(document.querySelectorAll('dialog:modal')).at(-1);
+  const cover = modal && !holds(modal, element) ? modal : hit;
+  if (cover && !holds(cover, element)) {
+    return { reason: 'covered', how: `is covered by ${inWords(cover)}`, coveredBy: selectorOf(cover) };
+  }
+  if (closest(element, '[inert]')) return { reason: 'disabled', how: 'is disabled: it is inert' };
+  if (getComputedStyle(element).pointerEvents !== 'none') return OUT_OF_REACH;
+  return { reason: 'disabled', how: 'is disabled: it has pointer-events: none' };
+}
+
+function whyHidden(element: Element): string {
+  const undisplayed = lineageOf(element).find((step) => getComputedStyle(step).display === 'none');
+  if (undisplayed) return `${undisplayed === element ? 'it' : selectorOf(undisplayed)} has display: none`;
+  if (getComputedStyle(element).visibility !== 'visible') return 'it has visibility: hidden';
+  return element.checkVisibility() ? 'it has no size' : 'what is around it is collapsed';
+}

@@ -1,0 +1,34 @@
+// Runs in an isolated world of each frame, where the page's own globals and patches cannot reach it.
+import { findAnomalies, isInPlay } from '../anomalies/scan.page.js';
+import { aim, aimThrough, boxThrough } from './aim.page.js';
+import * as fields from './fields.page.js';
+import * as gestures from './gesture.page.js';
+import { INSPECTOR_KEY } from './key.js';
+import { describe, query, selectorOf } from './selectors.page.js';
+import { parentOf } from './tree.page.js';
+import * as view from './view.page.js';
+
+/** The element of a node that is still in this document. A piece of text stands for the element around it. */
+function live(node: Node): Element[] {
+  const element = node instanceof Element ? node : parentOf(node);
+  return element && node.isConnected && node.ownerDocument === document ? [element] : [];
+}
+
+const inspector = {
+  ...fields,
+  ...gestures,
+  ...view,
+  aim,
+  aimThrough,
+  boxThrough,
+  describe,
+  findAnomalies,
+  isInPlay,
+  live,
+  query,
+  selectorOf,
+};
+
+export type Inspector = typeof inspector;
+
+Reflect.set(globalThis, Symbol.for(INSPECTOR_KEY), inspector);

@@ -1,0 +1,1 @@
+export const INSPECTOR_KEY = 'electron-dev-harness.inspector';

@@ -1,0 +1,61 @@
+// The document as it is drawn: through open shadow roots and their slots.
+
+/** A form's fields hide its own properties of the same name, and `children` is a likely one. */
+export function childNodesOf(parent: Node): Node[] {
+  const assigned = parent instanceof HTMLSlotElement ? parent.assignedNodes() : [];
+  return assigned.length > 0 ? assigned : Array.from(((parent as Element).shadowRoot ?? parent).childNodes);
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = (node as Element).assignedSlot ?? node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+/** The element itself, then all that is around it. */
+export function lineageOf(element: Element | null): Element[] {
+  const lineage: Element[] = [];
+  for (let step = element; step; step = parentOf(step)) lineage.push(step);
+  return lineage;
+}
+
+export const closest = (element: Element, selector: string): Element | undefined =>
+  lineageOf(element).find((step) => step.matches(selector));
+
+export const holds = (outer: Element, inner: Element): boolean => lineageOf(inner).includes(outer);
+
+export const rootOf = (node: Node): Document | ShadowRoot => node.getRootNode() as Document | ShadowRoot;
+
+export function shadowRootsIn(scope: ParentNode): ShadowRoot[] {
+  return Array.from(scope.querySelectorAll('*')).flatMap(({ shadowRoot }) =>
+    shadowRoot ? [shadowRoot, ...shadowRootsIn(shadowRoot)] : [],
+  );
+}
+
+/** What a click at this point would hit. `root` may be a closed shadow root, which the document cannot see into. */
+export function elementAt(x: number, y: number, root: Document | ShadowRoot = document): Element | null {
+  const hit = root.elementFromPoint(x, y);
+  return hit?.shadowRoot && hit.shadowRoot !== root ? (elementAt(x, y, hit.shadowRoot) ?? hit) : hit;
+}
+
+export function focusedElement(root: Document | ShadowRoot = document): Element | null {
+  const focused = root.activeElement;
+  return (focused?.shadowRoot && focusedElement(focused.shadowRoot)) ?? focused;
+}
+
+/** Its boxes, or those of its content if it has `display: contents`. */
+export function boxesOf(element: Element): DOMRect[] {
+  const boxes = Array.from(element.getClientRects());
+  if (boxes.length === 0 && getComputedStyle(element).display === 'contents') {
+    const range = new Range();
+    range.selectNodeContents(element);
+    boxes.push(...Array.from(range.getClientRects()));
+  }
+  return boxes.filter(({ width, height }) => width > 0 && height > 0);
+}
+
+/** Opacity plays no part: many a button is transparent until the mouse is over it. */
+export function isVisible(element: Element): boolean {
+  const boxed = lineageOf(element).find((step) => getComputedStyle(step).display !== 'contents');
+  return Boolean(boxed?.checkVisibility({ visibilityProperty: true })) && boxesOf(element).length > 0;
+}

@@ -1,0 +1,91 @@
+// What a frame shows, and how it is scrolled.
+import type { Box } from './aim.page.js';
+import { childNodesOf, isVisible, lineageOf, shadowRootsIn } from './tree.page.js';
+
+export const isHidden = (): boolean => document.hidden;
+
+export const viewport = (): Box => ({ x: 0, y: 0, width: innerWidth, height: innerHeight });
+
+export async function frames(count: number): Promise<void> {
+  for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+}
+
+export function boxOf(element: Element): Box {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x, y, width, height };
+}
+
+export const anyVisible = (...elements: Element[]): boolean => elements.some(isVisible);
+
+export const plainText = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();
+
+/** What is typed into a field does not count. */
+export function showsText(text: string, ...scopes: Element[]): boolean {
+  const textOf = (node: Node): string => {
+    if (node instanceof Text) return node.data;
+    if (!(node instanceof Element) || !isRendered(node)) return '';
+    return node instanceof HTMLElement ? node.innerText : (node.textContent ?? '');
+  };
+  const textsIn = (scope: Element): string[] => {
+    const hosts = [scope, ...shadowRootsIn(scope.shadowRoot ?? scope).map(({ host }) => host)];
+    const shadowed = hosts.filter((host) => host.shadowRoot && isRendered(host));
+    return [textOf(scope), ...shadowed.map((host) => childNodesOf(host).map(textOf).join(' '))];
+  };
+  const searched = scopes.length > 0 ? scopes : [document.body ?? document.documentElement];
+  return innerWidth > 0 && searched.flatMap(textsIn).some((shown) => plainText(shown).includes(plainText(text)));
+}
+
+const isRendered = (element: Element): boolean => element.checkVisibility() || isVisible(element);
+
+const scrolled = new Map<Element, ScrollToOptions>();
+
+export function rememberScroll(element: Element): void {
+  for (const step of lineageOf(element)) scrolled.set(step, { left: step.scrollLeft, top: step.scrollTop });
+}
+
+export function reveal(element: Element): void {
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+}
+
+export function restoreScroll(): void {
+  for (const [element, position] of scrolled) element.scrollTo({ ...position, behavior: 'instant' });
+  scrolled.clear();
+}
+
+export interface ScrollPosition {
+  left: number;
+  top: number;
+  maxLeft: number;
+  maxTop: number;
+}
+
+function canScroll(element: Element): boolean {
+  const { overflowX, overflowY } = getComputedStyle(element);
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = element;
+  const scrolls = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
+  return (scrolls(overflowX) && scrollWidth > clientWidth) || (scrolls(overflowY) && scrollHeight > clientHeight);
+}
+
+/** Of the nearest scroller around the element, or itself. */
+export function scrollPosition(element: Element): ScrollPosition {
+  const scroller = lineageOf(element).find(canScroll) ?? document.scrollingElement ?? document.documentElement;
+  return {
+    left: Math.round(scroller.scrollLeft),
+    top: Math.round(scroller.scrollTop),
+    maxLeft: scroller.scrollWidth - scroller.clientWidth,
+    maxTop: scroller.scrollHeight - scroller.clientHeight,
+  };
+}
+
+/** The page if that scrolls, or else its largest scroller: an app's shell seldom scrolls itself. */
+export function mainScroller(): Element[] {
+  const root = document.documentElement;
+  const page = document.scrollingElement ?? root;
+  const isLocked = [root, document.body].some((element) => element && getComputedStyle(element).overflowY === 'hidden');
+  if (page.scrollHeight > page.clientHeight && !isLocked) return [root];
+  const area = ({ clientWidth, clientHeight }: Element): number => clientWidth * clientHeight;
+  const scrollers = [document, ...shadowRootsIn(document)]
+    .flatMap((scope) => Array.from(scope.querySelectorAll('*')))
+    .filter(canScroll);
+  return [scrollers.sort((a, b) => area(b) - area(a))[0] ?? root];
+}

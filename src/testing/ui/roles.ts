@@ -1,0 +1,5 @@
+/** What a person operates, and needs a name for. */
+export const CONTROL_ROLES = [
+  ...['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem', 'menuitemcheckbox', 'menuitemradio'],
+  ...['textbox', 'searchbox', 'combobox', 'slider', 'spinbutton'],
+];

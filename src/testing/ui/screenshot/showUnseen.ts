@@ -1,0 +1,42 @@
+import type { BaseWindow } from 'electron';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Deadline } from '../../deadline.js';
+import { shapeOf } from '../../pages/windowSettings.js';
+
+const ONE_PIXEL = [{ x: 0, y: 0, width: 1, height: 1 }];
+const OWN_DOING = new Set<unknown>(['show', 'hide', 'restore', 'minimize', 'move', 'moved', 'resize', 'resized']);
+/** A window manager does as it is asked a moment later. */
+const MANAGER_MS = 300;
+
+/**
+ * Shows a hidden or minimised window without the focus, cut down to one pixel, and keeps the events of that from the
+ * app. The result puts it back.
+ */
+export function showUnseen(window: BaseWindow): (() => Promise<void>) | undefined {
+  if (window.isDestroyed() || (window.isVisible() && !window.isMinimized())) return undefined;
+  const wasMinimized = window.isMinimized();
+  const [shape, opacity] = [shapeOf(window), window.getOpacity()];
+  const { emit } = window as NodeJS.EventEmitter;
+  const value: typeof emit = (name, ...args) => !OWN_DOING.has(name) && emit.call(window, name, ...args);
+  Object.defineProperty(window, 'emit', { value, configurable: true });
+  if (process.platform === 'darwin') window.setOpacity(0);
+  else window.setShape(ONE_PIXEL);
+  window.showInactive();
+
+  const until = async (isDone: () => boolean): Promise<void> => {
+    for (const patience = new Deadline(MANAGER_MS); !patience.passed && !window.isDestroyed() && !isDone();)
+      await delay(5);
+  };
+  return async () => {
+    await until(() => !window.isMinimized());
+    // With the focus, someone else has shown it meanwhile.
+    if (!window.isDestroyed() && !window.isFocused()) {
+      window[wasMinimized ? 'minimize' : 'hide']();
+      await until(() => window.isMinimized() === wasMinimized);
+    }
+    Reflect.deleteProperty(window, 'emit');
+    if (window.isDestroyed()) return;
+    if (process.platform === 'darwin') window.setOpacity(opacity);
+    else window.setShape(shape);
+  };
+}

@@ -1,0 +1,102 @@
+import { MASK } from '../../secrets/maskText.js';
+import type { Redactor } from '../../secrets/redactor.js';
+import type { Handle } from '../dom.js';
+import type { Item } from './item.js';
+
+/** The most children that are shown of one parent, tried in turn. Long lists go first, and the page keeps its shape. */
+const WIDTHS = [Infinity, 400, 200, 100, 50, 25, 12, 6];
+const MAX_OPTIONS = 25;
+const MAX_NAME_LENGTH = 300;
+const LONGEST_REF = 'e000000';
+/** A field that Chromium masks still shows its length. */
+const BULLETS = /^[•●]+$/;
+
+export interface Outline {
+  text: string;
+  isCut: boolean;
+}
+
+/** Indented text that takes at most `maxBytes` as a JSON string. */
+export function outline(
+  items: Item[],
+  maxBytes: number,
+  redactor: Redactor,
+  refOf: (handle: Handle) => string,
+): Outline {
+  const write = (width: number, name: typeof refOf): Writer =>
+    new Writer(width, maxBytes, redactor, name).add(items, '');
+  const width = WIDTHS.find((tried) => !write(tried, () => LONGEST_REF).isFull) ?? (WIDTHS.at(-1) as number);
+  const { lines, isCut, isFull } = write(width, refOf);
+  return { text: lines.join('\n'), isCut: isCut || isFull };
+}
+
+class Writer {
+  readonly lines: string[] = [];
+  isCut = false;
+  isFull = false;
+  private bytes = 0;
+
+  constructor(
+    private readonly width: number,
+    private readonly maxBytes: number,
+    private readonly redactor: Redactor,
+    private readonly refOf: (handle: Handle) => string,
+  ) {}
+
+  add(items: Item[], indent: string, width = this.width): this {
+    // The end of a list is often its newest part.
+    const tail = Math.floor(width / 3);
+    const [from, to] = items.length > width ? [width - tail, items.length - tail] : [items.length, items.length];
+    for (const item of items.slice(0, from)) this.addItem(item, indent);
+    if (from < to) this.push(`${indent}… ${to - from} more`);
+    this.isCut ||= from < to;
+    for (const item of items.slice(to)) this.addItem(item, indent);
+    return this;
+  }
+
+  private addItem(item: Item, indent: string): void {
+    if (this.isFull) return;
+    const { role, name, states, handle, children } = item;
+    const isDropDown = role === 'combobox' && indent !== '';
+    const width = isDropDown ? Math.min(this.width, MAX_OPTIONS) : this.width;
+    const onlyText = item.value === undefined && children.length === 1 && children[0]?.role === 'text';
+    const value = onlyText ? children[0]?.name : this.valueOf(item);
+    // What is cut gets a ref too, to ask for the rest with.
+    const isLong = children.length > width || (value?.length ?? 0) > this.maxTextLength;
+    const words = [
+      role,
+      name && this.quote(name, role === 'text' ? this.maxTextLength : MAX_NAME_LENGTH),
+      handle && (item.isOperable || isLong) && `[ref=${this.refOf(handle)}]`,
+      ...states.map((state) => `[${state}]`),
+    ];
+    const head = words.filter(Boolean).join(' ');
+    this.push(indent + (value === undefined ? head : `${head}: ${this.quote(value, this.maxTextLength)}`));
+    if (!onlyText) this.add(children, `${indent}  `, width);
+  }
+
+  private get maxTextLength(): number {
+    return Math.floor(Math.min(this.maxBytes / 3, this.width * 20));
+  }
+
+  private valueOf({ value, valueNames }: Item): string | undefined {
+    const isSecret =
+      valueNames && (BULLETS.test(value ?? '') || valueNames.some((name) => this.redactor.hides(name, value)));
+    return isSecret ? MASK : value;
+  }
+
+  /** Masked before it is cut, which could part a secret from its name. */
+  private quote(raw: string, maxLength: number): string {
+    const text = this.redactor.text(raw);
+    if (text.length <= maxLength) return JSON.stringify(text);
+    this.isCut = true;
+    const half = Math.floor(maxLength / 2);
+    const cut = `${text.slice(0, half)}…[cut ${text.length - 2 * half} chars]…${text.slice(text.length - half)}`;
+    return JSON.stringify(cut.toWellFormed());
+  }
+
+  private push(line: string): void {
+    this.bytes += Buffer.byteLength(JSON.stringify(line));
+    this.isFull ||= this.bytes > this.maxBytes;
+    if (!this.isFull) this.lines.push(line);
+  }
+}
