@@ -19,7 +19,7 @@ export default defineConfig(
   tseslint.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ['src/**/*.ts', 'example/src/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', 'example/src/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],

@@ -1,6 +1,9 @@
 import { build, transform } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { buildDashboard } from './buildDashboard.js';
+import { routeMethodsDeclaration } from './clientTypes.js';
+import { loadTable } from './operationsTable.js';
 import { inRoot, root } from './paths.js';
 
 const manifest = JSON.parse(await readFile(inRoot('package.json'), 'utf8'));
@@ -22,9 +25,16 @@ async function bundleToString(path, options) {
   return JSON.stringify(outputFiles?.[0]?.text);
 }
 
-/** The constants that the source leaves for the build to fill in. */
-async function buildConstants() {
+/**
+ * The constants that the source leaves for the build to fill in.
+ * @param {import('./operationsTable.js').Table} table
+ * @param {object} dashboard
+ */
+async function buildConstants({ operations, routeSpec, optionSpecs, commonOptions }, dashboard) {
+  const common = optionSpecs(commonOptions, Object.keys(commonOptions.shape));
   return {
+    ROUTE_TABLE: JSON.stringify({ routes: operations.map(routeSpec), common }),
+    DASHBOARD: JSON.stringify(dashboard),
     PACKAGE_VERSION: JSON.stringify(manifest.version),
     PAGE_RUNTIME_SOURCE: await bundleToString('src/testing/pages/runtime.page.ts', { format: 'iife' }),
     INSPECTOR_SOURCE: await bundleToString('src/testing/ui/inspector/inspector.page.ts', { format: 'iife' }),
@@ -82,41 +92,53 @@ async function buildEntryPoint(shared, name) {
 }
 
 /**
- * The command and its hook. They stand in `dist/testing`, so that one exclusion keeps them out of a release too.
+ * What runs outside the app. It stands in `dist/testing`, so that one exclusion keeps it out of a release too.
  * @param {import('esbuild').BuildOptions} shared
  */
-async function buildCommand(shared) {
-  const { metafile } = await build({
-    ...shared,
-    entryPoints: { cli: 'src/cli/index.ts', hook: 'src/testing/attach/hook.ts' },
-    outdir: 'dist/testing',
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    external: ['./attach.cjs'],
-    metafile: true,
-  });
-  return metafile;
+async function buildOutsiders(shared) {
+  /** @satisfies {import('esbuild').BuildOptions} */
+  const options = { ...shared, outdir: 'dist/testing', outExtension: { '.js': '.cjs' }, format: 'cjs', metafile: true };
+  const client = { client: 'src/client/index.ts' };
+  /** @type {import('esbuild').Plugin} The MCP SDK is large, and `run` should not have to read it. */
+  const mcpApart = {
+    name: 'mcp-apart',
+    setup: ({ onResolve }) => onResolve({ filter: /\/mcp\/index\.js$/ }, () => ({ path: './mcp.cjs', external: true })),
+  };
+  const results = await Promise.all([
+    build({
+      ...options,
+      entryPoints: { ...client, cli: 'src/cli/index.ts', hook: 'src/testing/attach/hook.ts' },
+      external: ['./attach.cjs'],
+      plugins: [mcpApart],
+      supported: { 'dynamic-import': false },
+    }),
+    build({ ...options, entryPoints: { mcp: 'src/cli/mcp/index.ts' }, minify: true }),
+    build({ ...options, entryPoints: client, outExtension: { '.js': '.mjs' }, format: 'esm' }),
+  ]);
+  return results.map(({ metafile }) => metafile);
 }
 
 export async function buildPackage() {
   await rm(inRoot('dist'), { recursive: true, force: true });
+  const [table, dashboard] = await Promise.all([loadTable(), buildDashboard()]);
   /** @satisfies {import('esbuild').BuildOptions} */
   const shared = {
     absWorkingDir: root,
     bundle: true,
     platform: 'node',
     target: 'node20',
-    define: await buildConstants(),
+    define: await buildConstants(table, dashboard.page),
     // Any other package is bundled, so that an app gains no dependency for it.
     external: ['electron', ...Object.keys(manifest.dependencies)],
   };
-  const metafiles = [];
+  const metafiles = [dashboard.metafile];
   for (const name of ENTRY_POINTS) metafiles.push(await buildEntryPoint(shared, name));
-  metafiles.push(await buildCommand(shared));
+  metafiles.push(...(await buildOutsiders(shared)));
   await writeFile(inRoot('dist/testing/LICENSES.txt'), await licencesOf(metafiles));
 
   const tsc = inRoot('node_modules/typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--project', inRoot('tsconfig.build.json')], { stdio: 'inherit' });
+  await writeFile(inRoot('dist/client/routeMethods.d.ts'), routeMethodsDeclaration(table));
   // One set of types, marked as CommonJS, serves both formats. Two would give an app two `Register` interfaces.
   await writeFile(inRoot('dist/package.json'), '{ "type": "commonjs", "sideEffects": false }\n');
 }

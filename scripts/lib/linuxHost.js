@@ -33,6 +33,16 @@ export function requireWindowManager() {
   if (missing.length > 0) install(`The tests need ${missing.join(' and ')}`, () => ['xvfb', 'openbox']);
 }
 
+/** The path of a Chromium or Chrome, for the dashboard's tests. */
+export function requireBrowser() {
+  const find = () =>
+    spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser || command -v google-chrome'], {
+      encoding: 'utf8',
+    }).stdout?.trim();
+  if (!process.env.CHROME_PATH && !find()) install('The tests need Chromium, or CHROME_PATH', () => ['chromium']);
+  return process.env.CHROME_PATH || find();
+}
+
 /**
  * @param {string} need
  * @param {() => string[]} packages Asked once the package lists are there.

@@ -1,40 +1,9 @@
-import { build } from 'esbuild';
-import { createRequire } from 'node:module';
-import { compileFunction } from 'node:vm';
 import { format, resolveConfig } from 'prettier';
 import { z } from 'zod';
-import { inRoot, root } from './paths.js';
+import { loadTable } from './operationsTable.js';
+import { inRoot } from './paths.js';
 
 export const REFERENCE_PATH = inRoot('docs/routes.md');
-
-/**
- * @typedef {typeof import('../../src/testing/operations/index.js')
- *   & typeof import('../../src/testing/operations/operation.js')
- *   & typeof import('../../src/testing/operations/inputs.js')
- *   & typeof import('../../src/testing/operations/exampleLine.js')} Table
- */
-
-/**
- * Loads the operations table in plain Node. Only their handlers use Electron, and none is called.
- * @returns {Promise<Table>}
- */
-async function loadTable() {
-  const contents = ['index', 'operation', 'inputs', 'exampleLine']
-    .map((name) => `export * from './src/testing/operations/${name}.ts';`)
-    .join('');
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: root },
-    bundle: true,
-    platform: 'node',
-    packages: 'external',
-    write: false,
-  });
-  const module = { exports: /** @type {Table} */ ({}) };
-  const require = createRequire(import.meta.url);
-  const requireWithoutElectron = (/** @type {string} */ name) => (name === 'electron' ? {} : require(name));
-  compileFunction(outputFiles[0]?.text ?? '', ['module', 'require'])(module, requireWithoutElectron);
-  return module.exports;
-}
 
 /**
  * @param {z.ZodObject} input
@@ -56,6 +25,7 @@ export async function routeReference() {
   const sections = operations.flatMap((operation) => [
     `## \`${operation.method} ${operation.path}\``,
     `${operation.summary} ${operation.details}`,
+    `Its [name](clients.md) is \`${operation.name}\`.`,
     optionsTable(operation.input, optionNames(operation)),
     `\`\`\`sh\n${exampleLine(operation, { port: 3010, needsToken: false })}\n\`\`\``,
   ]);

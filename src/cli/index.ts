@@ -9,6 +9,8 @@ declare const PACKAGE_VERSION: string;
 const COMMANDS = new Map<string, () => Promise<(args: string[]) => Promise<void>>>([
   ['run', async () => (await import('./run.js')).run],
   ['ls', async () => (await import('./ls.js')).ls],
+  ['mcp', async () => (await import('./mcp/index.js')).mcp],
+  ['guide', async () => (await import('./guide.js')).guide],
 ]);
 
 async function main([name, ...args]: string[]): Promise<void> {

@@ -1,8 +1,5 @@
-import { forgetDeadApps, isAlive, readRecords, type AppRecord } from '../testing/apps/appRecords.js';
-import { askHolder } from '../testing/http/askHolder.js';
+import { runningApps, type RunningApp } from '../client/runningApps.js';
 import { readOptions, USAGE, UsageError } from './usage.js';
-
-type RunningApp = Omit<AppRecord, 'run'>;
 
 export async function ls(args: string[]): Promise<void> {
   const { values, rest, wantsHelp } = readOptions(args, { json: 'boolean' });
@@ -10,19 +7,6 @@ export async function ls(args: string[]): Promise<void> {
   if (rest.length > 0) throw new UsageError(`ls takes no "${rest[0]}".`);
   const apps = await runningApps();
   console.log('%s', values.json ? JSON.stringify(apps) : tableOf(apps));
-}
-
-async function runningApps(): Promise<RunningApp[]> {
-  forgetDeadApps();
-  const asked = readRecords()
-    .filter(({ pid }) => isAlive(pid))
-    .map(async ({ name, appPath, pid, port }) => {
-      // A process id can pass to another program, and so can a port.
-      const holder = await askHolder('127.0.0.1', port);
-      if (holder.kind === 'harness') return holder.pid === pid ? { name: holder.name, appPath, pid, port } : [];
-      return holder.kind === 'silent' ? { name, appPath, pid, port } : [];
-    });
-  return (await Promise.all(asked)).flat().sort((a, b) => a.port - b.port);
 }
 
 function tableOf(apps: RunningApp[]): string {

@@ -14,7 +14,13 @@ electron-dev-harness run [--port N] [--metadata FILE] [--bridge NAME] -- COMMAND
 electron-dev-harness ls [--json]
   Lists the apps that are running with the harness: name, appPath, pid and port.
 
-With DEV_HARNESS_TOKEN set for run, each request needs "Authorization: Bearer TOKEN".`;
+electron-dev-harness mcp [--port N]
+  Serves MCP on stdio, for the app of the current folder, or else the only one that is running.
+
+electron-dev-harness guide
+  Prints a short guide for coding agents. Add it to a project with: guide >> AGENTS.md
+
+With DEV_HARNESS_TOKEN set for run, each request needs "Authorization: Bearer TOKEN". mcp reads that variable too.`;
 
 export class UsageError extends Error {}
 

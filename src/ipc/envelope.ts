@@ -10,6 +10,8 @@ const DEFAULT_RECOVERY = {
 
 export type ErrorCode = keyof typeof DEFAULT_RECOVERY;
 
+export const ERROR_CODES = /* @__PURE__ */ Object.keys(DEFAULT_RECOVERY);
+
 export interface Ok<Data = unknown> {
   ok: true;
   data: Data;
@@ -43,7 +45,7 @@ export function ok(data?: unknown): Ok {
 export function fail(code: ErrorCode, detail: string, extra: { recovery?: string; data?: unknown } = {}): Fail {
   // An unknown code would not be read as an envelope, and the failure would pass for data.
   if (!isErrorCode(code)) {
-    throw new TypeError(`fail: "${code}" is not one of ${Object.keys(DEFAULT_RECOVERY).join(', ')}. (${detail})`);
+    throw new TypeError(`fail: "${code}" is not one of ${ERROR_CODES.join(', ')}. (${detail})`);
   }
   const failure: Fail = { ok: false, code, detail: String(detail), recovery: extra.recovery || DEFAULT_RECOVERY[code] };
   return extra.data === undefined ? failure : { ...failure, data: extra.data };

@@ -33,6 +33,12 @@ export function encodeName(name: string): string {
   return /(^|\/)\.\.?(\/|$)/.test(name) ? encoded : encoded.replaceAll('%2F', '/');
 }
 
+/** The body in a line such as `curlLine` writes. */
+export function bodyInCurlLine(line: string): string | undefined {
+  const [, quoted, bare] = /\s(?:-d|--data\S*) (?:'((?:'\\''|[^'])*)'|([\w.-]+))/.exec(line) ?? [];
+  return quoted?.replaceAll(`'\\''`, "'") ?? bare;
+}
+
 function quote(text: string): string {
   return /^[\w@%:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -130,7 +130,7 @@ it('the index has a curl line for each route, and the reading ones work', async 
     expect.arrayContaining(['/health', '/ipc/invoke/CHANNEL', '/control/quit']),
   );
   for (const { curl } of routes.filter(
-    ({ path }) => !/^\/control|^\/ui\/(?!snapshot|wait)|events$|logpoints$/.test(path),
+    ({ path }) => !/^\/control|^\/ui\/(?!snapshot|wait)|events$|logpoints$|json$/.test(path),
   )) {
     const line = curl
       .replace('send/CHANNEL', 'send/note')

@@ -9,6 +9,7 @@ import { remove } from '../support/launch.js';
 const IMPORTS = `
   import { defineChannels, defineMetadata, fail, ok } from 'electron-dev-harness/ipc';
   import { defineHandler, instrumentedHandleEnvelope, instrumentedOn } from 'electron-dev-harness/main';
+  import { connect, HarnessError } from 'electron-dev-harness/client';
   import { exposeBridge } from 'electron-dev-harness/preload';
   import { startTestingServer } from 'electron-dev-harness/testing';
   import { z } from 'zod';
@@ -27,6 +28,8 @@ const RIGHT = [
   `const plain = { 'notes:add': { description: 'Add.', category: 'notes', prefer: 'notes:list' } }; void startTestingServer({ channels, metadata: plain });`,
   `void startTestingServer({ channels, metadata: defineMetadata({ ping: { category: 'notes', example: { a: 1 } } }) });`,
   `void startTestingServer();`,
+  `void connect({ port: 1 }).then(async (app) => [(await app.invoke<number>('a', 1)).toFixed(), (await app.logs({ level: 'warn' })).entries[0]?.msg.trim()]);`,
+  `void connect().then((app) => [app.execute('1', { process: 'main' }), app.with({ window: 2 }).select({ selector: 'a', value: 'b' })], (error) => error instanceof HarnessError && error.recovery);`,
   `void window.api.invoke('notes:list'); window.api.send('ping', 1); window.api.on('changed', (count: number) => count)();`,
   `window.__devHarnessState = () => ({ sync: true });`,
 ];
@@ -50,6 +53,9 @@ const MISSPELT = [
 
 const WRONG_IN_ANY_APP = [
   `fail('ENOENT', 'why');`,
+  `void connect().then((app) => app.logs({ level: 'loud' }));`,
+  `void connect().then((app) => app.fill({ selector: 'a' }));`,
+  `void connect().then(async (app) => (await app.health()).prot);`,
   `defineHandler({ channel: 'notes:add', input: z.object({ text: z.string() }), handler: (_event, input) => input.txet });`,
 ];
 

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
-import { requireWindowManager, startXvfb } from '../../scripts/lib/linuxHost.js';
+import { startXvfb } from '../../scripts/lib/linuxHost.js';
 import { follow } from './launch.js';
 
 /** The environment for a display of its own, on which windows can be minimised and no other test takes the focus. */
 export async function managedDisplay(onCleanUp) {
   if (process.platform !== 'linux') return {};
-  requireWindowManager();
+
   const display = await startXvfb();
   onCleanUp(display.stop);
   const env = { ...process.env, ...display.env };

@@ -1,6 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { Failure } from '../failure.js';
+import type { Page } from '../pages/page.js';
+import type { Pages } from '../pages/pages.js';
 import { clip } from '../values/json.js';
 import { SocketOwners } from './socketOwner.js';
 
@@ -22,6 +24,22 @@ export class Guard {
     if (token) requireToken(request, token);
     else if (process.platform === 'linux') requireSameUser(await this.owners.of(request.socket));
   }
+
+  /** A browser cannot send the token for the dashboard's page, which holds nothing of the app. */
+  async admitToShell(request: IncomingMessage, token: string | undefined): Promise<void> {
+    if (!token) return this.admit(request, token);
+    requireLoopbackHost(request);
+    refuseWebPages(request);
+  }
+}
+
+/** A page can point its `<webview>` anywhere, as if a person had typed the address, and then read it and run code in it. */
+export function refuseOwnWebviews({ headers, socket }: IncomingMessage, pages: Pages): void {
+  if (headers['sec-fetch-site'] !== 'none') return;
+  const isComingHere = ({ contents, destination }: Page): boolean =>
+    contents.getType() === 'webview' && URL.parse(destination)?.port === String(socket.localPort);
+  if (!pages.all().some(isComingHere)) return;
+  throw refusal('web-page', "The request came from one of the app's webviews.", 'Open the address in a browser.');
 }
 
 /** A site that points its own name at 127.0.0.1 is same-origin to itself, and shows only here. */

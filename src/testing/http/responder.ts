@@ -9,7 +9,8 @@ import { operations } from '../operations/index.js';
 import type { CommonOptions } from '../operations/inputs.js';
 import type { Operation, Reply } from '../operations/operation.js';
 import { readBody, refuseDeclaredExcess } from './body.js';
-import { Guard } from './guard.js';
+import { dashboardPage, wantsDashboard } from './dashboard.js';
+import { Guard, refuseOwnWebviews } from './guard.js';
 import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from './identity.js';
 import { render } from './reply.js';
 import { readCommonOptions, readInput } from './requestInput.js';
@@ -88,13 +89,19 @@ export class Responder {
     const { request, response, deadline } = exchange;
     const token = this.token();
     const address = { port: request.socket.localPort ?? 0, needsToken: Boolean(token) };
+    refuseOwnWebviews(request, this.harness.pages);
+    if (wantsDashboard(request)) {
+      await this.guard.admitToShell(request, token);
+      return { ok: true, file: dashboardPage() };
+    }
     await this.guard.admit(request, token);
+    this.refuseOthersRequest(request);
     if (this.unanswered.size >= MAX_UNANSWERED)
       throw tooManyRequests(`${MAX_UNANSWERED} requests are already waiting for an answer.`);
     if (!deadline.passed) this.unanswered.add(exchange);
 
     const route = this.router.route(request.method ?? '', request.url ?? '', address);
-    const { window, timeout, maxBytes } = (exchange.options = readCommonOptions(route));
+    const { window, timeout, maxBytes, pick } = (exchange.options = readCommonOptions(route));
     deadline.ms = timeout ?? deadline.ms;
     refuseDeclaredExcess(request);
     if (request.headers.expect) response.writeContinue();
@@ -103,9 +110,29 @@ export class Responder {
 
     const { harness } = this;
     exchange.running = route.operation;
-    const reply = route.operation.handle(input, { harness, operations, address, window, timeout, maxBytes, deadline });
+    const reply = route.operation.handle(input, {
+      harness,
+      operations,
+      address,
+      window,
+      timeout,
+      maxBytes,
+      pick,
+      deadline,
+    });
     return new Deadline(deadline.remaining + BACKSTOP_MS).race(Promise.resolve(reply), () => {
       throw timedOut(`There was no answer after ${deadline.ms} ms.`, MORE_TIME, true);
+    });
+  }
+
+  /** A caller that follows one app names it, since another may have taken the port since. */
+  private refuseOthersRequest({ headers }: IncomingMessage): void {
+    if ((headers[APP_ID_HEADER.toLowerCase()] ?? this.appId) === this.appId) return;
+    throw new Failure({
+      code: 'CONFLICT',
+      reason: 'other-app',
+      detail: `This port now belongs to ${app.getName()}, and the request was meant for another app.`,
+      recovery: 'Find its port with: npx electron-dev-harness ls',
     });
   }
 
@@ -116,7 +143,7 @@ export class Responder {
     const { status, body } = reply.file ? { status: 200, ...reply.file } : render(reply, options);
     this.unanswered.delete(exchange);
     deadline.abandon();
-    response.writeHead(status, this.headersFor(body, reply.file?.type)).end(body);
+    response.writeHead(status, { ...this.headersFor(body, reply.file?.type), ...reply.file?.headers }).end(body);
   }
 
   private answerWithStream(exchange: Exchange, stream: NonNullable<Reply['stream']>): void {

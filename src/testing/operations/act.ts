@@ -11,12 +11,14 @@ import { locatorIn, requireLocator } from '../ui/locate.js';
 import { clickMenu, readMenu } from '../ui/menu/applicationMenu.js';
 import { choice, effectOptions, integer, text } from './inputs.js';
 import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
 import { list, locatorOptions, textOrNumber } from './uiInputs.js';
 
 const MAX_TYPED = 1000;
 const MAX_DISTANCE = 10_000_000;
 
 const clickOperation = defineOperation({
+  name: 'click',
   method: 'POST',
   path: '/ui/click',
   summary: 'Click an element, once it is visible, enabled and not covered.',
@@ -31,6 +33,7 @@ const clickOperation = defineOperation({
     hold: text().optional().describe('Modifier keys, such as `Control+Shift`.'),
     ...effectOptions,
   }),
+  output: outputs.action,
   example: { body: { role: 'button', name: 'Save' } },
   handle({ button, count, hold, ...input }, context) {
     const modifiers = hold ? parseChord(`${hold}+a`).modifiers : [];
@@ -39,6 +42,7 @@ const clickOperation = defineOperation({
 });
 
 const fillOperation = defineOperation({
+  name: 'fill',
   method: 'POST',
   path: '/ui/fill',
   summary: 'Replace the text of a field or an editor.',
@@ -48,11 +52,13 @@ const fillOperation = defineOperation({
     text: textOrNumber().describe('The new text. An empty one clears it.'),
     ...effectOptions,
   }),
+  output: outputs.fill,
   example: { body: { role: 'textbox', name: 'Title', text: 'Buy milk' } },
   handle: (input, context) => act(context, input, requireLocator(input), (hands) => fill(hands, input.text)),
 });
 
 const pressOperation = defineOperation({
+  name: 'press',
   method: 'POST',
   path: '/ui/press',
   summary: 'Press a key or a chord such as Control+K, or type text key by key.',
@@ -69,6 +75,7 @@ const pressOperation = defineOperation({
       .describe('Or characters to type at the caret.'),
     ...effectOptions,
   }),
+  output: outputs.press,
   example: { body: { key: 'Escape' } },
   handle({ key, text: typed, ...input }, context) {
     if ((key === undefined) === (typed === undefined)) {
@@ -80,6 +87,7 @@ const pressOperation = defineOperation({
 });
 
 const selectOperation = defineOperation({
+  name: 'select',
   method: 'POST',
   path: '/ui/select',
   summary: 'Choose an option of a <select>.',
@@ -91,21 +99,25 @@ const selectOperation = defineOperation({
     ),
     ...effectOptions,
   }),
+  output: outputs.select,
   example: { body: { selector: 'select', value: 'Dark' } },
   handle: (input, context) => act(context, input, requireLocator(input), (hands) => select(hands, input.value)),
 });
 
 const hoverOperation = defineOperation({
+  name: 'hover',
   method: 'POST',
   path: '/ui/hover',
   summary: "Move the page's mouse over an element.",
   details: 'It stays there until the next action that uses the mouse. The target may be disabled.',
   input: z.object({ ...locatorOptions, ...effectOptions }),
+  output: outputs.action,
   example: { body: { selector: 'body' } },
   handle: (input, context) => act(context, input, requireLocator(input), hover),
 });
 
 const scrollOperation = defineOperation({
+  name: 'scroll',
   method: 'POST',
   path: '/ui/scroll',
   summary: 'Scroll an element into view, or turn the wheel over it.',
@@ -118,6 +130,7 @@ const scrollOperation = defineOperation({
     to: choice(EDGES).optional().describe('Or all the way to this edge.'),
     ...effectOptions,
   }),
+  output: outputs.scroll,
   example: { body: { dy: 400 } },
   handle({ dx, dy, to, ...input }, context) {
     const hasDistance = (dx ?? dy) !== undefined;
@@ -134,16 +147,19 @@ const scrollOperation = defineOperation({
 });
 
 const listMenu = defineOperation({
+  name: 'menu',
   method: 'GET',
   path: '/ui/menu',
   summary: 'List the application menu.',
   details:
     "`data: [{ label, id?, role?, accelerator?, checked?, enabled?, visible?, items? }]`. `enabled` and `visible` appear when they are false. A window's own menu comes before the application's.",
   input: z.object({}),
+  output: outputs.menu,
   handle: async (_input, context) => ok(await readMenu(context)),
 });
 
 const clickMenuOperation = defineOperation({
+  name: 'clickMenu',
   method: 'POST',
   path: '/ui/menu',
   summary: 'Click an item of the application menu.',
@@ -154,6 +170,7 @@ const clickMenuOperation = defineOperation({
       .describe('The labels from the top down. Letter case, `&` and `…` do not matter.'),
     ...effectOptions,
   }),
+  output: outputs.menuClick,
   example: { body: { path: ['File', 'Save'] } },
   handle: (input, context) => clickMenu(context, input, input.path),
 });

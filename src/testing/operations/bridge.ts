@@ -5,24 +5,29 @@ import { listFunctions } from '../bridge/listFunctions.js';
 import { asCause } from '../causes/asCause.js';
 import { argumentList, effectOptions, text } from './inputs.js';
 import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
 
 const list = defineOperation({
+  name: 'bridge',
   method: 'GET',
   path: '/bridge',
   summary: "List the functions that the app's preload exposes to the page.",
   details:
     '`data: [{ path, channel? }]`, nested functions included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. One that used several has them all in `channels`. One that takes its channel as an argument has neither. `unread` marks a getter, in a page without isolation: it may hold functions, but is read only to call one.',
   input: z.object({}),
+  output: outputs.functions,
   handle: async (_input, { harness, window, deadline }) => ok(await listFunctions(harness.pages, { window, deadline })),
 });
 
 const call = defineOperation({
+  name: 'call',
   method: 'POST',
   path: '/bridge/call/PATH',
   summary: 'Call a function from /bridge, as the page would.',
   details:
     "The body holds the function's arguments, and the reply is its awaited result, as for `/ipc/invoke`. `meta.channel` is the channel that it used. If the handler threw, `meta.error` has the main-side stack. A callback cannot be passed: use `/test/execute` for that.",
   input: z.object({ path: text(), args: argumentList(), ...effectOptions }),
+  output: outputs.any,
   body: 'arguments',
   example: { body: { args: ['first', 2] } },
   handle: (input, { harness, window, deadline }) =>

@@ -8,8 +8,10 @@ import { callThroughPage } from '../ipcProxy.js';
 import type { CallType } from '../traffic/ipcCall.js';
 import { argumentList, choice, effectOptions, flag, text } from './inputs.js';
 import { defineOperation, type Operation } from './operation.js';
+import { outputs } from './outputs.js';
 
 const list = defineOperation({
+  name: 'channels',
   method: 'GET',
   path: '/ipc/channels',
   summary: "List the app's channels, with descriptions, arguments and examples.",
@@ -21,6 +23,8 @@ const list = defineOperation({
     described: flag().optional().describe('Only channels with, or without, a description.'),
     type: choice(CHANNEL_TYPES).optional().describe('Only this type.'),
   }),
+  output: outputs.channels,
+  answers: 'fields',
   handle(filter, { harness, address }) {
     const { catalog } = harness;
     const channels = listChannels(harness, address, filter);
@@ -40,12 +44,14 @@ const list = defineOperation({
 });
 
 const show = defineOperation({
+  name: 'channel',
   method: 'GET',
   path: '/ipc/channels/CHANNEL',
   summary: 'Show one channel, with the JSON Schema of its input.',
   details:
     '`data` is an entry of the list, with `inputSchema` where `defineHandler` has a schema. A name of more than one type lists the others in `alsoTypes`.',
   input: z.object({ channel: text() }),
+  output: outputs.channel,
   handle(input, { harness, address }) {
     const channel = harness.catalog.resolve(input.channel);
     const [type = 'invoke', ...others] = harness.catalog.typesOf(channel);
@@ -57,9 +63,10 @@ const show = defineOperation({
   },
 });
 
-function callOperation(type: CallType, docs: Pick<Operation, 'summary' | 'details' | 'example'>): Operation {
+function callOperation(type: CallType, docs: Pick<Operation, 'summary' | 'details' | 'example' | 'output'>): Operation {
   return defineOperation({
     ...docs,
+    name: type,
     method: 'POST',
     path: `/ipc/${type}/CHANNEL`,
     input: z.object({
@@ -82,6 +89,7 @@ const invoke = callOperation('invoke', {
   summary: "Invoke a channel from the page, and answer with the handler's result.",
   details:
     "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments or [was skipped](discovery.md#how-a-call-reaches-its-handler).",
+  output: outputs.any,
   example: { body: { args: ['first', 2] } },
 });
 
@@ -89,16 +97,20 @@ const send = callOperation('send', {
   summary: 'Send a message from the page, and answer once the main process has it.',
   details:
     '`data` is `{ received: true }`, with `returnValue` if a listener set one at once, as for `sendSync`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
+  output: outputs.receipt,
   example: { body: { key: 'value' } },
 });
 
 const readStats = defineOperation({
+  name: 'stats',
   method: 'GET',
   path: '/ipc/stats',
   summary: "Show calls, errors and latency for each channel, the UI's own calls included.",
   details:
     "Beside `ok`: `handlers: { CHANNEL: { calls, errors, errorRate, p50Ms, p95Ms, p99Ms, maxMs, lastError } }`. A throw or `ok: false` is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
   input: z.object({}),
+  output: outputs.stats,
+  answers: 'fields',
   handle: (_input, { harness: { stats } }) => ({
     ok: true,
     handlers: Object.fromEntries(stats.all()),
@@ -107,11 +119,14 @@ const readStats = defineOperation({
 });
 
 const resetStats = defineOperation({
+  name: 'resetStats',
   method: 'DELETE',
   path: '/ipc/stats',
   summary: 'Reset the stats.',
   details: 'Answers as `GET` would, with no handlers.',
   input: z.object({}),
+  output: outputs.stats,
+  answers: 'fields',
   handle(input, context) {
     context.harness.stats.reset();
     for (const pushed of context.harness.discovery.pushed.values()) pushed.calls = 0;
@@ -120,12 +135,14 @@ const resetStats = defineOperation({
 });
 
 const doctor = defineOperation({
+  name: 'doctor',
   method: 'GET',
   path: '/ipc/doctor',
   summary: 'Find the drift between the channels that are declared, handled, called and described.',
   details:
     '`data: { findings: [{ kind, channel, detail, recovery }] }`. [Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
   input: z.object({}),
+  output: outputs.doctor,
   handle: (_input, { harness }) =>
     ok({ findings: findDrift(harness), dropped: harness.discovery.unhandled.dropped || undefined }),
 });

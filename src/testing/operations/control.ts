@@ -8,6 +8,7 @@ import { invalid } from '../failure.js';
 import { describeWindow } from '../pages/windowList.js';
 import { flag, integer } from './inputs.js';
 import { defineOperation, type Context, type Reply } from './operation.js';
+import { outputs } from './outputs.js';
 
 const MAX_SIDE = 16_384;
 
@@ -22,12 +23,14 @@ function answeringDialogs({ harness, deadline }: Context, work: () => Promise<Re
 }
 
 const reload = defineOperation({
+  name: 'reload',
   method: 'POST',
   path: '/control/reload',
   summary: 'Reload a page, also a crashed or hung one, and answer once it is ready.',
   details:
     "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, also a webview's, an open `alert()` or `confirm()`, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails, and it has no `beforeunload` listener, is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
   input: z.object({ force }),
+  output: outputs.window,
   handle: (input, context) =>
     answeringDialogs(context, async () => {
       const { pages } = context.harness;
@@ -37,11 +40,13 @@ const reload = defineOperation({
 });
 
 const focus = defineOperation({
+  name: 'focus',
   method: 'POST',
   path: '/control/focus',
   summary: 'Show a window and give it the focus.',
   details: "`data` is the page's entry in `/dev/windows`. No other route takes the focus.",
   input: z.object({}),
+  output: outputs.window,
   async handle(_input, context) {
     const { pages } = context.harness;
     return ok(describeWindow(pages, await focusWindow(pages, context)));
@@ -49,6 +54,7 @@ const focus = defineOperation({
 });
 
 const resize = defineOperation({
+  name: 'resize',
   method: 'POST',
   path: '/control/resize',
   summary: 'Set the size of a window.',
@@ -58,6 +64,7 @@ const resize = defineOperation({
     width: integer(1, MAX_SIDE).optional().describe('The outer width. The default is to keep it.'),
     height: integer(1, MAX_SIDE).optional().describe('The outer height. The default is to keep it.'),
   }),
+  output: outputs.window,
   example: { body: { width: 1200, height: 800 } },
   async handle(size, context) {
     if (size.width === undefined && size.height === undefined) {
@@ -73,12 +80,14 @@ const resize = defineOperation({
 });
 
 const quit = defineOperation({
+  name: 'quit',
   method: 'POST',
   path: '/control/quit',
   summary: 'Quit the app, with app.quit().',
   details:
     '`data` is `{ quit: true }`, sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',
   input: z.object({ force }),
+  output: outputs.quit,
   replyOnQuit: ok({ quit: true }),
   handle: (input, context) =>
     answeringDialogs(context, () => quitApp(context.harness.pages, context.deadline, input.force)),

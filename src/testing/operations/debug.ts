@@ -14,8 +14,10 @@ import { SOURCES } from '../logs/logBuffer.js';
 import type { Json } from '../values/json.js';
 import { choice, integer, text } from './inputs.js';
 import { defineOperation, type Context } from './operation.js';
+import { outputs } from './outputs.js';
 
 const addLogpoint = defineOperation({
+  name: 'addLogpoint',
   method: 'POST',
   path: '/debug/logpoints',
   summary: 'Record an expression each time a line of your source runs, with no restart and no pause.',
@@ -25,26 +27,31 @@ const addLogpoint = defineOperation({
     line: integer(1).describe('From 1. The expression is read before the line runs.'),
     expression: text().describe('JavaScript, in the scope of that line.'),
   }),
+  output: outputs.logpoint,
   example: { body: { file: 'src/main.ts', line: 12, expression: '({ id, count })' } },
   handle: async (spec, context) => ok((await logpointsOf(context.harness).add(spec, context)).toJSON()),
 });
 
 const listLogpoints = defineOperation({
+  name: 'logpoints',
   method: 'GET',
   path: '/debug/logpoints',
   summary: 'List the logpoints, with what they have recorded.',
   details:
     '`data: [{ id, file, line, expression, process, count, hits: [{ time, value }] }]`, with the last 100 hits. A hit whose expression threw has `error`.',
   input: z.object({}),
+  output: outputs.logpoints,
   handle: (_input, { harness }) => ok(Array.from(logpointsOf(harness).all.values(), (logpoint) => logpoint.toJSON())),
 });
 
 const removeLogpoints = defineOperation({
+  name: 'removeLogpoints',
   method: 'DELETE',
   path: '/debug/logpoints',
   summary: 'Remove the logpoints.',
   details: 'Answers as `GET` would, with those that are left.',
   input: z.object({ id: integer(1).optional().describe('Only this one.') }),
+  output: outputs.logpoints,
   async handle({ id }, context) {
     const logpoints = logpointsOf(context.harness);
     const meant = [...logpoints.all.values()].filter((logpoint) => (id ?? logpoint.id) === logpoint.id);
@@ -79,6 +86,7 @@ async function functionsOf(typed: string, context: Context): Promise<unknown[]> 
 }
 
 const scopes = defineOperation({
+  name: 'scopes',
   method: 'POST',
   path: '/debug/scopes',
   summary: "Read the variables that a function or a channel's handler has captured, such as a module's cache.",
@@ -91,6 +99,7 @@ const scopes = defineOperation({
     index: integer(0).default(0).describe('Which function, for a channel that has several.'),
     name: text().optional().describe('Only this variable, at up to 1 MB in place of 2 KB.'),
   }),
+  output: outputs.scopes,
   body: 'script',
   example: { body: { channel: 'CHANNEL' } },
   async handle({ js, process, channel, index, name }, context) {

@@ -7,6 +7,7 @@ import { decodeValue } from '../http/jsonBody.js';
 import { encode } from '../values/encode.js';
 import { anyJson, choice } from './inputs.js';
 import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
 
 const MAX_QUEUED = 100;
 
@@ -36,16 +37,19 @@ const ANSWERS: Record<DialogMethod, z.ZodType> = {
 };
 
 const list = defineOperation({
+  name: 'dialogs',
   method: 'GET',
   path: '/dev/dialogs',
   summary: 'List the queued answers, and the dialogs that the harness has answered lately.',
   details:
     '`data: { queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
   input: z.object({}),
+  output: outputs.dialogs,
   handle: (_input, { harness: { dialogs } }) => ok({ queued: encode(dialogs.waiting()), recent: dialogs.recent }),
 });
 
 const queue = defineOperation({
+  name: 'queueDialog',
   method: 'POST',
   path: '/dev/dialogs',
   summary: 'Queue the answer to a native dialog that your next call will open.',
@@ -54,6 +58,7 @@ const queue = defineOperation({
     method: choice(DIALOG_METHODS).describe("Of Electron's `dialog` or of the page, or a menu's `popup`."),
     answer: anyJson().describe('What that method returns.'),
   }),
+  output: outputs.dialogs,
   example: { body: { method: 'showOpenDialog', answer: EXAMPLE_ANSWERS.showOpenDialog } },
   handle({ method, answer }, context) {
     const { dialogs } = context.harness;
@@ -79,11 +84,13 @@ const queue = defineOperation({
 });
 
 const clear = defineOperation({
+  name: 'clearDialogs',
   method: 'DELETE',
   path: '/dev/dialogs',
   summary: 'Clear the queued answers and the recent dialogs.',
   details: 'Answers as `GET` would.',
   input: z.object({}),
+  output: outputs.dialogs,
   handle(input, context) {
     context.harness.dialogs.clear();
     return list.handle(input, context);

@@ -3,8 +3,10 @@ import { runCode } from '../execute/runCode.js';
 import { SOURCES } from '../logs/logBuffer.js';
 import { choice, effectOptions, text } from './inputs.js';
 import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
 
 const execute = defineOperation({
+  name: 'execute',
   method: 'POST',
   path: '/test/execute',
   summary: 'Run JavaScript in the page, or with ?process=main in the main process, as the DevTools console would.',
@@ -15,6 +17,7 @@ const execute = defineOperation({
     process: choice(SOURCES).default('renderer').describe('Where it runs.'),
     ...effectOptions,
   }),
+  output: outputs.any,
   body: 'script',
   example: { body: { js: 'document.title' } },
   handle: (code, context) => runCode({ ...code, path: '/test/execute' }, context),

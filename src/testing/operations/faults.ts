@@ -6,6 +6,7 @@ import { MAX_TIMEOUT_MS } from '../limits.js';
 import { isJsonObject, type Json } from '../values/json.js';
 import { anyJson, integer, text } from './inputs.js';
 import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
 
 const USAGE = 'Give delayMs, and at most one of fail and reply: {"channel":"…","fail":"Disk full","times":2}.';
 
@@ -24,6 +25,7 @@ function failureFrom(given: Json | undefined): string | Fail | undefined {
 }
 
 const add = defineOperation({
+  name: 'addFault',
   method: 'POST',
   path: '/ipc/faults',
   summary: "Delay a channel, fail it or give a set reply, for the UI's calls too.",
@@ -35,6 +37,7 @@ const add = defineOperation({
     reply: anyJson().describe('What the handler is taken to have returned. It does not run.'),
     times: integer(1).optional().describe('How many calls it is for. The default is all, until it is removed.'),
   }),
+  output: outputs.fault,
   example: { body: { channel: 'CHANNEL', delayMs: 2000, times: 1 } },
   handle({ delayMs, times, ...input }, { harness: { catalog, faults } }) {
     const channel = catalog.resolve(input.channel);
@@ -54,20 +57,24 @@ const add = defineOperation({
 });
 
 const list = defineOperation({
+  name: 'faults',
   method: 'GET',
   path: '/ipc/faults',
   summary: 'List the active faults.',
   details: '`data: [{ channel, delayMs?, fail?, reply?, times?, left?, hits }]`.',
   input: z.object({}),
+  output: outputs.faults,
   handle: (_input, { harness }) => ok(harness.faults.all().map((fault) => fault.toJSON())),
 });
 
 const remove = defineOperation({
+  name: 'removeFaults',
   method: 'DELETE',
   path: '/ipc/faults',
   summary: 'Remove the faults. Calls that they are holding back go on at once.',
   details: 'Answers as `GET` would, with those that are left.',
   input: z.object({ channel: text().optional().describe("Only this channel's.") }),
+  output: outputs.faults,
   handle({ channel }, context) {
     const { catalog, faults } = context.harness;
     const hasFault = faults.all().some(({ spec }) => spec.channel === channel);

@@ -3,6 +3,7 @@ import { ok } from '../../ipc/envelope.js';
 import { LEVELS, SOURCES } from '../logs/logBuffer.js';
 import { choice, text } from './inputs.js';
 import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
 import { newest, paging, requireCursor } from './paging.js';
 
 export const logFilter = {
@@ -12,12 +13,14 @@ export const logFilter = {
 };
 
 const read = defineOperation({
+  name: 'logs',
   method: 'GET',
   path: '/dev/logs',
   summary: 'Read the logs of the main process and of every page, with errors and crashes.',
   details:
     "`data: { entries: [{ seq, time, level, source, msg, … }], cursor, dropped }`: the newest `limit` entries, oldest first. It holds main's console, pino records with their fields, page consoles, uncaught errors, preload errors, failed loads and crashes. A pino field that has the name of one of the entry's own gets a leading `_`. `dropped` counts the entries after `since` that are no longer kept, and `omitted` the matches that `limit` left out. `window` keeps to one page.",
   input: z.object({ ...paging, ...logFilter }),
+  output: outputs.logs,
   example: { path: '/dev/logs?limit=50' },
   handle({ since = 0, limit, ...filter }, { harness: { logs }, window }) {
     requireCursor(since, logs.cursor);

@@ -11,6 +11,7 @@ import { visit } from '../ui/visit.js';
 import { waitForChannel, waitForCode, waitToSee } from '../ui/wait.js';
 import { choice, flag, integer, text } from './inputs.js';
 import { defineOperation, type Context, type Reply } from './operation.js';
+import { outputs } from './outputs.js';
 import { list, locatorOptions, textOrNumber } from './uiInputs.js';
 
 function look(
@@ -26,11 +27,13 @@ function look(
 }
 
 const snapshot = defineOperation({
+  name: 'snapshot',
   method: 'GET',
   path: '/ui/snapshot',
   summary: 'Read what the page shows, as an outline with a ref for each thing that can be acted on.',
   details: `\`data: { title, text }\`. With a target it shows only that, and all matches of a selector. It is cut to ${DEFAULT_SNAPSHOT_BYTES / 1000} KB unless \`maxBytes\` says otherwise, and \`data.cut\` then says how to narrow it. See [The snapshot](ui.md#the-snapshot).`,
   input: z.object(locatorOptions),
+  output: outputs.snapshot,
   handle(input, context) {
     const locator = locatorIn(input);
     return look(context, locator, (dom) => takeSnapshot(dom, context.harness.redactor, locator, context.maxBytes));
@@ -38,6 +41,7 @@ const snapshot = defineOperation({
 });
 
 const screenshot = defineOperation({
+  name: 'screenshot',
   method: 'GET',
   path: '/ui/screenshot',
   summary: 'Take a PNG of the page or of one element, also of a hidden or minimised window.',
@@ -46,6 +50,8 @@ const screenshot = defineOperation({
     ...locatorOptions,
     maxWidth: integer(1).optional().describe('Scales a wider picture down to this many pixels.'),
   }),
+  output: outputs.any,
+  answers: 'image',
   example: { output: 'screenshot.png' },
   async handle(input, { harness, window, deadline, maxBytes }) {
     if (maxBytes)
@@ -60,6 +66,7 @@ const screenshot = defineOperation({
 });
 
 const wait = defineOperation({
+  name: 'wait',
   method: 'POST',
   path: '/ui/wait',
   summary: 'Wait until an element or a text is visible or gone, code is true, or a channel has been used.',
@@ -78,6 +85,7 @@ const wait = defineOperation({
       .describe('An invoke that has ended, a send or a push. A `*` at the end matches any rest.'),
     since: integer(0).optional().describe('For `channel`: only what came after this `cursor` of the trace.'),
   }),
+  output: outputs.wait,
   body: 'script',
   example: { body: { selector: 'body' } },
   handle({ text: shown, gone, js, channel, since, ...target }, context) {
@@ -97,6 +105,7 @@ const wait = defineOperation({
 });
 
 const anomalies = defineOperation({
+  name: 'anomalies',
   method: 'GET',
   path: '/dev/ui-anomalies',
   summary: 'Find what looks broken: cut text, covered controls, broken images, a visible undefined and more.',
@@ -106,6 +115,7 @@ const anomalies = defineOperation({
       .optional()
       .describe('Only these kinds, separated by commas.'),
   }),
+  output: outputs.anomalies,
   handle: ({ kind }, context) =>
     look(context, undefined, (dom) =>
       findAnomalies(dom, context.harness.redactor, kind?.length ? kind : ANOMALY_KINDS),

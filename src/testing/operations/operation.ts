@@ -10,7 +10,7 @@ export interface Reply {
   meta?: object;
   effects?: object;
   /** In place of JSON. */
-  file?: { type: string; body: Buffer | string };
+  file?: { type: string; body: Buffer | string; headers?: Record<string, string> };
   /** In place of a body: server-sent events, written to `output` until it closes. */
   stream?(output: Writable, lastEventId: string | undefined): void;
 }
@@ -22,10 +22,13 @@ export interface Context extends Target {
   /** The `timeout` option, if the caller gave one. */
   timeout?: number;
   maxBytes?: number;
+  pick?: string;
 }
 
-/** One route. The router, the index at `/` and the reference page are all derived from these. */
+/** One route. The router, the index at `/`, OpenAPI, the client, the MCP tools and the reference page all come from these. */
 export interface Operation<Input extends z.ZodObject = z.ZodObject> {
+  /** Of the client's method, and in OpenAPI and MCP. */
+  name: string;
   method: 'GET' | 'POST' | 'DELETE';
   /** A word in capitals stands for the input field of that name. */
   path: string;
@@ -34,6 +37,9 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   details: string;
   /** The fields of the path, the query and the body together. */
   input: Input;
+  output: z.ZodType;
+  /** In place of an envelope with `data`: the output's fields beside `ok`, the output alone, a PNG, or a stream. */
+  answers?: 'fields' | 'document' | 'image' | 'events';
   /**
    * How the body becomes input. By default it is a JSON object of fields. `arguments` reads it as a channel's
    * arguments, into `args`. `script` also takes bare JavaScript, into `js`.

@@ -4,20 +4,24 @@ import { ok } from '../../ipc/envelope.js';
 import type { Deadline } from '../deadline.js';
 import { asFailure, type Failure } from '../failure.js';
 import { MAX_TIMEOUT_MS } from '../limits.js';
+import { openApiDocument } from '../openapi/openApiDocument.js';
 import { needsReload } from '../pages/pageFailures.js';
 import { exampleLine } from './exampleLine.js';
 import { integer } from './inputs.js';
 import { defineOperation, optionNames, type Context } from './operation.js';
+import { outputs } from './outputs.js';
 
 /** How long a plain health check gives the page to show that it is not hung. */
 const GLANCE_MS = 500;
 
 const index = defineOperation({
+  name: 'routes',
   method: 'GET',
   path: '/',
   summary: 'List every route, with a curl line for each.',
-  details: 'Enough to start with no docs.',
+  details: 'Enough to start with no docs. A browser gets the [dashboard](clients.md#the-dashboard) here.',
   input: z.object({}),
+  output: outputs.index,
   handle: (_input, { operations, address }) =>
     ok({
       app: app.getName(),
@@ -38,6 +42,7 @@ const index = defineOperation({
 });
 
 const health = defineOperation({
+  name: 'health',
   method: 'GET',
   path: '/health',
   summary: 'Say which app this is, and whether a window can take calls.',
@@ -48,6 +53,7 @@ const health = defineOperation({
       .optional()
       .describe('Milliseconds to hold the reply until a window can take calls.'),
   }),
+  output: outputs.health,
   example: { path: '/health?wait=10000' },
   async handle({ wait }, context) {
     const { harness, address, deadline } = context;
@@ -86,4 +92,20 @@ async function obstacleToCalls({ harness, window }: Context, deadline: Deadline)
   }
 }
 
-export const overviewOperations = [index, health];
+const openApi = defineOperation({
+  name: 'openapi',
+  method: 'GET',
+  path: '/openapi.json',
+  summary: 'Describe every route, and each described channel, in OpenAPI 3.1.',
+  details: 'The reply is the document itself. With `pick` or `maxBytes`, it is under `data` in an envelope.',
+  input: z.object({}),
+  output: outputs.fields,
+  answers: 'document',
+  handle(_input, context) {
+    const body = `${JSON.stringify(openApiDocument(context))}\n`;
+    if (context.pick || context.maxBytes) return ok(JSON.parse(body));
+    return { ok: true, file: { type: 'application/json; charset=utf-8', body } };
+  },
+});
+
+export const overviewOperations = [index, health, openApi];

@@ -6,6 +6,7 @@ import { showEntry, traceTest } from '../traffic/readTrace.js';
 import { choice, flag, text } from './inputs.js';
 import { logFilter } from './logs.js';
 import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
 import { newest, paging, requireCursor } from './paging.js';
 
 const traceFilter = {
@@ -15,12 +16,14 @@ const traceFilter = {
 };
 
 const trace = defineOperation({
+  name: 'trace',
   method: 'GET',
   path: '/ipc/trace',
   summary: "Read the latest invokes, sends and pushes, the UI's own included, with arguments and results.",
   details:
     '`data: { entries: [{ seq, time, type, channel, window, args, result, ms }], cursor, dropped }`: the newest `limit`, oldest first. A push has the type `receive`. An entry may have `pending`, `error` or `fault`. `window` keeps to one page. See [The trace](debugging.md#the-trace).',
   input: z.object({ ...traceFilter, ...paging }),
+  output: outputs.trace,
   example: { path: '/ipc/trace?limit=20' },
   handle({ since = 0, limit, ...filter }, { harness: { trace: recorded, redactor }, window }) {
     const { cursor, oldestSeq } = recorded;
@@ -35,6 +38,7 @@ const trace = defineOperation({
 });
 
 const events = defineOperation({
+  name: 'events',
   method: 'GET',
   path: '/dev/events',
   summary: 'Follow logs and IPC as they happen, as server-sent events. Use curl -N.',
@@ -45,6 +49,8 @@ const events = defineOperation({
     ...logFilter,
     ...traceFilter,
   }),
+  output: outputs.any,
+  answers: 'events',
   example: { path: '/dev/events?timeout=2000' },
   handle: (filter, { harness, window }) => ({
     ok: true,

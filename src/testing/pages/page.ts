@@ -44,6 +44,8 @@ export class Page {
   /** As last seen. It outlasts a reload, a hang or a crash, so that the default window does not move. */
   hasBridge?: boolean;
   isBehindDialog = false;
+  /** The URL that it is on its way to, or ''. */
+  destination = '';
   private preloadError?: string;
   private loadError?: string;
   private crash?: string;
@@ -195,14 +197,18 @@ export class Page {
     const { contents } = this;
     const stopNavigating = (): void => {
       this.navigationStartedAt = undefined;
+      this.destination = '';
       this.context.changed();
     };
     // A probe that is under way may have looked too early.
     const probeAfresh = (): void => void Promise.resolve(this.probing?.answered).then(() => this.probe());
 
-    contents.on('did-start-navigation', ({ isMainFrame, isSameDocument }) => {
-      if (isMainFrame && !isSameDocument) this.navigationStartedAt = now();
+    contents.on('did-start-navigation', ({ isMainFrame, isSameDocument, url }) => {
+      if (!isMainFrame || isSameDocument) return;
+      this.navigationStartedAt = now();
+      this.destination = url;
     });
+    contents.on('did-redirect-navigation', ({ isMainFrame, url }) => isMainFrame && (this.destination = url));
     contents.on('did-stop-loading', stopNavigating);
     contents.on('did-navigate', () => this.endDocument(navigated(this.id)));
     // An error page replaces the document too, with no `did-navigate`.

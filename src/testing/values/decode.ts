@@ -53,6 +53,17 @@ export function decode(json: Json, depth = 0): unknown {
   return value;
 }
 
+/** For a reply. Previews, and values that were cut, stay as they came. */
+export function restore(json: Json): unknown {
+  if (typeof json !== 'object' || json === null) return json;
+  if (Array.isArray(json)) return json.map(restore);
+  try {
+    return Object.hasOwn(json, '$js') ? decodeTagged(json, restore) : decodeRecord(json, restore);
+  } catch {
+    return decodeRecord(json, restore);
+  }
+}
+
 function decodeTagged(tagged: JsonObject, inner: Inner): unknown {
   const { $js: name, ...fields } = tagged;
   const tag = typeof name === 'string' && Object.hasOwn(TAGS, name) && TAGS[name];

@@ -1,0 +1,40 @@
+import { build } from 'esbuild';
+import { createRequire } from 'node:module';
+import { compileFunction } from 'node:vm';
+import { root } from './paths.js';
+
+/**
+ * @typedef {typeof import('../../src/testing/operations/index.js')
+ *   & typeof import('../../src/testing/operations/operation.js')
+ *   & typeof import('../../src/testing/operations/inputs.js')
+ *   & typeof import('../../src/testing/operations/exampleLine.js')
+ *   & typeof import('../../src/testing/operations/routeSpec.js')
+ *   & typeof import('../../src/testing/channels/schemaHints.js')
+ *   & typeof import('../../src/client/shorthand.js')} Table
+ */
+
+const MODULES = [
+  ...['index', 'operation', 'inputs', 'exampleLine', 'routeSpec'].map((name) => `testing/operations/${name}`),
+  'testing/channels/schemaHints',
+  'client/shorthand',
+];
+
+/**
+ * Loads the operations table in plain Node. Only their handlers use Electron, and none is called.
+ * @returns {Promise<Table>}
+ */
+export async function loadTable() {
+  const contents = MODULES.map((path) => `export * from './src/${path}.ts';`).join('');
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: root },
+    bundle: true,
+    platform: 'node',
+    packages: 'external',
+    write: false,
+  });
+  const module = { exports: /** @type {Table} */ ({}) };
+  const require = createRequire(import.meta.url);
+  const requireWithoutElectron = (/** @type {string} */ name) => (name === 'electron' ? {} : require(name));
+  compileFunction(outputFiles[0]?.text ?? '', ['module', 'require'])(module, requireWithoutElectron);
+  return module.exports;
+}

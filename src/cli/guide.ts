@@ -1,0 +1,45 @@
+import { readOptions, USAGE, UsageError } from './usage.js';
+
+const GUIDE = `## Check changes in the running app
+
+Start it once, in the background: \`npx electron-dev-harness run -- npm run dev\`. It prints its port, 3010 here.
+\`npx electron-dev-harness ls\` lists the running apps. After each change:
+
+\`\`\`sh
+# 0. Wait until the app is ready, also after a restart.
+curl -s --retry 20 --retry-connrefused --retry-delay 1 'localhost:3010/health?wait=30000'
+
+# 1. Discover the IPC channels, with their arguments and source lines.
+curl -s 'localhost:3010/ipc/channels?search=WORD'
+
+# 2. Call one through the real page and preload. effects has the logs, pushes and state changes that it caused.
+curl -s 'localhost:3010/ipc/invoke/CHANNEL?effects=true' -d '{"args":[]}'
+
+# 3. Check the state and the errors.
+curl -s 'localhost:3010/dev/state-full?maxBytes=4000'
+curl -s 'localhost:3010/dev/logs?level=warn&limit=20'
+
+# 4. Look, and act as a person would. The window may be hidden.
+curl -s localhost:3010/ui/snapshot
+curl -s 'localhost:3010/ui/click?effects=true' -d '{"role":"button","name":"NAME"}'
+curl -s localhost:3010/ui/wait -d '{"text":"TEXT"}'
+curl -s localhost:3010/dev/ui-anomalies
+curl -s localhost:3010/ui/screenshot -o /tmp/app.png
+
+# Run code in the page, or with ?process=main in the main process.
+curl -s localhost:3010/test/execute -d '{"js":"document.title"}'
+
+# Every route, with a curl line.
+curl -s localhost:3010
+\`\`\`
+
+- A reply is \`{ok:true,data}\` or \`{ok:false,code,detail,recovery}\`. Do what \`recovery\` says.
+- Repeat a failed call only if \`mayHaveRun\` is false, or if it is safe to run twice.
+- Use \`/ui/wait\`, not sleep. Shorten a reply with \`?pick=a.b\` or \`?maxBytes=N\`.
+- Calls act on the app's real data.`;
+
+export async function guide(args: string[]): Promise<void> {
+  const { rest, wantsHelp } = readOptions(args, {});
+  if (rest.length > 0) throw new UsageError(`guide takes no "${rest[0]}".`);
+  console.log('%s', wantsHelp ? USAGE : GUIDE);
+}

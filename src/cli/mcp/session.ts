@@ -1,0 +1,114 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { Connection, type Patience } from '../../client/connection.js';
+import { badOption, HarnessError } from '../../client/harnessError.js';
+import { routes, type Input } from '../../client/routeTable.js';
+import { runningApps } from '../../client/runningApps.js';
+import { nearest } from '../../testing/nearest.js';
+import type { RouteSpec } from '../../testing/operations/routeSpec.js';
+import { isJsonObject, type Json, type JsonObject } from '../../testing/values/json.js';
+import { imageResult, resultOf, routesResult } from './results.js';
+import { callInWords, type Tool } from './tools.js';
+
+/** 20 KB, less some room for advice that grows as it is reworded. */
+const DEFAULT_MAX_BYTES = 19_500;
+/** Models scale a wider picture down anyway. */
+const DEFAULT_MAX_WIDTH = 1600;
+const DEFAULT_LISTEN_MS = 2000;
+const RESTART_MS = 5000;
+
+/** One MCP client's way to its app. */
+export class Session {
+  private connection: Connection;
+  private hasMetApp = false;
+
+  constructor(port: string | undefined) {
+    this.connection = new Connection(port);
+  }
+
+  async call(tool: Tool, given: Input, signal: AbortSignal): Promise<CallToolResult> {
+    try {
+      const { route, input } = routeOf(tool, given);
+      if (route.name === 'routes') return routesResult();
+      await this.connection.preferOwnApp();
+      // An app that was here may be restarting. Otherwise the agent should hear at once that there is none.
+      const patience = { waitMs: Number(input.wait) || (this.hasMetApp ? RESTART_MS : 0), signal };
+      const result = await this.answer(route, input, patience);
+      this.hasMetApp = true;
+      return result;
+    } catch (error) {
+      if (!(error instanceof HarnessError)) throw error;
+      const { code, reason, detail, recovery, mayHaveRun } = error;
+      return resultOf({ ok: false, code, reason, detail, recovery, mayHaveRun } as JsonObject);
+    }
+  }
+
+  private async answer(route: RouteSpec, input: Input, patience: Patience): Promise<CallToolResult> {
+    if (route.name === 'health') return this.status(route, input, patience);
+    if (route.answers === 'events') return this.collect(route, input, patience);
+    const limit = route.answers === 'image' ? { maxWidth: DEFAULT_MAX_WIDTH } : { maxBytes: DEFAULT_MAX_BYTES };
+    const reply = await this.connection.ask(route, { ...limit, ...input }, patience);
+    if (Buffer.isBuffer(reply.data)) return imageResult(reply.data);
+
+    const { reason, recovery } = reply as JsonObject;
+    // That refusal means that nothing has run.
+    const isForSend = route.name === 'invoke' && reason === 'wrong-verb' && String(recovery).includes('/ipc/send/');
+    const send = isForSend && routes.find(({ name }) => name === 'send');
+    return send ? this.answer(send, input, patience) : resultOf(reply as JsonObject, route);
+  }
+
+  private async status(route: RouteSpec, { port, ...input }: Input, patience: Patience): Promise<CallToolResult> {
+    const connection = port === undefined ? this.connection : new Connection(String(port));
+    const reply = (await connection.ask(route, input, patience)) as JsonObject;
+    this.connection = connection;
+    const otherApps = (await runningApps()).filter((app) => app.port !== connection.port);
+    return resultOf({ ...reply, ...(otherApps.length > 0 && { otherApps }) }, route);
+  }
+
+  private async collect(
+    route: RouteSpec,
+    { maxBytes = DEFAULT_MAX_BYTES, ...input }: Input,
+    patience: Patience,
+  ): Promise<CallToolResult> {
+    const events: Json[] = [];
+    let room = Number(maxBytes);
+    for await (const { event, data } of this.connection.listen(
+      route,
+      { timeout: DEFAULT_LISTEN_MS, ...input },
+      patience,
+    )) {
+      if (event === 'failure') return resultOf(data as JsonObject);
+      room -= Buffer.byteLength(JSON.stringify({ event, data })) + 1;
+      if (room < 0) return resultOf({ ok: true, data: events, cut: 'More came. Filter them, or raise maxBytes.' });
+      events.push({ event, data });
+    }
+    return resultOf({ ok: true, data: events });
+  }
+}
+
+function routeOf({ name, routes: own, chooser }: Tool, given: Input): { route: RouteSpec; input: Input } {
+  const { [chooser ?? '']: choice, options, ...rest } = given;
+  const chosen = routes.find((route) => route.name.toLowerCase() === String(choice).trim().toLowerCase());
+  const route = chooser ? own.find((candidate) => candidate === chosen) : own[0];
+  if (!route) {
+    const names = own.map((candidate) => candidate.name);
+    const advice = chosen
+      ? `Use ${callInWords(chosen)}.`
+      : `Choose one of ${nearest(String(choice), names, names.length).join(', ')}.`;
+    throw badOption(`The ${name} tool has no ${chooser} ${JSON.stringify(choice)}.`, advice);
+  }
+  if (options != null && !isJsonObject(options))
+    throw badOption('"options" must be an object.', 'Send it as one, not as text.');
+  // Models send null for what they leave out. A queued answer or a set reply may really be null.
+  const fields = [...Object.entries(rest).filter(([, value]) => value !== null), ...Object.entries(options ?? {})];
+  const input = Object.fromEntries(fields);
+  return { route, input: route.takesArguments && 'args' in input ? { ...input, args: listOf(input.args) } : input };
+}
+
+function listOf(args: unknown): unknown[] {
+  if (Array.isArray(args)) return args;
+  if (typeof args !== 'string' || !/^\s*[[{]/.test(args)) return [args];
+  throw badOption(
+    '"args" is text that looks like JSON, which could mean two things.',
+    'Send the list itself, as in "args": [{"id": 1}].',
+  );
+}

@@ -1,0 +1,82 @@
+import { didYouMean, nearest } from '../testing/nearest.js';
+import type { RouteSpec } from '../testing/operations/routeSpec.js';
+import { restore } from '../testing/values/decode.js';
+import { encode } from '../testing/values/encode.js';
+import type { Json } from '../testing/values/json.js';
+import type { Connection } from './connection.js';
+import { badOption, HarnessError, type FailureFields } from './harnessError.js';
+import { routes, type Input } from './routeTable.js';
+import { shorthandOf } from './shorthand.js';
+import type { App, Reply } from './types.js';
+
+/** Long enough for a watcher to rebuild and restart the app. */
+const RESTART_MS = 10_000;
+
+export function appOver(connection: Connection, defaults: Input = {}): App {
+  const patience = { waitMs: RESTART_MS };
+  const encoded = (input: Input): Input =>
+    Object.fromEntries(
+      Object.entries({ ...defaults, ...input })
+        .filter(([, value]) => value !== undefined)
+        .map(([key, value]) => [
+          key,
+          key === 'args' && Array.isArray(value) ? Array.from(value, encode) : encode(value),
+        ]),
+    );
+
+  async function request(route: RouteSpec, input: Input): Promise<Reply> {
+    const answer = await connection.ask(route, encoded(input), patience);
+    const reply = (
+      Buffer.isBuffer(answer.data) || route.answers === 'document' ? answer : restore(answer as Json)
+    ) as Reply;
+    if (!answer.ok) throw new HarnessError(reply as unknown as FailureFields);
+    return reply;
+  }
+
+  async function* listen(route: RouteSpec, input: Input): AsyncGenerator<object> {
+    for await (const { event, data } of connection.listen(route, encoded(input), patience)) {
+      if (event === 'failure') throw new HarnessError(data as unknown as FailureFields);
+      yield { event, data: restore(data) };
+    }
+  }
+
+  const methodFor = (route: RouteSpec) => {
+    if (route.answers === 'events') return (input: Input = {}) => listen(route, input);
+    return async (...values: unknown[]): Promise<unknown> => {
+      const { ok, ...reply } = await request(route, inputFrom(route, values));
+      return ok && 'data' in reply ? reply.data : reply;
+    };
+  };
+
+  return {
+    ...Object.fromEntries(routes.map((route) => [route.name, methodFor(route)])),
+    get port() {
+      return connection.port as number;
+    },
+    with: (options) => appOver(connection, { ...defaults, ...options }),
+    request: async (name, input = {}) => request(routeNamed(name), input),
+  } as App;
+}
+
+function inputFrom(route: RouteSpec, [first, ...rest]: unknown[]): Input {
+  if (route.takesArguments) return { [route.parameter as string]: first, args: rest };
+  const shorthand = shorthandOf(route);
+  if (shorthand && typeof first === 'string') return { ...(rest[0] as Input), [shorthand]: first };
+  if (first === undefined || (typeof first === 'object' && !Array.isArray(first))) return { ...first };
+  const names = route.options.map(({ name }) => name).join(', ');
+  throw badOption(`${route.name} takes an object of options.`, `Call it as app.${route.name}({ ${names} }).`);
+}
+
+function routeNamed(name: string): RouteSpec {
+  const answering = routes.filter(({ answers }) => answers !== 'events');
+  const route = answering.find((candidate) => candidate.name === name);
+  if (route) return route;
+  const near = nearest(
+    String(name),
+    answering.map((candidate) => candidate.name),
+  );
+  throw badOption(
+    `There is no route "${name}" with one reply.`,
+    `${didYouMean(near)}Use the name of the app's method.`,
+  );
+}

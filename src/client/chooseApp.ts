@@ -1,0 +1,58 @@
+// Which of the running apps a caller means.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { isAlive, isKept, readRecords } from '../testing/apps/appRecords.js';
+import { HarnessError } from './harnessError.js';
+import { runningApps, type RunningApp } from './runningApps.js';
+
+/** With those that are between two starts under `run`, which must not lose their callers to a neighbour. */
+export async function knownApps(): Promise<RunningApp[]> {
+  const running = await runningApps();
+  const restarting = readRecords()
+    .filter((record) => isKept(record) && !running.some(({ port }) => port === record.port))
+    .sort((a, b) => Number(isAlive(a.pid)) - Number(isAlive(b.pid)))
+    .map(({ name, appPath, pid, port }) => [port, { name, appPath, pid, port }] as const);
+  return [...running, ...new Map(restarting).values()];
+}
+
+const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
+
+/** Those in the nearest project, or in a folder that holds it, within one checkout. */
+export function appsOfFolder(apps: RunningApp[], folder: string): RunningApp[] {
+  let isNearestProject = true;
+  for (let step = real(folder); ; step = dirname(step)) {
+    const isCheckout = existsSync(join(step, '.git'));
+    const isProject = isCheckout || existsSync(join(step, 'package.json'));
+    const here = apps.filter(({ appPath }) => real(appPath) === step);
+    const below =
+      isProject && isNearestProject ? apps.filter(({ appPath }) => real(appPath).startsWith(step + sep)) : [];
+    if (here.length > 0 || below.length > 0) return here.length > 0 ? here : below;
+    if (isCheckout || step === dirname(step)) return [];
+    isNearestProject &&= !isProject;
+  }
+}
+
+export const inWords = (apps: RunningApp[]): string =>
+  apps.map(({ name, port, appPath }) => `${name} on port ${port} (${appPath})`).join(', ');
+
+export function ambiguous(apps: RunningApp[], folder: string): HarnessError {
+  return new HarnessError({
+    code: 'CONFLICT',
+    reason: 'ambiguous-app',
+    detail: `From ${folder} it is not clear which app is meant: ${inWords(apps)}.`,
+    recovery: `Name one with connect({ port: ${apps[0]?.port} }), or start in that app's folder.`,
+    mayHaveRun: false,
+    data: { apps },
+  });
+}
+
+export function notRunning(which: string, others: RunningApp[] = []): HarnessError {
+  return new HarnessError({
+    code: 'NOT_INITIALIZED',
+    reason: 'not-running',
+    detail: `${which} with the harness.${others.length > 0 ? ` Running now: ${inWords(others)}.` : ''}`,
+    recovery:
+      'Start the app in its folder, with its own command after the --: npx electron-dev-harness run -- npm run dev',
+    mayHaveRun: false,
+  });
+}

@@ -1,0 +1,121 @@
+import type { IncomingMessage } from 'node:http';
+import { createInterface } from 'node:readline';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Deadline } from '../testing/deadline.js';
+import { APP_ID_HEADER, appIdOf } from '../testing/http/identity.js';
+import type { RouteSpec } from '../testing/operations/routeSpec.js';
+import type { Json, JsonObject } from '../testing/values/json.js';
+import { ambiguous, appsOfFolder, knownApps, notRunning } from './chooseApp.js';
+import { exchange, lostOr } from './exchange.js';
+import { badOption } from './harnessError.js';
+import { requestFor, type Input } from './routeTable.js';
+import { runningApps, type RunningApp } from './runningApps.js';
+
+const RETRY_MS = 100;
+
+export interface Patience {
+  /** How long to wait for an app that is not there. Nothing has been sent meanwhile. */
+  waitMs: number;
+  signal?: AbortSignal;
+}
+
+export interface ServerEvent {
+  event: string;
+  data: Json;
+}
+
+/** The way to one app. Without a port it knows the app by its path, and follows it across restarts. */
+export class Connection {
+  private app?: RunningApp;
+  private readonly givenPort?: number;
+  private readonly folder = process.cwd();
+  private readonly token?: string;
+
+  constructor(port: number | string | undefined, token = process.env.DEV_HARNESS_TOKEN) {
+    this.givenPort = portFrom(port) ?? portFrom(process.env.DEV_HARNESS_PORT?.trim() || undefined);
+    this.token = token?.trim() || undefined;
+  }
+
+  get port(): number | undefined {
+    return this.givenPort ?? this.app?.port;
+  }
+
+  /** An app that was taken for being the only one gives way to the folder's own. */
+  async preferOwnApp(): Promise<void> {
+    if (!this.app || appsOfFolder([this.app], this.folder).length > 0) return;
+    if (appsOfFolder(await knownApps(), this.folder).length > 0) this.app = undefined;
+  }
+
+  /** The reply as it came, a failure too. A picture is under `data`. */
+  async ask(route: RouteSpec, input: Input, patience: Patience): Promise<JsonObject | { ok: true; data: Buffer }> {
+    const response = await this.open(route, input, patience);
+    const body = await buffer(response).catch((error: unknown) => Promise.reject(lostOr(error)));
+    if (response.headers['content-type'] === 'image/png') return { ok: true, data: body };
+    const reply = JSON.parse(body.toString()) as JsonObject;
+    return 'ok' in reply ? reply : { ok: true, data: reply };
+  }
+
+  /** A refusal comes as one event of the name `failure`. */
+  async *listen(route: RouteSpec, input: Input, patience: Patience): AsyncGenerator<ServerEvent> {
+    const response = await this.open(route, input, patience);
+    try {
+      let event = '';
+      for await (const line of createInterface({ input: response.on('error', () => {}) })) {
+        if (response.statusCode !== 200) yield { event: 'failure', data: JSON.parse(line) as Json };
+        else if (line.startsWith('event: ')) event = line.slice('event: '.length);
+        else if (line.startsWith('data: ')) yield { event, data: JSON.parse(line.slice('data: '.length)) as Json };
+      }
+    } catch (error) {
+      throw lostOr(error);
+    } finally {
+      response.destroy();
+    }
+  }
+
+  private async open(route: RouteSpec, input: Input, { waitMs, signal }: Patience): Promise<IncomingMessage> {
+    const request = requestFor(route, input);
+    const deadline = new Deadline(waitMs);
+    for (let isFirst = true; ; isFirst = false) {
+      if (!this.givenPort && !(isFirst && this.app)) await this.findApp();
+      const headers = this.headers();
+      const response = this.port ? await exchange(this.port, request, headers, signal) : undefined;
+      const isOtherApp = this.app && response?.headers[APP_ID_HEADER.toLowerCase()] !== headers[APP_ID_HEADER];
+      if (response && !isOtherApp) return response;
+      response?.resume();
+      if (isFirst) continue;
+      if (deadline.passed) throw notRunning(this.whatIsMissing(), await runningApps());
+      await delay(RETRY_MS, undefined, { signal });
+    }
+  }
+
+  private headers(): Record<string, string> {
+    return {
+      // Node writes a header's characters as Latin-1.
+      ...(this.token && { Authorization: `Bearer ${Buffer.from(this.token).toString('latin1')}` }),
+      ...(this.app && { [APP_ID_HEADER]: appIdOf(this.app.appPath) }),
+    };
+  }
+
+  private async findApp(): Promise<void> {
+    const { app, folder } = this;
+    const all = await knownApps();
+    const own = app ? all.filter(({ appPath }) => appPath === app.appPath) : appsOfFolder(all, folder);
+    const candidates = app || own.length > 0 ? own : all;
+    if (candidates.some(({ port }) => port === app?.port)) return;
+    if (candidates.length > 1) throw ambiguous(candidates, folder);
+    this.app = candidates[0] ?? app;
+  }
+
+  private whatIsMissing(): string {
+    if (this.givenPort) return `No app is running on port ${this.givenPort}`;
+    return this.app ? `${this.app.name} (${this.app.appPath}) is no longer running` : 'No app is running';
+  }
+}
+
+/** 0 lets an app take any port, so it names none. */
+function portFrom(given: number | string | undefined): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^\d{1,5}$/.test(String(given).trim()) && Number(given) < 65_536) return Number(given) || undefined;
+  throw badOption(`${JSON.stringify(given)} is not a port.`, 'Give a whole number up to 65535, such as 3010.');
+}

@@ -1,0 +1,70 @@
+// One request to one port.
+import { once } from 'node:events';
+import { Agent, request, type IncomingMessage } from 'node:http';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { APP_HEADER } from '../testing/http/identity.js';
+import { DEFAULT_TIMEOUT_MS } from '../testing/limits.js';
+import { HarnessError } from './harnessError.js';
+import type { HttpRequest } from './routeTable.js';
+
+/** The harness answers by its deadline, unless the main process is blocked. */
+const GRACE_MS = 5000;
+
+/** On Linux each new connection pays for the user check. An idle one does not keep the script alive. */
+const agent = new Agent({ keepAlive: true, timeout: 30_000 });
+
+/** Resolves with the reply's head, or with nothing if nobody listens. */
+export async function exchange(
+  port: number,
+  { method, path, body, allowedMs = DEFAULT_TIMEOUT_MS }: HttpRequest,
+  headers: Record<string, string>,
+  signal?: AbortSignal,
+): Promise<IncomingMessage | undefined> {
+  // The app may have closed the kept connection while this process was busy, and only a turn of the loop tells.
+  await nextTurn().then(() => nextTurn());
+  const sending = request({ host: '127.0.0.1', port, method, path, headers, agent, signal });
+  const timer = setTimeout(() => sending.destroy(blocked(allowedMs)), allowedMs + GRACE_MS);
+  try {
+    // Beside a string, Node would write the headers as UTF-8 too.
+    const [response] = (await once(sending.end(body && Buffer.from(body)), 'response')) as [IncomingMessage];
+    if (response.headers[APP_HEADER.toLowerCase()] !== undefined) return response;
+    response.destroy();
+    throw otherProgram(port);
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    if (code === 'ECONNREFUSED') return undefined;
+    throw code.startsWith('HPE_') ? otherProgram(port) : lostOr(error);
+  } finally {
+    clearTimeout(timer);
+    sending.on('error', () => {});
+  }
+}
+
+export function lostOr(error: unknown): unknown {
+  if (!/^(?:ECONNRESET|EPIPE)$/.test((error as NodeJS.ErrnoException).code ?? '')) return error;
+  return new HarnessError({
+    code: 'NOT_INITIALIZED',
+    reason: 'app-quit',
+    detail: 'The app ended before it had answered.',
+    recovery: 'Once it is running again, check whether the work took effect.',
+    mayHaveRun: true,
+  });
+}
+
+const blocked = (ms: number): HarnessError =>
+  new HarnessError({
+    code: 'RUNTIME',
+    reason: 'timeout',
+    detail: `The app has not answered, well after ${ms} ms. Its main process is blocked.`,
+    recovery: 'Look for an open dialog, a breakpoint or an endless loop in main.',
+    mayHaveRun: true,
+  });
+
+const otherProgram = (port: number): HarnessError =>
+  new HarnessError({
+    code: 'CONFLICT',
+    reason: 'other-app',
+    detail: `What listens on port ${port} is not the harness.`,
+    recovery: "Find the app's port with: npx electron-dev-harness ls",
+    mayHaveRun: false,
+  });

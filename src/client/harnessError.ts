@@ -1,0 +1,41 @@
+import type { ErrorCode } from '../ipc/envelope.js';
+
+export interface FailureFields {
+  code: ErrorCode;
+  detail: string;
+  recovery: string;
+  reason?: string;
+  mayHaveRun?: boolean;
+  data?: unknown;
+  meta?: Record<string, unknown>;
+  effects?: Record<string, unknown>;
+}
+
+/**
+ * A failure of the app's handler or of the harness.
+ *
+ * @example
+ * await app.invoke('notes:get', 7).catch(({ code, detail, recovery }) => console.log(code, detail, recovery));
+ */
+export class HarnessError extends Error implements FailureFields {
+  override readonly name = 'HarnessError';
+  declare readonly code: ErrorCode;
+  declare readonly detail: string;
+  /** What to do next. */
+  declare readonly recovery: string;
+  /** A stable word, on the harness's own failures. */
+  declare readonly reason?: string;
+  /** False only if the work has not run and never will. */
+  declare readonly mayHaveRun?: boolean;
+  declare readonly data?: unknown;
+  declare readonly meta?: Record<string, unknown>;
+  declare readonly effects?: Record<string, unknown>;
+
+  constructor(failure: FailureFields) {
+    super(`${failure.detail}\n${failure.recovery}`);
+    Object.assign(this, Object.fromEntries(Object.entries(failure).filter(([key]) => key !== 'ok')));
+  }
+}
+
+export const badOption = (detail: string, recovery: string): HarnessError =>
+  new HarnessError({ code: 'VALIDATION', reason: 'bad-option', detail, recovery, mayHaveRun: false });

@@ -1,0 +1,3 @@
+export { connect } from './connect.js';
+export { HarnessError } from './harnessError.js';
+export type { App, ConnectOptions, Reply, StateChange } from './types.js';

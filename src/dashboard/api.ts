@@ -1,0 +1,53 @@
+// The page's way to the routes. The token stays in this tab, and travels by header alone.
+import type { Fail } from '../ipc/envelope.js';
+
+const TOKEN_KEY = 'token';
+
+export type Failure = Fail & { reason?: string };
+export type Reply<Fields> = ({ ok: true } & Fields) | Failure;
+
+const UNREACHABLE: Failure = {
+  ok: false,
+  code: 'NOT_INITIALIZED',
+  reason: 'unreachable',
+  detail: 'The app does not answer.',
+  recovery: 'This page reconnects once it is running again.',
+};
+
+/** Takes `#token=…` out of the address, where the history and a screenshot would keep it. */
+export function takeTokenFromAddress(): void {
+  const token = /^#token=(.+)$/s.exec(location.hash)?.[1];
+  if (token === undefined) return;
+  // Not URLSearchParams, which would read the `+` of a base64 token as a space.
+  setToken(token.replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent));
+  history.replaceState(null, '', '/');
+}
+
+export const setToken = (token: string): void => sessionStorage.setItem(TOKEN_KEY, token.trim());
+
+export const hasToken = (): boolean => Boolean(sessionStorage.getItem(TOKEN_KEY));
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '' && value !== false);
+  const text = new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  return text ? `${path}?${text}` : path;
+}
+
+/** A picture comes under `image`. */
+export async function ask<Fields>(path: string, init: RequestInit = {}): Promise<Reply<Fields & { headers: Headers }>> {
+  const token = sessionStorage.getItem(TOKEN_KEY);
+  // A header holds bytes, not characters.
+  const headers = token
+    ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` }
+    : undefined;
+  try {
+    const response = await fetch(path, { ...init, headers });
+    const isImage = response.headers.get('Content-Type') === 'image/png';
+    const reply = isImage ? { ok: true, image: await response.blob() } : await response.json();
+    return Object.defineProperty(reply, 'headers', { value: response.headers });
+  } catch {
+    return UNREACHABLE;
+  }
+}

@@ -1,0 +1,104 @@
+import { Fragment, type VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ChannelEntry } from '../testing/channels/listing.js';
+import { bodyInCurlLine, curlLine, encodeName } from '../testing/curl.js';
+import type { Json } from '../testing/values/json.js';
+import { ask, hasToken, withQuery, type Reply } from './api.js';
+import { Check, Empty } from './parts.js';
+import { Tree } from './tree.js';
+
+interface CallFormProps {
+  entry: ChannelEntry;
+  window?: number;
+  onCalled(): void;
+}
+
+/** What was typed for each channel, which outlasts a look at another. */
+const drafts = new Map<string, string>();
+
+export function CallForm({ entry, window, onCalled }: CallFormProps): VNode {
+  const { channel, type, description, example } = entry;
+  const route = `/ipc/${type}/${encodeName(channel)}`;
+  const [body, setBody] = useState(drafts.get(route) ?? bodyInCurlLine(example ?? '') ?? '');
+  const [effects, setEffects] = useState(false);
+  const [reply, setReply] = useState<Reply<object> | 'waiting'>();
+  const [copied, setCopied] = useState('');
+
+  const path = withQuery(route, { effects, window });
+  const curl = curlLine(
+    { port: Number(location.port), needsToken: hasToken() },
+    { method: 'POST', path, body: body.trim() || undefined },
+  );
+  const call = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (reply === 'waiting') return;
+    setReply('waiting');
+    setReply(await ask(path, { method: 'POST', body }));
+    onCalled();
+  };
+  const facts = Object.entries({
+    Arguments: entry.args,
+    'Seen with': entry.observedArgs,
+    Prefer: entry.prefer,
+    Source: entry.source,
+    Handler: type !== 'receive' && !entry.hasHandler && 'none',
+  });
+
+  return (
+    <>
+      <h2>
+        <code>{channel}</code> <span class="tag">{type}</span>
+      </h2>
+      {description && <p>{description}</p>}
+      <dl>
+        {facts.map(
+          ([name, value]) =>
+            value && (
+              <Fragment key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+      {type === 'receive' ? (
+        <Empty>The main process pushes on this channel. Its messages are in the trace.</Empty>
+      ) : (
+        <form onSubmit={(event) => void call(event)}>
+          <label for="arguments">Arguments, as JSON</label>
+          <textarea
+            id="arguments"
+            rows={4}
+            spellcheck={false}
+            placeholder={'Nothing, one value, or {"args": [first, second]}'}
+            value={body}
+            onInput={({ currentTarget: { value } }) => {
+              drafts.set(route, value);
+              setBody(value);
+            }}
+            onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && void call(event)}
+          />
+          <div class="actions">
+            <button class="primary" title="Ctrl+Enter" aria-disabled={reply === 'waiting'}>
+              Call
+            </button>
+            <button type="button" onClick={() => void navigator.clipboard.writeText(curl).then(() => setCopied(curl))}>
+              {copied === curl ? 'Copied' : 'Copy as curl'}
+            </button>
+            <Check label="With effects" isOn={effects} set={setEffects} />
+          </div>
+          <pre class="curl">{curl}</pre>
+        </form>
+      )}
+      <div role="status" aria-label="Reply">
+        {reply === 'waiting' && <Empty>Waiting for the reply…</Empty>}
+        {reply && reply !== 'waiting' && (
+          <>
+            <h3 class={reply.ok ? 'good' : 'bad'}>{reply.ok ? 'Succeeded' : `Failed: ${reply.code}`}</h3>
+            <Tree value={reply as unknown as Json} openDepth={2} />
+          </>
+        )}
+      </div>
+    </>
+  );
+}

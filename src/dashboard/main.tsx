@@ -1,0 +1,134 @@
+import { render, type VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { WindowEntry } from '../testing/pages/windowList.js';
+import { hasToken, setToken, takeTokenFromAddress } from './api.js';
+import { ChannelsView } from './channelsView.js';
+import { LogsView, TraceView } from './feedViews.js';
+import { useRoute } from './hooks.js';
+import { Choice, Problem } from './parts.js';
+import { ScreenView } from './screenView.js';
+import { StateView } from './stateView.js';
+
+const VIEWS = Object.entries({
+  Channels: ChannelsView,
+  State: StateView,
+  Logs: LogsView,
+  Trace: TraceView,
+  Screen: ScreenView,
+});
+const HEARTBEAT_MS = 1000;
+
+const viewInAddress = (): number =>
+  Math.max(
+    0,
+    VIEWS.findIndex(([name]) => `#${name.toLowerCase()}` === location.hash),
+  );
+
+function Dashboard(): VNode {
+  const [view, setView] = useState(viewInAddress);
+  const [tokens, setTokens] = useState(0);
+  const [chosenWindow, chooseWindow] = useState('');
+  const { reply, failure } = useRoute<{ data: WindowEntry[] }>('/dev/windows', HEARTBEAT_MS, [tokens]);
+  const name = decodeURIComponent(reply?.headers.get('X-Harness-App') ?? 'electron-dev-harness');
+  const windows = reply?.data ?? [];
+  const window = windows.find(({ id }) => String(id) === chosenWindow)?.id;
+  const [title, View] = VIEWS[view] as (typeof VIEWS)[number];
+
+  const open = (index: number): void => {
+    history.replaceState(null, '', `#${VIEWS[index]?.[0].toLowerCase()}`);
+    setView(index);
+    document.getElementById(`tab-${index}`)?.focus();
+  };
+  useEffect(() => void (document.title = `${name} · harness`), [name]);
+  useEffect(() => {
+    addEventListener('hashchange', () => {
+      takeTokenFromAddress();
+      setView(viewInAddress());
+    });
+    addEventListener('keydown', (event) => {
+      const search = document.querySelector<HTMLElement>('[type=search]');
+      if (event.key !== '/' || !search || (event.target as Element).matches('input, textarea')) return;
+      event.preventDefault();
+      search.focus();
+    });
+  }, []);
+
+  return (
+    <>
+      <header>
+        <h1>{name}</h1>
+        <div
+          role="tablist"
+          aria-label="Views"
+          onKeyDown={({ key }) => {
+            const step = { ArrowRight: 1, ArrowLeft: VIEWS.length - 1 }[key];
+            if (step) open((view + step) % VIEWS.length);
+          }}
+        >
+          {VIEWS.map(([label], index) => (
+            <button
+              key={label}
+              id={`tab-${index}`}
+              role="tab"
+              aria-selected={index === view}
+              tabIndex={index === view ? 0 : -1}
+              onClick={() => open(index)}
+            >
+              {label}
+            </button>
+          ))}
+        </div>
+        {windows.length > 1 && (
+          <Choice
+            label="Window"
+            value={window === undefined ? '' : chosenWindow}
+            options={[
+              ['', 'Main window'],
+              ...windows.map(({ id, title: text }): [string, string] => [String(id), `${id}: ${text.slice(0, 40)}`]),
+            ]}
+            set={chooseWindow}
+          />
+        )}
+        <span role="status" class={`link ${failure ? 'bad' : 'good'}`}>
+          {failure
+            ? failure.reason === 'unreachable'
+              ? 'Reconnecting…'
+              : 'Refused'
+            : reply
+              ? 'Connected'
+              : 'Connecting…'}
+        </span>
+      </header>
+      <Problem failure={failure} />
+      {failure?.reason === 'bad-token' ? (
+        <TokenForm onGiven={() => setTokens(tokens + 1)} />
+      ) : (
+        <main aria-label={title}>
+          {reply && <View run={reply.headers.get('X-Harness-Pid') ?? ''} window={window} />}
+        </main>
+      )}
+    </>
+  );
+}
+
+function TokenForm({ onGiven }: { onGiven(): void }): VNode {
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    setToken(String(new FormData(event.currentTarget as HTMLFormElement).get('token')));
+    onGiven();
+  };
+  return (
+    <form class="padded token" onSubmit={submit}>
+      <label for="token">
+        {hasToken() ? 'That token is wrong.' : 'This app needs its token.'} Enter the value of DEV_HARNESS_TOKEN.
+      </label>
+      <div class="actions">
+        <input id="token" name="token" type="password" autocomplete="off" required />
+        <button class="primary">Connect</button>
+      </div>
+    </form>
+  );
+}
+
+takeTokenFromAddress();
+render(<Dashboard />, document.body);

@@ -1,0 +1,25 @@
+import type { IncomingMessage } from 'node:http';
+
+/** `src/dashboard`, built into one page, and the CSP that admits its script and its style. The build fills it in. */
+declare const DASHBOARD: { html: string; policy: string };
+
+/** curl accepts anything, and gets the index. */
+export function wantsDashboard({ method, url = '', headers }: IncomingMessage): boolean {
+  return (
+    (method === 'GET' || method === 'HEAD') &&
+    /^\/+(?:\?|$)/.test(url) &&
+    /\btext\/html\b(?!;\s*q=0(?![.\d]))/i.test(headers.accept ?? '')
+  );
+}
+
+/** The page is an empty shell. All that it shows, it asks the routes for. */
+export const dashboardPage = (): { type: string; body: string; headers: Record<string, string> } => ({
+  type: 'text/html; charset=utf-8',
+  body: DASHBOARD.html,
+  headers: {
+    'Content-Security-Policy': DASHBOARD.policy,
+    // No other window may keep a handle on this one.
+    'Cross-Origin-Opener-Policy': 'same-origin',
+    'Referrer-Policy': 'no-referrer',
+  },
+});

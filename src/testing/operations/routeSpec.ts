@@ -1,0 +1,51 @@
+// An operation as plain JSON, for what runs outside the app or describes it.
+import { z } from 'zod';
+import type { JsonSchema } from '../channels/schemaHints.js';
+import { optionNames, pathParts, type Operation } from './operation.js';
+
+export interface OptionSpec {
+  name: string;
+  required: boolean;
+  schema: JsonSchema;
+}
+
+export interface RouteSpec extends Pick<Operation, 'name' | 'method' | 'path' | 'summary' | 'answers'> {
+  /** The input field that is the path's word in capitals. */
+  parameter?: string;
+  takesArguments: boolean;
+  options: OptionSpec[];
+}
+
+export function optionSpecs(input: z.ZodObject, names: string[]): OptionSpec[] {
+  return names.map((name) => {
+    const field = input.shape[name] as z.ZodType;
+    const schema = plainSchema(field);
+    if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+    // The links lead to pages of the docs.
+    const description = schema.description && withoutLinks(schema.description);
+    return { name, required: !field.safeParse(undefined).success, schema: { ...schema, description } };
+  });
+}
+
+export function plainSchema(type: z.ZodType, io: 'input' | 'output' = 'output'): JsonSchema {
+  const schema = z.toJSONSchema(type, { unrepresentable: 'any', io });
+  delete schema.$schema;
+  return schema;
+}
+
+export const withoutLinks = (markdown: string): string =>
+  markdown.replace(/ See \[[^\]]*\]\([^)]*\)\./g, '').replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
+
+export function routeSpec(operation: Operation): RouteSpec {
+  const { name, method, path, summary, answers, body, input } = operation;
+  return {
+    name,
+    method,
+    path,
+    summary,
+    answers,
+    parameter: pathParts(operation).parameter,
+    takesArguments: body === 'arguments',
+    options: optionSpecs(input, optionNames(operation)),
+  };
+}

@@ -1,0 +1,170 @@
+import { exec } from 'node:child_process';
+import { promisify } from 'node:util';
+import { chromium } from 'playwright';
+import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { forWholeFile, freePort } from '../support/launch.js';
+import { plainMain, runApp, sharedRun } from '../support/run.js';
+
+const MARKUP = '<img src=x onerror=globalThis.pwned=1>';
+
+const shared = forWholeFile(async (onCleanUp) => {
+  const browser = await chromium.launch({ executablePath: inject('browser'), args: ['--disable-gpu'] });
+  onCleanUp(() => browser.close());
+  return { browser };
+});
+
+async function openDashboard(port, rest = '') {
+  const context = await shared.browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  const requested = [];
+  const errors = [];
+  page.on('request', (request) => requested.push(request.url())).on('pageerror', (error) => errors.push(error));
+  const response = await page.goto(`http://localhost:${port}/${rest}`);
+  const open = (name) => page.getByRole('tab', { name }).click();
+  return {
+    page,
+    response,
+    requested,
+    errors,
+    open,
+    text: (selector = 'main') => expect.poll(() => page.locator(selector).innerText()),
+  };
+}
+
+describe('the dashboard of an app with 1,000 channels', () => {
+  const app = sharedRun({
+    options: ['--metadata', 'metadata.json'],
+    files: {
+      'metadata.json': { echo: { description: `Repeat it ${MARKUP}`, example: ["it's"], prefer: 'count' } },
+      'index.html': `<title>x</title><p>undefined ${MARKUP.replace('<', '&lt;')}</p>`,
+      ...plainMain(`
+        for (let index = 0; index < 1000; index++) ipcMain.handle('channel-' + index, () => index);
+        ipcMain.handle(${JSON.stringify(MARKUP)}, (_event, value) => value);
+        ipcMain.handle('held', () => new Promise((resolve) => (globalThis.release = resolve)));
+        await openWindow();`),
+    },
+  });
+
+  it('searches, calls a channel and shows it in the trace, by keyboard alone', async () => {
+    const { page, text, requested, errors } = await openDashboard(app.port);
+    await page.getByRole('option').first().waitFor();
+    await page.keyboard.press('/');
+    await page.keyboard.type('CHANNEL-99');
+    await expect.poll(() => page.getByRole('option').count()).toBe(11);
+    await page.keyboard.press('ArrowDown');
+    await text('h2').toContain('channel-990');
+    await page.keyboard.press('Enter');
+    await page.keyboard.type('{"args":["marker"]}');
+    await page.keyboard.press('Control+Enter');
+    await text('[aria-label=Reply]').toMatch(/Succeeded.*data 990/s);
+    await page.locator('[aria-selected=true] .p50').waitFor();
+
+    await page.getByRole('tab', { selected: true }).focus();
+    for (let presses = 0; presses < 2; presses++) await page.keyboard.press('ArrowLeft');
+    await text().toMatch(/channel-990 \("marker"\) → 990/);
+    expect([errors, requested.filter((url) => !url.includes(`//localhost:${app.port}/`))]).toEqual([[], []]);
+  });
+
+  it('starts from the example, shows what to prefer, and copies a curl line that works', async () => {
+    const { page, text } = await openDashboard(app.port);
+    await page.getByRole('searchbox').fill('repeat');
+    await text('[role=listbox]').toContain('Prefer count');
+    await page.getByRole('button', { name: 'Copy as curl' }).click();
+    await page.getByRole('button', { name: 'Copied' }).waitFor();
+    const { stdout } = await promisify(exec)(await page.evaluate(() => navigator.clipboard.readText()));
+    expect(JSON.parse(stdout).data).toEqual(["it's"]);
+    await page.getByLabel('Arguments').fill('{oops');
+    await page.getByRole('button', { name: 'Call' }).click();
+    await text('[aria-label=Reply]').toContain('need double quotes');
+  });
+
+  it("shows the app's text as text in every view", async () => {
+    const { page, open, text, errors } = await openDashboard(app.port);
+    await app.invoke(MARKUP, MARKUP);
+    await app.inPage(`console.log(${JSON.stringify(MARKUP)}); __devHarnessState = () => ${JSON.stringify(MARKUP)}`);
+    await page.getByRole('searchbox').fill('<img');
+    await text().toContain(MARKUP);
+    for (const view of ['State', 'Logs', 'Trace', 'Screen']) {
+      await open(view);
+      await text().toContain(view === 'Screen' ? MARKUP.slice(0, 20) : MARKUP);
+      expect(await page.evaluate(() => [globalThis.pwned, document.querySelector('img:not([src^=blob])')])).toEqual([
+        undefined,
+        null,
+      ]);
+    }
+    await expect.poll(() => page.getByRole('img').evaluate((image) => image.naturalWidth)).toBe(800);
+    expect(errors).toEqual([]);
+  });
+
+  it('keeps a bounded list under a flood of logs, and finishes a pending call', async () => {
+    const { page, open, text } = await openDashboard(app.port, '#logs');
+    await app.inMain(`{ const { write } = process.stdout; process.stdout.write = () => true;
+      for (let line = 1; line <= 20_000; line++) console.log('flood', line); process.stdout.write = write; }`);
+    await text().toContain('flood 20000');
+    expect(await page.locator('details').count()).toBe(300);
+    await page.getByRole('searchbox').fill('flood 16001');
+    await text().toContain('flood 16001');
+
+    await open('Trace');
+    const held = app.invoke('held');
+    await text().toContain('pending');
+    await app.inMain('release("at last")');
+    await held;
+    await text().toMatch(/held \(\) → "at last"/);
+  });
+
+  it('is served to browsers alone, under a strict policy', async () => {
+    const headers = (await openDashboard(app.port)).response.headers();
+    expect(headers['content-security-policy']).toMatch(
+      /^default-src 'none'; script-src 'sha256-[^ ]+';.*frame-ancestors 'none'/,
+    );
+    expect([headers['cross-origin-opener-policy'], headers['set-cookie']]).toEqual(['same-origin', undefined]);
+    expect((await app.get('/', { headers: { Accept: '*/*' } })).ok).toBe(true);
+  });
+
+  it("is out of reach of the app's own pages: in a frame, a pop-up or a webview", async () => {
+    const window = await app.open('openWindow', { webPreferences: { webSecurity: false, webviewTag: true } });
+    const url = `http://localhost:${app.port}/`;
+    await app.inPage(
+      `const loaded = (tag, type) => new Promise((resolve) => {
+        const element = Object.assign(document.createElement(tag), { src: '${url}' });
+        element.addEventListener(type, resolve);
+        document.body.append(element);
+      });
+      open('${url}');
+      await Promise.all([loaded('iframe', 'load'), loaded('webview', 'did-stop-loading')]); 0`,
+      window,
+    );
+    const frames = `require('electron').webContents.getAllWebContents().flatMap((contents) => contents.mainFrame.framesInSubtree)`;
+    await expect
+      .poll(() => app.inMain(`${frames}.filter((frame) => frame.url === '${url}').length`))
+      .toBeGreaterThanOrEqual(2);
+    expect(await app.inMain(`${frames}.filter((frame) => frame.origin.includes('localhost')).length`)).toBe(0);
+  });
+});
+
+it('takes a token from the address or a form, and reconnects after a restart', async () => {
+  const port = await freePort();
+  const start = (line) =>
+    runApp({
+      options: ['--port', String(port)],
+      env: { DEV_HARNESS_TOKEN: 'a+b/c=' },
+      files: plainMain(`console.log('${line}'); await openWindow();`),
+      waitFor: 'server',
+    });
+  const first = await start('first run');
+  const byForm = await openDashboard(port, '#logs');
+  await byForm.page.getByLabel('needs its token').fill('a+b/c=');
+  await byForm.page.keyboard.press('Enter');
+  await byForm.text().toContain('first run');
+
+  const { page, open, text, requested } = await openDashboard(port, '#token=a+b/c=');
+  await open('Logs');
+  await text().toContain('first run');
+  expect([page.url(), ...requested.slice(1)].filter((url) => url.includes('token'))).toEqual([]);
+  await first.kill();
+  await text('.link').toBe('Reconnecting…');
+  await start('second run');
+  await text().toMatch(/^(?!.*first run).*second run/s);
+});
