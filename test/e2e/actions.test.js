@@ -118,6 +118,24 @@ describe('click', () => {
     expect((await act('click', { ref: data.candidates[1].ref })).ok).toBe(true);
   });
 
+  it.each([
+    ['Zoom -', 'Zoom +'],
+    ['+1', '-1'],
+    ['C', 'C++'],
+  ])('does not take %j for %j', async (name, label) => {
+    await show(`<button>${label}</button>`);
+    expect((await act('click', { name }, BRIEF)).reason).toBe('no-element');
+  });
+
+  it('refuses a component whose button is disabled, and tells of a target that slips from under the mouse', async () => {
+    await show(`<x-button><template shadowrootmode="open"><button disabled>x</button></template></x-button>
+      <input onblur="error.hidden = false"><p id="error" hidden>Required</p><div><button>Send</button></div>`);
+    expect((await act('click', { selector: 'x-button' }, BRIEF)).reason).toBe('disabled');
+    await act('fill', { selector: 'input', text: 'a' });
+    expect((await act('click', { name: 'Send' })).data.hint).toContain('no click event');
+    expect((await act('click', { name: 'Send' })).data.hint).toBeUndefined();
+  });
+
   it('succeeds when it navigates, adds a frame or closes the window, and runs once', async () => {
     await show(
       `<a href="index.html">Away</a><button onclick="document.body.append(document.createElement('iframe'))">Add</button>`,
@@ -175,7 +193,7 @@ describe('fill', () => {
     await show(
       `<div contenteditable><p id="line">old</p><p>text</p></div><label>Age <input type="number" value="1"></label>${recording(['input'], 'e.data')}`,
     );
-    expect((await act('fill', { selector: '#line', text: 'new' })).data.value).toBe('new');
+    expect((await act('fill', { selector: '#line', text: 'new' })).data.value).toBe('new\ntext');
     expect((await act('fill', { selector: 'label', text: 42 })).data.value).toBe('42');
     expect(await seen()).toEqual(['input true new', 'input true 42']);
     expect((await act('fill', { selector: 'div', text: 'a\n\nb' })).data.value).toBe('a\n\nb');
@@ -217,13 +235,22 @@ describe('press', () => {
 
   it('types at the caret, moves the focus and submits', async () => {
     await show(
-      `<form onsubmit="sent = a.value + b.value; return false"><input id="a"><input id="b"><button>Go</button></form>`,
+      `<form onsubmit="sent = a.value + b.value; return false"><input id="a" value="Oh "><input id="b"><button>Go</button></form>`,
     );
     await act('press', { selector: '#a', text: 'Hi, é!\t+x' });
     await act('press', { key: 'Backspace' });
     await act('press', { key: 'Enter' });
-    expect(await app.inPage('sent')).toBe('Hi, é!+');
+    expect(await app.inPage('sent')).toBe('Oh Hi, é!+');
   });
+});
+
+it('types into a terminal that hides its field, and shows its lines in the snapshot', async () => {
+  await show(`<div class="xterm"><textarea class="xterm-helper-textarea" aria-label="Input" style="position:absolute;left:-999px;opacity:0"></textarea>
+    <div class="xterm-rows" aria-hidden="true"><div>$ ready</div><div id="line"></div></div></div>
+    <script>onkeypress = (event) => { line.append(event.key); event.preventDefault() }</script>`);
+  expect((await act('fill', { name: 'Input', text: 'ls' })).recovery).toContain('/ui/press');
+  await act('press', { name: 'Input', text: 'ls' });
+  expect(await snapshot()).toContain(': "$ ready\\nls"');
 });
 
 describe('select', () => {

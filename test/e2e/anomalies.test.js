@@ -80,6 +80,9 @@ it.each([
   ['unnamed-control', '<input id="t">'],
   ['unnamed-control', '<a id="t" href="#"><span style="display:inline-block;width:9px;height:9px"></span></a>Text'],
   ['leaked-value', '<p id="t">Total: $NaN</p>'],
+  ['leaked-value', '<p id="t">NaNm ago</p>'],
+  ['leaked-value', '<svg><text id="t" y="15">NaN</text></svg>'],
+  ['leaked-value', '<select id="t" aria-label="Who"><option>[object Object]</select>'],
   ['leaked-value', '<p id="t">[object Object]</p>'],
   ['leaked-value', '<input id="t" aria-label="Name" value="undefined">'],
 ])('finds %s in %s', async (kind, html) => {
@@ -91,6 +94,9 @@ const HARMLESS = {
   'an ellipsis': `<div style="${NARROW};text-overflow:ellipsis"><b>${LONG}</b></div>`,
   'a line clamp': `<p style="width:90px;display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden">${LONG}</p>`,
   'a fade': `<div style="${NARROW};mask-image:linear-gradient(90deg,#000,transparent)">${LONG}</div>`,
+  'a gradient over the cut': `<div style="position:relative;height:25px;width:90px;overflow:hidden">${LONG}<div style="position:absolute;inset:0;background:linear-gradient(#fff0,#fff)"></div></div>`,
+  'a button that is sliding in':
+    '<style>@keyframes in { from { left: -5000px } }</style><button style="position:relative;left:0;animation:in 0.5s steps(1)">In</button>',
   'a tight line': '<h1 style="line-height:1;overflow:hidden">Typography</h1>',
   'content out of a scroller': `<div style="height:40px;width:99px;overflow:auto"><p style="white-space:nowrap">${LONG}</p>${'<p><button>Go</button></p>'.repeat(9)}</div><p>Below</p>`,
   'a list that grows upwards': `<div style="height:40px;overflow:auto;display:flex;flex-direction:column-reverse">${'<button>Go</button>'.repeat(9)}</div>`,

@@ -76,6 +76,9 @@ describe.each([
     await act('click', { name: 'Go' }, { window });
     await act('wait', { text: 'Drawn' }, { window });
     expect(await snapshot({ window })).toMatch(/: "ab"\nbutton "Drawn"/);
+    await app.inPage(`document.body.style.height = '2000px'`, window);
+    for (const top of [100, 200, 300])
+      expect((await act('scroll', { dy: 100 }, { window })).data.position.top).toBe(top);
     await expect.poll(state).toEqual(before);
   });
 });
@@ -94,6 +97,14 @@ it('pictures one element, wherever it is scrolled to, and scrolls back', async (
   expect(await screenshot({ selector: '#box', maxWidth: 600 })).toMatchObject({ width: 120 });
   expect((await app.get('/ui/screenshot?selector=i')).reason).toBe('not-visible');
   expect((await app.get('/ui/screenshot?selector=div')).reason).toBe('ambiguous-target');
+});
+
+it('takes turns with an action that scrolls', async () => {
+  await show('<p id="a">a</p><div style="height:1500px"></div><button>b</button>');
+  for (let round = 0; round < 5; round++) {
+    const [picture, clicked] = await Promise.all([app.get('/ui/screenshot?selector=p'), act('click', { name: 'b' })]);
+    expect([picture.status, clicked.status]).toEqual([200, 200]);
+  }
 });
 
 it('includes the views that lie on a window, and pictures a view or a webview by itself', async () => {

@@ -61,17 +61,33 @@ it('gives a ref to plain elements that take clicks, but not to a root that only 
   ]);
 });
 
+it.each(['opacity:0', 'height:0;overflow:hidden', 'position:fixed;left:100%'])(
+  'does not pass off a toast with %s as visible',
+  async (style) => {
+    await show(`<p>Page</p><div style="${style}"><p>Saved</p></div>`);
+    expect(await snapshot()).toBe('text "Page"\ntext "Saved" [not visible]');
+    for (const condition of [{ text: 'Saved' }, { selector: 'div p' }]) {
+      expect((await act('wait', condition, { timeout: 200 })).reason).toBe('timeout');
+      expect((await act('wait', { ...condition, gone: true })).ok).toBe(true);
+    }
+  },
+);
+
 it('masks passwords, their length, and values with a secret name', async () => {
   await show(`
     <input type="password" aria-label="First" value="hunter2">
     <table><tr><th>Key<tr><td><input aria-label="API key" value="sk-12345"></table>
     <input name="password" aria-label="Revealed" value="opensesame">
+    <label><input type="checkbox"> Use <input aria-label="Token" value="hunter6"></label>
+    <input aria-label="PIN" style="-webkit-text-security:disc" value="hunter4">
     <input aria-label="Token count" value="17"><p>url?accessToken=abc123</p>`);
   const text = await snapshot();
-  expect(text).not.toMatch(/hunter2|•|sk-12345|opensesame|abc123/);
-  expect(text.match(/\[redacted\]/g)).toHaveLength(4);
+  expect(text).not.toMatch(/hunter|•|sk-12345|opensesame|abc123/);
+  expect(text.match(/\[redacted\]/g)).toHaveLength(7);
   expect(text).toContain(': "17"');
   expect((await act('fill', { name: 'First', text: 'newsecret' })).raw).not.toContain('newsecret');
+  await app.inPage('electronAPI.echo(document.querySelector("input").value)');
+  expect((await app.get('/ipc/trace')).data.entries.at(-1).args).toEqual(['[redacted]']);
 });
 
 it('sees and acts in shadow roots and in frames of the same process, whatever their origin', async () => {

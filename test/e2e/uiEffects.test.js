@@ -109,6 +109,7 @@ describe('the menu', () => {
     await click('&File > Note');
     expect(await done()).toEqual(['/b', ['note', 1]]);
     expect((await click(['File', 'Cut & Run'])).data.checked).toBe(true);
+    expect((await click(['File', 2])).data.checked).toBe(false);
 
     await app.inPage('window.old = true');
     await click(['View', 'Reload']);

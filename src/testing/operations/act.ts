@@ -23,7 +23,7 @@ const clickOperation = defineOperation({
   path: '/ui/click',
   summary: 'Click an element, once it is visible, enabled and not covered.',
   details:
-    "`data.target` has the element's `selector` and `text`. `navigated` or `closed` is added if the page went away. See [Actions](ui.md#actions).",
+    "`data.target` has the element's `selector` and `text`. `checked` is added for a checkbox or a radio button, and `navigated` or `closed` if the page went away. See [Actions](ui.md#actions).",
   input: z.object({
     ...locatorOptions,
     button: choice(Object.keys(BUTTON_BITS) as Click['button'][])
@@ -165,9 +165,11 @@ const clickMenuOperation = defineOperation({
   summary: 'Click an item of the application menu.',
   details: '`data` has its `path`, and `checked` for a checkbox. A disabled or hidden item is refused.',
   input: z.object({
-    path: list(text(), (path) => path.split(' > '))
+    path: list(z.union([text(), z.int().min(0)], { error: 'must hold labels' }), (path) => path.split(' > '))
       .refine(({ length }) => length > 0, 'must not be empty')
-      .describe('The labels from the top down. Letter case, `&` and `…` do not matter.'),
+      .describe(
+        'The labels from the top down. Letter case, `&` and `…` do not matter. A number is a place in the list, from 0.',
+      ),
     ...effectOptions,
   }),
   output: outputs.menuClick,

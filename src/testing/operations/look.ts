@@ -20,7 +20,7 @@ function look(
   read: (dom: Dom) => Promise<object>,
 ): Promise<Reply> {
   const target = { window: windowFor(pages, locator, window), deadline };
-  return visit(pages, { ...target, intent: 'look', isPatient: false }, async (dom) => ({
+  return visit(pages, { ...target, intent: 'read', isPatient: false }, async (dom) => ({
     ...ok(await read(dom)),
     meta: { window: dom.page.id },
   }));

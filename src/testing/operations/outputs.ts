@@ -93,6 +93,8 @@ const logpoint = z.object({
 
 const action = z.object({
   target: z.object({ selector: text, text: someText }).optional(),
+  checked: someFlag,
+  hint: someText,
   navigated: someFlag,
   closed: someFlag,
 });

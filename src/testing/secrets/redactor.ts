@@ -22,6 +22,7 @@ export class Redactor {
   private readonly channels = new Set<string>();
   private isSecret = secretNameTest();
   private bareSecrets: string[] = [];
+  private typedSecrets: string[] = [];
 
   add({ keys = [], channels = [] }: RedactOptions): void {
     this.keys.push(...keys);
@@ -43,6 +44,12 @@ export class Redactor {
     this.bareSecrets = [...new Set([...secrets, ...this.bareSecrets])].slice(0, MAX_BARE_SECRETS);
   }
 
+  /** Learns what the harness has typed into a password field. It is masked where it is a whole value. */
+  noteTyped(secret: string): void {
+    if (secret.length < MIN_BARE_SECRET_LENGTH) return;
+    this.typedSecrets = [...new Set([secret, ...this.typedSecrets])].slice(0, MAX_BARE_SECRETS);
+  }
+
   /** Whether to mask `value` under `key`. That a secret is unset, or a flag such as `hasPassword`, stays visible. */
   hides(key: unknown, value: unknown): boolean {
     if (typeof key !== 'string' || !this.isSecret(key)) return false;
@@ -50,6 +57,7 @@ export class Redactor {
   }
 
   text(text: string): string {
+    if (this.typedSecrets.includes(text)) return MASK;
     return maskText(this.channels.size > 0 ? this.maskChannels(text) : text, this.isSecret);
   }
 

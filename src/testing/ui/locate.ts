@@ -139,7 +139,7 @@ export class Finder {
 
   private async byRole(locator: Locator): Promise<Handle[]> {
     const role = locator.role && roleNamed(locator.role);
-    const all = everyItem(await readItems(this.dom)).filter((item) => item.handle);
+    const all = everyItem(await readItems(this.dom, this.redactor)).filter((item) => item.handle);
     const ofRole = role ? all.filter((item) => item.role === role) : all;
     const { name } = locator;
     const named = (items: Item[]): Item[] =>

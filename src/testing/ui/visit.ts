@@ -5,14 +5,18 @@ import { explainBusy } from '../debug/hangs.js';
 import { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
 import type { Pages, Target } from '../pages/pages.js';
+import { Turns } from '../turns.js';
 import { Dom, ProtocolError } from './dom.js';
 import { wakefulnessOf, type Intent } from './wake.js';
 
 const RETRY_MS = 40;
 /** The last attempt may begin just before the deadline, and should still find what is in the way. */
 const LAST_ATTEMPT_MS = 250;
-/** A window that has never been shown draws once a second. */
-const FRAME_PATIENCE_MS = 100;
+/** A view that is hidden draws nothing. */
+const FRAME_PATIENCE_MS = 200;
+
+/** A page has one mouse, one focus and one scroll position. */
+export const turns = new Turns();
 
 /** An obstacle that may pass. It is the reply if it has not by the deadline. */
 export class NotYet extends Error {
@@ -53,7 +57,7 @@ export async function visit<Result>(
       }
     }
   } catch (error) {
-    throw error instanceof Failure && intent === 'look' ? await explainBusy(pages, error) : error;
+    throw error instanceof Failure && intent !== 'act' ? await explainBusy(pages, error) : error;
   } finally {
     await Promise.all([...woken].map((page) => wakefulnessOf(page).release(woken)));
   }

@@ -36,7 +36,7 @@ async function waitInPage(
   const startedAt = now();
   return visit(
     context.harness.pages,
-    { window, deadline: context.deadline, intent: 'look', isPatient: true },
+    { window, deadline: context.deadline, intent: 'watch', isPatient: true },
     async (dom) => ({
       ...ok(await check(dom)),
       meta: { window: dom.page.id, ms: roundMs(now() - startedAt) },
@@ -57,7 +57,7 @@ export function waitToSee(context: Context, { locator, text, gone }: Condition):
     const answers = await Promise.all(
       Array.from(byFrame, ([frameId, elements]) =>
         text === undefined
-          ? dom.call(frameId, 'anyVisible', ...elements)
+          ? dom.call(frameId, 'anySeen', ...elements)
           : dom.call(frameId, 'showsText', text, ...elements),
       ),
     );

@@ -1,17 +1,21 @@
 import { Deadline } from '../deadline.js';
 import type { Page } from '../pages/page.js';
+import { ownerOf } from '../pages/placement.js';
 import { Dom } from './dom.js';
+import { keepDrawing, type Drawing } from './drawing.js';
 
-export type Intent = 'look' | 'act';
+/** To read a page as it is, to watch it draw, or to act in it. */
+export type Intent = 'read' | 'watch' | 'act';
 
-const FALL_ASLEEP_MS = 300;
+const FALL_ASLEEP_MS = 500;
 
 /**
  * A hidden page draws nothing and its timers crawl, and one without the focus has no focus events. This lends it what
  * it lacks for as long as a request needs that, while its window stays as it is.
  */
 class Wakefulness {
-  private readonly holders = new Map<object, Intent>();
+  private readonly holders = new Set<object>();
+  private drawing?: Drawing;
   private isEmulating = false;
   private hasUnthrottled = false;
   private hasActed = false;
@@ -23,7 +27,7 @@ class Wakefulness {
 
   /** Tells whether the page was asleep. */
   hold(holder: object, intent: Intent, dom: Dom): Promise<boolean> {
-    this.holders.set(holder, intent);
+    this.holders.add(holder);
     return this.inTurn(async () => {
       const { contents } = this.page;
       const isHidden = await dom.inTop('isHidden');
@@ -34,6 +38,12 @@ class Wakefulness {
         this.hasUnthrottled = true;
         contents.setBackgroundThrottling(false);
       }
+      const owner = ownerOf(contents);
+      const isOffScreen = owner && (isHidden || !owner.isVisible() || owner.isMinimized());
+      // Drawing may take a moment on the screen, which reading is not worth.
+      if (isOffScreen && (intent !== 'read' || !(isHidden || this.hasUnthrottled)))
+        this.drawing ??= keepDrawing(contents, owner);
+      await dom.deadline.race(Promise.resolve(this.drawing?.started), () => {});
       return isHidden;
     });
   }
@@ -42,10 +52,13 @@ class Wakefulness {
     this.holders.delete(holder);
     const deadline = new Deadline(FALL_ASLEEP_MS);
     const fallAsleep = async (): Promise<void> => {
-      if (this.holders.size > 0 || this.page.contents.isDestroyed()) return;
+      if (this.holders.size > 0) return;
+      await this.drawing?.stop();
+      this.drawing = undefined;
+      if (this.page.contents.isDestroyed()) return;
       // In this order: throttling alone would leave the page believing that it is shown.
       if (this.hasUnthrottled) this.page.contents.setBackgroundThrottling(true);
-      const dom = new Dom(this.page, deadline);
+      const dom = new Dom(this.page, new Deadline(FALL_ASLEEP_MS));
       if (this.isEmulating) await this.emulateFocus(false, dom).catch(() => this.emulateNoMore(dom));
       this.hasUnthrottled = this.hasActed = false;
     };

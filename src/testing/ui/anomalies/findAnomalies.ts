@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Redactor } from '../../secrets/redactor.js';
 import { Handle, type Dom } from '../dom.js';
 import { CONTROL_ROLES } from '../roles.js';
@@ -7,8 +8,12 @@ import { ANOMALY_KINDS, MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './
 const NEEDS_A_NAME = new Set([...CONTROL_ROLES, 'listbox', 'color', 'date-field', 'time-field']);
 /** Each costs a trip to the page. */
 const MAX_UNNAMED = 1000;
+/** A drawer that is sliding in is off the screen for a moment. */
+const MOTION_PATIENCE_MS = 1000;
 
 export async function findAnomalies(dom: Dom, redactor: Redactor, kinds: readonly AnomalyKind[]): Promise<object> {
+  const patience = dom.deadline.within(Math.min(MOTION_PATIENCE_MS, dom.deadline.remaining / 2));
+  while (!patience.passed && (await dom.inTop('isInMotion'))) await delay(30);
   const { parents } = await dom.frames();
   const scans = await Promise.all([...parents.keys()].map((frameId) => scanFrame(dom, frameId, kinds)));
   const found = scans.flatMap((scan) => scan.anomalies);

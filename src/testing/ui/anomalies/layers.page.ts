@@ -1,7 +1,7 @@
 // What lies on top of other things on purpose.
 import { CONTROL } from '../inspector/controls.page.js';
 import { closest, elementAt, holds, isVisible, lineageOf, shadowRootsIn } from '../inspector/tree.page.js';
-import { overlap, sizeOf } from './areas.page.js';
+import { overlap, sizeOf } from '../inspector/areas.page.js';
 
 const MODAL = 'dialog:modal, [aria-modal="true" i]';
 const DIALOG = 'dialog[open], [role="dialog"], [role="alertdialog"]';

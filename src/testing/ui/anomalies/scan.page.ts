@@ -1,11 +1,11 @@
 import { selectorOf } from '../inspector/selectors.page.js';
 import { isVisible, rootOf } from '../inspector/tree.page.js';
-import { sizeOf } from './areas.page.js';
+import { sizeOf } from '../inspector/areas.page.js';
 import { coveredControl, isPutAway, offscreenControl } from './controlRules.page.js';
 import { MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
 import { frontTest } from './layers.page.js';
 import { clippedText, leakedValue, showsText } from './textRules.page.js';
-import { walk, type Seen } from './walk.page.js';
+import { walk, type Seen } from '../inspector/walk.page.js';
 
 /** A finding's words are worked out only if it is listed. */
 type Rule = (seen: Seen) => (() => string) | undefined;
@@ -50,7 +50,8 @@ function rulesFor(unnamed: Set<Element>): Record<Exclude<AnomalyKind, 'blank-pag
     'leaked-value': leakedValue,
     'duplicate-id': duplicateIds(),
     'unnamed-control': ({ element, box, isInEditor }) =>
-      unnamed.has(element) && sizeOf(box) > 1 && !isInEditor
+      // A list that drops from a control goes by that control's name.
+      unnamed.has(element) && sizeOf(box) > 1 && !isInEditor && element.role !== 'listbox'
         ? () => `This <${element.localName}> has no text, label or aria-label, so nothing says what it does.`
         : undefined,
   };

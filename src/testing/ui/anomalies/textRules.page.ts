@@ -1,9 +1,9 @@
 import { selectorOf } from '../inspector/selectors.page.js';
 import { focusedElement } from '../inspector/tree.page.js';
-import { overlap, reachOf, sizeOf, type Span } from './areas.page.js';
-import type { Seen } from './walk.page.js';
+import { overlap, reachOf, sizeOf, type Span } from '../inspector/areas.page.js';
+import type { Seen } from '../inspector/walk.page.js';
 
-const LEAK = /(?<![\w-])(?:(?:undefined)+|NaN(?:px|ms|s)?)(?![\w-])|\[object [A-Z]\w*\]/;
+const LEAK = /(?<![\w-])(?:(?:undefined)+|NaN[a-z]{0,3})(?![\w-])|\[object [A-Z]\w*\]/;
 const CONTEXT_LENGTH = 30;
 /** Of a line's height. A font's box is taller than its letters, so a tight line loses that much and no ink. */
 const SLACK = 0.3;
@@ -18,10 +18,19 @@ function linesOf(text: Text): DOMRect[] {
 export const showsText = ({ texts, inner }: Seen): boolean =>
   texts.flatMap(linesOf).some((line) => sizeOf(overlap(line, reachOf(inner))) > 0);
 
+function hasFadeOver(clipper: Element): boolean {
+  const layers = [clipper.lastElementChild, clipper.nextElementSibling].flatMap((layer) =>
+    layer ? getComputedStyle(layer) : [],
+  );
+  return [...layers, getComputedStyle(clipper, '::before'), getComputedStyle(clipper, '::after')].some(
+    ({ position, backgroundImage }) => position === 'absolute' && backgroundImage.includes('gradient'),
+  );
+}
+
 /** An ellipsis or a fade says that there is more. Flex and grid draw no ellipsis, whatever they are told. */
 function saysSo(clipper: Element, isSideways: boolean): boolean {
   const { textOverflow, display, webkitLineClamp, maskImage } = getComputedStyle(clipper);
-  if (maskImage !== 'none' || webkitLineClamp !== 'none') return true;
+  if (maskImage !== 'none' || webkitLineClamp !== 'none' || hasFadeOver(clipper)) return true;
   return (
     (isSideways && textOverflow !== 'clip' && !/flex|grid/.test(display)) ||
     clipper.getAnimations({ subtree: true }).length > 0
@@ -29,8 +38,8 @@ function saysSo(clipper: Element, isSideways: boolean): boolean {
 }
 
 export function clippedText(seen: Seen): (() => string) | undefined {
-  const { texts, inner, isInEditor, beyond } = seen;
-  if (isInEditor || beyond || (!inner.x.clipper && !inner.y.clipper)) return undefined;
+  const { element, texts, inner, isInEditor, beyond } = seen;
+  if (isInEditor || beyond || element instanceof SVGElement || (!inner.x.clipper && !inner.y.clipper)) return undefined;
   const lines = texts.flatMap(linesOf);
   const lost = ({ clipper, start, end }: Span, edges: (line: DOMRect) => [number, number]): number =>
     !clipper
@@ -63,12 +72,18 @@ export function clippedText(seen: Seen): (() => string) | undefined {
 export function leakedValue(seen: Seen): (() => string) | undefined {
   const { element, texts, isInCode, beyond } = seen;
   if (isInCode || beyond) return undefined;
-  const text = element instanceof HTMLInputElement ? textOfField(element) : texts.map(({ data }) => data).join(' ');
+  const text =
+    element instanceof HTMLInputElement
+      ? textOfField(element)
+      : [...texts.map(({ data }) => data), ...chosenLabelsOf(element)].join(' ');
   const leak = LEAK.exec(text);
   if (!leak || (texts.length > 0 && !showsText(seen))) return undefined;
   const around = text.slice(Math.max(0, leak.index - CONTEXT_LENGTH), leak.index + leak[0].length + CONTEXT_LENGTH);
   return () => `It shows ${JSON.stringify(around.replace(/\s+/g, ' ').trim())}.`;
 }
+
+const chosenLabelsOf = (element: Element): string[] =>
+  element instanceof HTMLSelectElement ? Array.from(element.selectedOptions, ({ label }) => label) : [];
 
 /** A person may type those words too, so a field's value counts only if it is nothing else. */
 function textOfField(field: HTMLInputElement): string {

@@ -8,19 +8,16 @@ import { Failure } from '../../failure.js';
 import type { Harness } from '../../harness.js';
 import type { Context, Reply } from '../../operations/operation.js';
 import { roundMs } from '../../traffic/stats.js';
-import { Turns } from '../../turns.js';
+
 import { ProtocolError, type Dom, type Handle } from '../dom.js';
 import type { Obstacle, Point } from '../inspector/aim.page.js';
 import { Finder, windowFor, type Locator } from '../locate.js';
-import { nextFrames, NotYet, visit } from '../visit.js';
+import { nextFrames, NotYet, turns, visit } from '../visit.js';
 import { blocked, reach } from './reach.js';
 import { beginAction } from './standIns.js';
 
 /** Long enough for most handlers, so that the next snapshot shows the result. */
 const CALLS_PATIENCE_MS = 500;
-
-/** There is one mouse and one focus for each page. */
-const turns = new Turns();
 
 /** Runs an action, again and again until its target can take it. */
 export function act(
@@ -107,7 +104,11 @@ export class Hands {
       this.hasActed = true;
       beginAction(this.harness, cause, dom.page);
       await input();
-      if (guarded && (await dom.call(guarded.frameId, 'gesture')).missed) {
+      const gesture = guarded && (await dom.call(guarded.frameId, 'gesture'));
+      if (gesture?.slipped)
+        this.report.hint =
+          'The target moved while the button was down, so it got no click event. Click again if it needs one.';
+      if (guarded && gesture?.missed) {
         this.hasActed = hadActed;
         await this.reach(guarded);
         throw this.notYet({ reason: 'covered', how: 'moves away, or is covered, as the mouse comes to it' });

@@ -34,6 +34,7 @@ export async function click(hands: Hands, how: Click): Promise<void> {
   }
   const point = await hands.reach(element);
   await hands.perform(() => clickMouse(dom, point, how), element);
+  hands.report.checked = await dom.on(element, 'isChecked');
 }
 
 /** A disabled button may well have a tooltip. */

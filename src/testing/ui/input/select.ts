@@ -9,11 +9,11 @@ import { NotYet } from '../visit.js';
 import { clickMouse, pressChord } from './devices.js';
 import type { Hands } from './hands.js';
 import { parseChord } from './keys.js';
-import { findField, focus } from './typing.js';
+import { fieldOf, focus } from './typing.js';
 
 export async function select(hands: Hands, values: string[]): Promise<void> {
   const { dom, locator = {} } = hands;
-  const field = await findField(hands);
+  const field = await fieldOf(hands, await hands.find());
   if ((await dom.on(field, 'kindOf')) !== 'select') {
     throw invalid(
       'wrong-action',

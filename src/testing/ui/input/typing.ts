@@ -12,8 +12,7 @@ import { chordTyping, parseChord, type Chord } from './keys.js';
 
 const MAX_VALUE_SHOWN = 200;
 
-export async function findField(hands: Hands): Promise<Handle> {
-  const element = await hands.find();
+export async function fieldOf(hands: Hands, element: Handle): Promise<Handle> {
   return (await hands.dom.find(element.frameId, 'editable', element))?.[0] ?? element;
 }
 
@@ -30,7 +29,9 @@ export async function focus({ dom, locator = {} }: Hands, element: Handle): Prom
 
 export async function fill(hands: Hands, text: string): Promise<void> {
   const { dom, locator = {}, harness } = hands;
-  const field = await findField(hands);
+  const element = await hands.find();
+  const field = await fieldOf(hands, element);
+  const part = (await dom.on(element, 'isPartOfEditor')) ? element : undefined;
   const kind = await dom.on(field, 'kindOf');
   if (kind === 'select' || kind === 'other') {
     throw invalid(
@@ -38,10 +39,10 @@ export async function fill(hands: Hands, text: string): Promise<void> {
       `The target ${inWords(locator)} is not a text field or an editor.`,
       kind === 'select'
         ? 'Use POST /ui/select, with {"value":"…"}.'
-        : 'Name the field itself. Or click it, and type with {"text":"…"} to POST /ui/press.',
+        : 'Name the field itself. A terminal, or an editor that draws its own text, takes {"text":"…"} from POST /ui/press, after {"key":"Mod+A"} to replace all.',
     );
   }
-  await hands.reach(field);
+  await hands.reach(part ?? field);
   if (kind === 'readonly') throw hands.notYet({ reason: 'not-editable', how: 'is read-only' });
   if (!(await dom.on(field, 'accepts', text))) {
     throw invalid(
@@ -52,15 +53,16 @@ export async function fill(hands: Hands, text: string): Promise<void> {
   }
 
   await focus(hands, field);
+  if ((await dom.on(field, 'contentOf')).isDotted) harness.redactor.noteTyped(text);
   await hands.perform(async () => {
     if (kind === 'picked') return dom.on(field, 'setValue', text);
     // An editor draws only a part of its text, so only it can select all.
-    await (kind === 'rich' ? pressChord(dom, parseChord('Mod+A')) : dom.on(field, 'selectText'));
+    await (kind === 'rich' && !part ? pressChord(dom, parseChord('Mod+A')) : dom.on(part ?? field, 'selectText'));
     if (text) await dom.send('Input.insertText', { text });
     else await pressChord(dom, parseChord('Delete'));
   });
-  const { value, names } = await dom.on(field, 'contentOf');
-  const isSecret = value && names.some((name) => harness.redactor.hides(name, value));
+  const { value, names, isDotted } = await dom.on(field, 'contentOf');
+  const isSecret = value && (isDotted || names.some((name) => harness.redactor.hides(name, value)));
   hands.report.value = isSecret ? MASK : clip(harness.redactor.text(value), MAX_VALUE_SHOWN);
 }
 
@@ -90,7 +92,7 @@ export async function press(hands: Hands, chord: Chord): Promise<void> {
 
 async function focusTarget(hands: Hands): Promise<void> {
   if (!hands.locator) return;
-  const element = await findField(hands);
+  const element = await fieldOf(hands, await hands.find());
   await hands.reach(element);
   if (!/^(?:html|body)$/.test(await hands.dom.on(element, 'selectorOf'))) await focus(hands, element);
 }

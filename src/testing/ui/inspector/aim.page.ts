@@ -1,5 +1,5 @@
 // Where the mouse can reach an element, or why it cannot.
-import { CONTROL, isDisabled, labelsOf } from './controls.page.js';
+import { CONTROL, isDisabled, standInsFor } from './controls.page.js';
 import { inWords, selectorOf } from './selectors.page.js';
 import { boxesOf, closest, elementAt, holds, isVisible, lineageOf, rootOf } from './tree.page.js';
 
@@ -24,6 +24,7 @@ export type Aim = { point: Point } | { obstacle: Obstacle };
 
 const SPOTS = [0.5, 0.2, 0.8];
 
+const DISABLED: Obstacle = { reason: 'disabled', how: 'is disabled' };
 const OUT_OF_REACH: Obstacle = { reason: 'not-visible', how: 'is not visible: scrolling does not bring it into view' };
 
 /** The middle first, of the part that is in the viewport. */
@@ -37,14 +38,16 @@ export function pointsIn({ left, top, right, bottom }: Pick<DOMRect, 'left' | 't
 /** A click on a label goes to its field, and one on an icon that ignores the mouse goes to the button around it. */
 export function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
-  if ([element, ...labelsOf(element)].some((part) => holds(part, hit))) return true;
+  if ([element, ...standInsFor(element)].some((part) => holds(part, hit))) return true;
   return getComputedStyle(element).pointerEvents === 'none' && hit === closest(element, CONTROL);
 }
 
 export function aim(element: Element, needsEnabled: boolean, scroll: boolean): Aim {
-  const parts = [element, ...labelsOf(element)].filter(isVisible);
+  const standIns = standInsFor(element).filter(isVisible);
+  const isSpeck = standIns.length > 0 && boxesOf(element).every(({ width, height }) => width <= 2 || height <= 2);
+  const parts = isSpeck || !isVisible(element) ? standIns : [element, ...standIns];
   if (!parts[0]) return { obstacle: { reason: 'not-visible', how: `is not visible: ${whyHidden(element)}` } };
-  if (needsEnabled && isDisabled(element)) return { obstacle: { reason: 'disabled', how: 'is disabled' } };
+  if (needsEnabled && isDisabled(element)) return { obstacle: DISABLED };
   if (scroll) parts[0].scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
 
   const tries = parts
@@ -58,6 +61,8 @@ export function aim(element: Element, needsEnabled: boolean, scroll: boolean): A
     return !control || holds(control, element);
   };
   const best = good.find(({ hit }) => isOwn(hit as Element)) ?? good[0];
+  // A component's own button is inside it.
+  if (needsEnabled && best && isDisabled(best.hit as Element)) return { obstacle: DISABLED };
   return best ? { point: best.point } : { obstacle: obstacleAt(element, tries[0]?.hit) };
 }
 

@@ -1,6 +1,6 @@
 // Text fields and lists of options.
 import { editorText, type Piece } from '../editorText.js';
-import { fieldOf } from './controls.page.js';
+import { fieldOf, SELF_DRAWN } from './controls.page.js';
 import { closest, focusedElement, holds, rootOf } from './tree.page.js';
 
 const TYPED = /^(?:text|search|url|tel|email|password|number)$/;
@@ -22,6 +22,7 @@ export function editable(element: Element): Element[] {
 export function kindOf(field: Element): FieldKind {
   if (field instanceof HTMLSelectElement) return 'select';
   if (isEditor(field)) return 'rich';
+  if (closest(field, SELF_DRAWN) && field.matches('textarea')) return 'other';
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return 'other';
   if (field.type !== 'textarea' && !TYPED.test(field.type) && !PICKED.test(field.type)) return 'other';
   if (field.readOnly) return 'readonly';
@@ -35,12 +36,25 @@ export function takeFocus(element: Element): boolean {
     const focused = focusedElement(rootOf(field));
     return focused !== null && holds(field, focused);
   };
-  if (!hasFocus() || !document.hasFocus()) field.focus({ preventScroll: true });
+  const hadFocus = hasFocus();
+  if (!hadFocus || !document.hasFocus()) field.focus({ preventScroll: true });
+  // The caret would be at the start.
+  if (!hadFocus && hasFocus() && /typed|rich/.test(kindOf(field)))
+    getSelection()?.modify('move', 'forward', 'documentboundary');
   return hasFocus();
 }
 
-export function selectText(field: Element): void {
-  (field as HTMLInputElement).select();
+/** All of a field, or one part of an editor. */
+export function selectText(element: Element): void {
+  if (isEditor(element)) getSelection()?.selectAllChildren(element);
+  else (element as HTMLInputElement).select();
+}
+
+export const isPartOfEditor = (element: Element): boolean => isEditor(element) && editable(element)[0] !== element;
+
+export function isChecked(element: Element): boolean | undefined {
+  const field = fieldOf(element);
+  return field instanceof HTMLInputElement && /checkbox|radio/.test(field.type) ? field.checked : undefined;
 }
 
 /** Whether the field would keep this text, as a date field keeps only a date. */
@@ -70,7 +84,7 @@ function piecesOf(node: Node, block: Node): Piece[] {
 }
 
 /** What the field holds, and the names by which that may be a secret. */
-export function contentOf(field: Element): { value: string; names: string[] } {
+export function contentOf(field: Element): { value: string; names: string[]; isDotted: boolean } {
   const names = ['type', 'name', 'id', 'aria-label', 'autocomplete', 'placeholder'].map((key) =>
     field.getAttribute(key),
   );
@@ -78,6 +92,9 @@ export function contentOf(field: Element): { value: string; names: string[] } {
   return {
     value: isEditor(field) ? editorText(piecesOf(field, field)) : (field as HTMLInputElement).value,
     names: [...names, ...labels].filter((name) => name !== null),
+    isDotted:
+      field.matches('[type="password" i]') ||
+      getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none',
   };
 }
 

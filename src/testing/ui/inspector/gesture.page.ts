@@ -2,7 +2,7 @@
 import { INPUT_MARK_EVENT } from '../../preload/preloadProtocol.js';
 import { reaches } from './aim.page.js';
 import { kindOf } from './fields.page.js';
-import { elementAt, focusedElement, rootOf } from './tree.page.js';
+import { elementAt, focusedElement, isVisible, rootOf } from './tree.page.js';
 
 const PRESS_EVENTS = [
   'pointerdown',
@@ -20,13 +20,18 @@ const FOCUS_EVENTS = ['focus', 'blur', 'focusin', 'focusout'];
 export interface Gesture {
   /** Something else was under the mouse when its button went down. The page has not been told of that click. */
   missed: boolean;
+  /** It was still shown, but somewhere else, when the button came up. */
+  slipped: boolean;
   /** Of the last key, if it came to this frame. */
   key?: { wasTaken: boolean; wasInField: boolean };
 }
 
 let listening: AbortController | undefined;
 let missed: boolean | undefined;
+let slipped = false;
 let lastKey: { event: Event; wasInField: boolean } | undefined;
+
+const isField = (element: Element): boolean => kindOf(element) !== 'other' || element.matches('textarea');
 
 function listen(types: string[], listener: (event: Event) => void, { signal }: AbortController): void {
   for (const type of types)
@@ -36,16 +41,22 @@ function listen(types: string[], listener: (event: Event) => void, { signal }: A
 export function watch(mark: string, target?: Element): void {
   unwatch();
   listening = new AbortController();
+  let boxAtPress: string | undefined;
   const guard = (event: Event): void => {
     const { clientX, clientY } = event as MouseEvent;
-    missed ??= target && !reaches(target, elementAt(clientX, clientY, rootOf(target)));
+    const hit = target && elementAt(clientX, clientY, rootOf(target));
+    const isOff = target && !reaches(target, hit ?? null);
+    missed ??= isOff;
+    if (event.type === 'pointerdown') boxAtPress = JSON.stringify(target?.getBoundingClientRect());
+    if (event.type === 'pointerup' && isOff && isVisible(target))
+      slipped = JSON.stringify(target.getBoundingClientRect()) !== boxAtPress;
     if (!missed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
   const announce = (): boolean => dispatchEvent(new CustomEvent(INPUT_MARK_EVENT, { detail: mark }));
   const noteKey = (event: Event): void => {
-    lastKey = { event, wasInField: kindOf(focusedElement() ?? document.documentElement) !== 'other' };
+    lastKey = { event, wasInField: isField(focusedElement() ?? document.documentElement) };
   };
   listen(PRESS_EVENTS, guard, listening);
   listen([...PRESS_EVENTS, ...OTHER_EVENTS], announce, listening);
@@ -54,12 +65,13 @@ export function watch(mark: string, target?: Element): void {
 
 export function gesture(): Gesture {
   const key = lastKey && { wasTaken: lastKey.event.defaultPrevented, wasInField: lastKey.wasInField };
-  return { missed: missed === true, key };
+  return { missed: missed === true, slipped: slipped && !missed, key };
 }
 
 export function unwatch(): void {
   listening?.abort();
   listening = missed = lastKey = undefined;
+  slipped = false;
 }
 
 let hushing: AbortController | undefined;

@@ -4,6 +4,7 @@ import { aim, aimThrough, boxThrough } from './aim.page.js';
 import * as fields from './fields.page.js';
 import * as gestures from './gesture.page.js';
 import { INSPECTOR_KEY } from './key.js';
+import * as seen from './seen.page.js';
 import { describe, query, selectorOf } from './selectors.page.js';
 import { parentOf } from './tree.page.js';
 import * as view from './view.page.js';
@@ -17,6 +18,7 @@ function live(node: Node): Element[] {
 const inspector = {
   ...fields,
   ...gestures,
+  ...seen,
   ...view,
   aim,
   aimThrough,

@@ -1,6 +1,6 @@
 // What a frame shows, and how it is scrolled.
 import type { Box } from './aim.page.js';
-import { childNodesOf, isVisible, lineageOf, shadowRootsIn } from './tree.page.js';
+import { isVisible, lineageOf, shadowRootsIn } from './tree.page.js';
 
 export const isHidden = (): boolean => document.hidden;
 
@@ -16,26 +16,6 @@ export function boxOf(element: Element): Box {
 }
 
 export const anyVisible = (...elements: Element[]): boolean => elements.some(isVisible);
-
-export const plainText = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();
-
-/** What is typed into a field does not count. */
-export function showsText(text: string, ...scopes: Element[]): boolean {
-  const textOf = (node: Node): string => {
-    if (node instanceof Text) return node.data;
-    if (!(node instanceof Element) || !isRendered(node)) return '';
-    return node instanceof HTMLElement ? node.innerText : (node.textContent ?? '');
-  };
-  const textsIn = (scope: Element): string[] => {
-    const hosts = [scope, ...shadowRootsIn(scope.shadowRoot ?? scope).map(({ host }) => host)];
-    const shadowed = hosts.filter((host) => host.shadowRoot && isRendered(host));
-    return [textOf(scope), ...shadowed.map((host) => childNodesOf(host).map(textOf).join(' '))];
-  };
-  const searched = scopes.length > 0 ? scopes : [document.body ?? document.documentElement];
-  return innerWidth > 0 && searched.flatMap(textsIn).some((shown) => plainText(shown).includes(plainText(text)));
-}
-
-const isRendered = (element: Element): boolean => element.checkVisibility() || isVisible(element);
 
 const scrolled = new Map<Element, ScrollToOptions>();
 

@@ -54,7 +54,7 @@ export async function readMenu(context: Context): Promise<object[]> {
   return menu ? itemsOf(menu).map(describe) : [];
 }
 
-export function clickMenu(context: Context, options: EffectOptions, path: string[]): Promise<Reply> {
+export function clickMenu(context: Context, options: EffectOptions, path: (string | number)[]): Promise<Reply> {
   const { harness, deadline } = context;
   return asCause(harness, deadline, options, async (cause) => {
     const { menu, page } = await menuFor(context);

@@ -27,8 +27,12 @@ export const acceleratorOf = (item: MenuItem): string | undefined =>
   item.accelerator ?? (item as { getDefaultRoleAccelerator?(): string | undefined }).getDefaultRoleAccelerator?.();
 
 /** The item at the end of a path, if a person could click it. */
-export function findItem(menu: Menu, [label = '', ...rest]: string[], above: string[] = []): Found {
-  const named = bestMatches(withoutMnemonic(label), itemsOf(menu), labelOf);
+export function findItem(menu: Menu, [step = '', ...rest]: (string | number)[], above: string[] = []): Found {
+  const label = String(step);
+  const named =
+    typeof step === 'number'
+      ? itemsOf(menu).slice(step, step + 1)
+      : bestMatches(withoutMnemonic(label), itemsOf(menu), labelOf);
   // An app may keep two items of one name, and show one at a time.
   const [item, other] = named.some(({ visible }) => visible) ? named.filter(({ visible }) => visible) : named;
   if (!item) {
@@ -40,7 +44,12 @@ export function findItem(menu: Menu, [label = '', ...rest]: string[], above: str
   const refusal = (reason: string, how: string, recovery = 'Do what enables it first.'): Failure =>
     new Failure({ code: 'CONFLICT', reason, detail: `${path.join(' > ')} ${how}.`, recovery });
   if (!item.visible) throw refusal('not-visible', 'is not visible');
-  if (other) throw refusal('ambiguous-target', 'names several items', 'Press its shortcut with POST /ui/press.');
+  if (other)
+    throw refusal(
+      'ambiguous-target',
+      'names several items',
+      `Put its place in the list, from 0, in the path: ${named.map((one) => itemsOf(menu).indexOf(one)).join(' or ')}.`,
+    );
   if (!item.enabled) throw refusal('disabled', 'is disabled');
   if (item.submenu && rest.length > 0) return findItem(item.submenu, rest, path);
   if (item.submenu) throw refusal('wrong-action', 'is a submenu', `Add one of: ${labelsIn(item.submenu).join(', ')}.`);

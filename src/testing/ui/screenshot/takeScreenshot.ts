@@ -2,16 +2,13 @@ import type { NativeImage } from 'electron';
 import type { Harness } from '../../harness.js';
 import type { Target } from '../../pages/pages.js';
 import { ownerOf, typeOf } from '../../pages/placement.js';
-import { Turns } from '../../turns.js';
+
 import type { Dom, Handle } from '../dom.js';
 import { blocked } from '../input/reach.js';
 import { Finder, type Locator } from '../locate.js';
-import { visit } from '../visit.js';
+import { turns, visit } from '../visit.js';
 import { capture } from './capture.js';
 import { overlay, viewsOn } from './childViews.js';
-
-/** One picture may scroll the page, or show its window, under another. */
-const turns = new Turns();
 
 export async function takeScreenshot(
   harness: Harness,
@@ -19,7 +16,7 @@ export async function takeScreenshot(
   locator: Locator | undefined,
   maxWidth = Infinity,
 ): Promise<Buffer> {
-  const image = await visit(harness.pages, { ...target, intent: 'look', isPatient: false }, (dom) =>
+  const image = await visit(harness.pages, { ...target, intent: 'watch', isPatient: false }, (dom) =>
     turns.take(dom.page, dom.deadline, async () =>
       locator ? ofElement(dom, await new Finder(dom, harness.redactor).one(locator), locator) : ofPage(harness, dom),
     ),
@@ -39,7 +36,7 @@ async function ofPage({ pages }: Harness, dom: Dom): Promise<NativeImage> {
     if (view === contents || pages.get(view.id)?.status !== 'ready') continue;
     const top = await visit(
       pages,
-      { window: view.id, deadline: dom.deadline, intent: 'look', isPatient: false },
+      { window: view.id, deadline: dom.deadline, intent: 'watch', isPatient: false },
       capture,
     );
     image = overlay(image, top, { x: Math.round(origin.x * scale), y: Math.round(origin.y * scale) });

@@ -13,12 +13,16 @@ export interface LaidOut {
   /** It brings the hand cursor, which is how a page marks a plain element as a button. */
   looksClickable: boolean;
   hasClickListener: boolean;
+  /** Its text is drawn as dots. */
+  isDotted: boolean;
   innerFrameId?: string;
 }
 
 /** By backend node id, for all frames of the page's process. It leaves out the insides of Chromium's own controls. */
 export async function readLayout(dom: Dom): Promise<Map<number, LaidOut>> {
-  const snapshot = await dom.send('DOMSnapshot.captureSnapshot', { computedStyles: ['display', 'cursor'] });
+  const snapshot = await dom.send('DOMSnapshot.captureSnapshot', {
+    computedStyles: ['display', 'cursor', '-webkit-text-security'],
+  });
   return new Map(
     snapshot.documents.flatMap((document) => nodesOf(document, snapshot)).map((node) => [node.backendNodeId, node]),
   );
@@ -39,7 +43,8 @@ function nodesOf(
     const parent = laidOut[nodes.parentIndex?.[index] ?? -1];
     const tag = text(nodes.nodeName?.[index])?.toLowerCase() ?? '';
     // Text has the style of the element around it.
-    const [display = 'inline', cursor = parent?.cursor] = tag === '#text' ? [] : (styles.get(index) ?? []).map(text);
+    const [display = 'inline', cursor = parent?.cursor, dots = 'none'] =
+      tag === '#text' ? [] : (styles.get(index) ?? []).map(text);
     const attributes = nodes.attributes?.[index] ?? [];
     laidOut.push({
       backendNodeId,
@@ -53,6 +58,7 @@ function nodesOf(
       cursor,
       looksClickable: cursor === 'pointer' && parent?.cursor !== 'pointer',
       hasClickListener: listening.has(index) && !['#document', 'html', 'body', 'label'].includes(tag),
+      isDotted: dots !== 'none',
       innerFrameId: frames.get(index),
     });
   }

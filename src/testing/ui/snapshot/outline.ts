@@ -1,4 +1,3 @@
-import { MASK } from '../../secrets/maskText.js';
 import type { Redactor } from '../../secrets/redactor.js';
 import type { Handle } from '../dom.js';
 import type { Item } from './item.js';
@@ -8,8 +7,6 @@ const WIDTHS = [Infinity, 400, 200, 100, 50, 25, 12, 6];
 const MAX_OPTIONS = 25;
 const MAX_NAME_LENGTH = 300;
 const LONGEST_REF = 'e000000';
-/** A field that Chromium masks still shows its length. */
-const BULLETS = /^[•●]+$/;
 
 export interface Outline {
   text: string;
@@ -24,7 +21,7 @@ export function outline(
   refOf: (handle: Handle) => string,
 ): Outline {
   const write = (width: number, name: typeof refOf): Writer =>
-    new Writer(width, maxBytes, redactor, name).add(items, '');
+    new Writer(width, maxBytes, redactor, name, items.length === 1 ? items[0] : undefined).add(items, '');
   const width = WIDTHS.find((tried) => !write(tried, () => LONGEST_REF).isFull) ?? (WIDTHS.at(-1) as number);
   const { lines, isCut, isFull } = write(width, refOf);
   return { text: lines.join('\n'), isCut: isCut || isFull };
@@ -41,6 +38,8 @@ class Writer {
     private readonly maxBytes: number,
     private readonly redactor: Redactor,
     private readonly refOf: (handle: Handle) => string,
+    /** The one item that was asked for, if that is so. */
+    private readonly root?: Item,
   ) {}
 
   add(items: Item[], indent: string, width = this.width): this {
@@ -57,10 +56,15 @@ class Writer {
   private addItem(item: Item, indent: string): void {
     if (this.isFull) return;
     const { role, name, states, handle, children } = item;
-    const isDropDown = role === 'combobox' && indent !== '';
+    const isDropDown = role === 'combobox' && item !== this.root;
     const width = isDropDown ? Math.min(this.width, MAX_OPTIONS) : this.width;
-    const onlyText = item.value === undefined && children.length === 1 && children[0]?.role === 'text';
-    const value = onlyText ? children[0]?.name : this.valueOf(item);
+    const [first] = children;
+    const onlyText =
+      item.value === undefined &&
+      children.length === 1 &&
+      first?.role === 'text' &&
+      first.states.every((state) => states.includes(state));
+    const value = onlyText ? first.name : item.value;
     // What is cut gets a ref too, to ask for the rest with.
     const isLong = children.length > width || (value?.length ?? 0) > this.maxTextLength;
     const words = [
@@ -76,12 +80,6 @@ class Writer {
 
   private get maxTextLength(): number {
     return Math.floor(Math.min(this.maxBytes / 3, this.width * 20));
-  }
-
-  private valueOf({ value, valueNames }: Item): string | undefined {
-    const isSecret =
-      valueNames && (BULLETS.test(value ?? '') || valueNames.some((name) => this.redactor.hides(name, value)));
-    return isSecret ? MASK : value;
   }
 
   /** Masked before it is cut, which could part a secret from its name. */

@@ -1,10 +1,12 @@
 // Turns Chromium's accessibility tree into the few items that a reader needs.
 import type { Protocol } from 'devtools-protocol';
+import type { Redactor } from '../../secrets/redactor.js';
 import { Handle, type Dom } from '../dom.js';
 import { editorText, type Piece } from '../editorText.js';
 import { CONTROL_ROLES } from '../roles.js';
 import { everyItem, roleNamed, type Item } from './item.js';
 import { readLayout, type LaidOut } from './layout.js';
+import { maskSecrets } from './secrets.js';
 
 type AxNode = Protocol.Accessibility.AXNode;
 
@@ -21,19 +23,35 @@ const WRAPPERS = new Set([
 const NO_STRUCTURE = /^(?:rootwebarea|layouttable)/;
 const FLAGS = ['checked', 'pressed', 'selected', 'expanded', 'disabled', 'readonly', 'required', 'invalid', 'focused'];
 
-/** With `scopes`, only what is inside those elements. */
-export async function readItems(dom: Dom, scopes?: Handle[]): Promise<Item[]> {
+const HIDDEN_FIELD = /\b(?:xterm-helper-textarea|inputarea|native-edit-context)\b/;
+
+/** With `scopes`, only what is inside those elements. Secret values are masked. */
+export async function readItems(dom: Dom, redactor: Redactor, scopes?: Handle[]): Promise<Item[]> {
   const { top, parents } = await dom.frames();
+  const frameIds = [...parents.keys()];
   const readTree = async (frameId: string): Promise<[string, AxNode[]]> => [
     frameId,
     (await dom.send('Accessibility.getFullAXTree', { frameId })).nodes,
   ];
-  const [layout, ...trees] = await Promise.all([readLayout(dom), ...[...parents.keys()].map(readTree)]);
-  const reader = new Reader(layout, new Map(trees));
-  if (!scopes) return reader.frame(top);
-  const frameIds = [...new Set(scopes.map(({ frameId }) => frameId))];
-  const ids = new Set(scopes.map(({ backendNodeId }) => backendNodeId));
-  return frameIds.flatMap((frameId) => reader.frame(frameId, ids));
+  const [layout, trees, unseen] = await Promise.all([
+    readLayout(dom),
+    Promise.all(frameIds.map(readTree)),
+    Promise.all(frameIds.map(async (frameId) => (await dom.find(frameId, 'unseenElements')) ?? [])),
+  ]);
+  const idsOf = (handles: Handle[]): Set<number> => new Set(handles.map(({ backendNodeId }) => backendNodeId));
+  const reader = new Reader(layout, new Map(trees), idsOf(unseen.flat()));
+  const items = scopes
+    ? [...new Set(scopes.map(({ frameId }) => frameId))].flatMap((frameId) => reader.frame(frameId, idsOf(scopes)))
+    : reader.frame(top);
+
+  for (const item of everyItem(items)) {
+    const { role, handle } = item;
+    if (role !== 'textbox' || !handle || !HIDDEN_FIELD.test(layout.get(handle.backendNodeId)?.attribute('class') ?? ''))
+      continue;
+    item.value = (await dom.on(handle, 'drawnLines')) || undefined;
+  }
+  maskSecrets(items, redactor);
+  return items;
 }
 
 interface Place {
@@ -45,6 +63,7 @@ class Reader {
   constructor(
     private readonly layout: Map<number, LaidOut>,
     private readonly trees: Map<string, AxNode[]>,
+    private readonly unseen: Set<number>,
   ) {}
 
   frame(frameId: string, scopes?: Set<number>): Item[] {
@@ -80,6 +99,8 @@ class Reader {
       isOperable: own !== undefined && !node.ignored && (OPERABLE.has(role) || properties.get('focusable') === true),
       children: [],
     };
+    const element = own?.tag === '#text' ? own.parent : (own ?? parent);
+    if (element && this.unseen.has(element.backendNodeId)) item.states.push('not visible');
     if (role === 'text' || role === 'linebreak') return [asText(item, own, parent, place)];
     if (own?.innerFrameId || role === 'iframe') return node.ignored ? [] : [this.asFrame(item, own)];
 
@@ -136,7 +157,10 @@ function statesOf(role: string, properties: Map<string, unknown>, own: LaidOut |
 
 function setValue(item: Item, { value }: AxNode, properties: Map<string, unknown>, own: LaidOut | undefined): void {
   item.value = String(properties.get('valuetext') || value?.value);
-  const names = ['type', 'name', 'id', 'autocomplete'].map((name) => own?.attribute(name));
+  const names = [
+    own?.isDotted ? 'password' : undefined,
+    ...['type', 'name', 'id', 'autocomplete'].map((name) => own?.attribute(name)),
+  ];
   if (properties.has('editable')) item.valueNames = [item.name, ...names.filter((name) => name !== undefined)];
 }
 
@@ -162,7 +186,13 @@ function joinText(items: Item[]): Item[] {
   const joined: Item[] = [];
   for (const item of items) {
     const last = joined.at(-1);
-    if (last?.role === 'text' && item.role === 'text' && last.block === item.block) last.name += item.name;
+    if (
+      last?.role === 'text' &&
+      item.role === 'text' &&
+      last.block === item.block &&
+      last.states.length === item.states.length
+    )
+      last.name += item.name;
     else joined.push(item);
   }
   for (const item of joined) item.name = item.name.trim();

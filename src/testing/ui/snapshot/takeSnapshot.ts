@@ -19,7 +19,7 @@ export async function takeSnapshot(
 ): Promise<object> {
   const { page } = dom;
   const scopes = locator && (await new Finder(dom, redactor).some(locator));
-  const items = await readItems(dom, scopes);
+  const items = await readItems(dom, redactor, scopes);
   const title = clip(redactor.text(page.contents.getTitle()), MAX_TITLE_LENGTH);
   const budget = maxBytes - ENVELOPE_BYTES - Buffer.byteLength(title);
   const { text, isCut } = outline(items, budget, redactor, (handle) => refs.of(page, handle));

@@ -1,7 +1,7 @@
 import type { BaseWindow } from 'electron';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Deadline } from '../../deadline.js';
-import { shapeOf } from '../../pages/windowSettings.js';
+import { Deadline } from '../deadline.js';
+import { shapeOf } from '../pages/windowSettings.js';
 
 const ONE_PIXEL = [{ x: 0, y: 0, width: 1, height: 1 }];
 const OWN_DOING = new Set<unknown>(['show', 'hide', 'restore', 'minimize', 'move', 'moved', 'resize', 'resized']);

@@ -1,5 +1,6 @@
 // One pass over what a person can see of a page. What is hidden on purpose is left out.
-import { childNodesOf } from '../inspector/tree.page.js';
+import { SELF_DRAWN } from './controls.page.js';
+import { childNodesOf } from './tree.page.js';
 import {
   areaInside,
   fixedArea,
@@ -11,10 +12,9 @@ import {
   type Area,
 } from './areas.page.js';
 
-const CODE =
-  'pre, code, kbd, samp, var, textarea, [contenteditable]:not([contenteditable="false" i]), [role="code"], [role="textbox"], .monaco-editor, .cm-editor, .CodeMirror, .ace_editor, .xterm';
 /** These draw their own text and controls, and clip them as they see fit. */
-const EDITOR = '.monaco-editor, .cm-editor, .CodeMirror, .ace_editor, .xterm';
+const EDITOR = `${SELF_DRAWN}, .cm-editor`;
+const CODE = `${EDITOR}, pre, code, kbd, samp, var, textarea, [contenteditable]:not([contenteditable="false" i]), [role="code"], [role="textbox"]`;
 
 export interface Seen {
   element: Element;
@@ -46,7 +46,12 @@ export function walk(visit: (seen: Seen) => void): void {
     if (display !== 'contents' && !element.checkVisibility()) return;
     const box = element.getBoundingClientRect();
     const isRoot = element === overflowSource || element === document.documentElement;
-    const clips = !isRoot && style.overflow !== 'visible' && display !== 'inline' && display !== 'contents';
+    const clips =
+      !isRoot &&
+      element instanceof HTMLElement &&
+      style.overflow !== 'visible' &&
+      display !== 'inline' &&
+      display !== 'contents';
     if (isOnlyForScreenReaders(style, box, clips)) return;
 
     const isOnTop = position !== 'static' && element.matches(':modal, :popover-open');
@@ -80,7 +85,6 @@ export function walk(visit: (seen: Seen) => void): void {
       fixed: holdsFixed ? inner : from.fixed,
     };
 
-    if (element.localName === 'svg') return;
     for (const node of nodes) if (node instanceof Element) step(node, inherited);
   };
   const page = pageArea();
