@@ -83,6 +83,16 @@ describe.each([
   });
 });
 
+it('a hidden page that navigates while it is awake falls asleep again', async () => {
+  const window = await app.open('openWindow', { page: 'page.html' });
+  await inWindow('window.hide()', window);
+  for (let round = 0; round < 4; round++) {
+    await act('wait', { js: 'window.old = true; location.reload(); true' }, { window });
+    await act('wait', { js: '!window.old' }, { window });
+    await expect.poll(() => app.inPage('document.visibilityState', window)).toBe('hidden');
+  }
+});
+
 it('pictures one element, wherever it is scrolled to, and scrolls back', async () => {
   const box = '<div id="box" style="width:120px;height:40px;background:rgb(0,0,255)"></div>';
   await show(

@@ -8,6 +8,7 @@ import { keepDrawing, type Drawing } from './drawing.js';
 export type Intent = 'read' | 'watch' | 'act';
 
 const FALL_ASLEEP_MS = 500;
+const RECHECK_MS = 50;
 
 /**
  * A hidden page draws nothing and its timers crawl, and one without the focus has no focus events. This lends it what
@@ -49,6 +50,7 @@ class Wakefulness {
   }
 
   async release(holder: object): Promise<void> {
+    if (this.mustStayAwake) return void setTimeout(() => void this.release(holder), RECHECK_MS);
     this.holders.delete(holder);
     const deadline = new Deadline(FALL_ASLEEP_MS);
     const fallAsleep = async (): Promise<void> => {
@@ -56,6 +58,7 @@ class Wakefulness {
       await this.drawing?.stop();
       this.drawing = undefined;
       if (this.page.contents.isDestroyed()) return;
+      if (this.mustStayAwake) return void this.release(holder);
       // In this order: throttling alone would leave the page believing that it is shown.
       if (this.hasUnthrottled) this.page.contents.setBackgroundThrottling(true);
       const dom = new Dom(this.page, new Deadline(FALL_ASLEEP_MS));
@@ -63,6 +66,11 @@ class Wakefulness {
       this.hasUnthrottled = this.hasActed = false;
     };
     await deadline.race(this.inTurn(fallAsleep), () => {});
+  }
+
+  /** The next document has been set up as unthrottled, and cannot be told otherwise until it is there. */
+  private get mustStayAwake(): boolean {
+    return this.hasUnthrottled && this.page.status === 'loading' && this.page.contents.isLoading();
   }
 
   private async emulateFocus(enabled: boolean, dom: Dom): Promise<void> {

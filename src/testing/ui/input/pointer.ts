@@ -5,8 +5,10 @@ import { invalid } from '../../failure.js';
 import type { Handle } from '../dom.js';
 import type { ScrollPosition } from '../inspector/view.page.js';
 import { inWords } from '../locate.js';
+import { nextFrames } from '../visit.js';
 import { clickMouse, moveMouse, turnWheel, type Click } from './devices.js';
 import type { Hands } from './hands.js';
+import { reach } from './reach.js';
 
 export const EDGES = ['top', 'bottom', 'left', 'right'] as const;
 
@@ -33,7 +35,13 @@ export async function click(hands: Hands, how: Click): Promise<void> {
     );
   }
   const point = await hands.reach(element);
-  await hands.perform(() => clickMouse(dom, point, how), element);
+  await hands.perform(async () => {
+    // What the mouse is over often changes shape.
+    await Promise.race([moveMouse(dom, point), nextFrames(dom)]);
+    await nextFrames(dom);
+    const aim = await reach(dom, element, true);
+    await clickMouse(dom, 'point' in aim ? aim.point : point, how);
+  }, element);
   hands.report.checked = await dom.on(element, 'isChecked');
 }
 

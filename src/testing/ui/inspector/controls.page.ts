@@ -21,7 +21,8 @@ export const labelsOf = (element: Element): HTMLLabelElement[] =>
 /** What a person sees and clicks in the place of a field: its labels, its editor, or the thumb of a slider. */
 export function standInsFor(element: Element): Element[] {
   const editor = element.matches('textarea, [role="textbox"]') ? closest(element, SELF_DRAWN) : undefined;
-  const isClippedAway = element instanceof HTMLInputElement && getComputedStyle(element).clip !== 'auto';
+  const { clip, clipPath } = getComputedStyle(element);
+  const isClippedAway = element instanceof HTMLInputElement && (clip !== 'auto' || clipPath !== 'none');
   const labels = labelsOf(element);
   return [...labels, editor, isClippedAway && labels.length === 0 ? element.parentElement : null].filter(
     (part) => part != null,
