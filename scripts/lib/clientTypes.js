@@ -19,7 +19,9 @@ export function routeMethodsDeclaration(table) {
 
   const methods = operations.flatMap((operation) => {
     const route = routeSpec(operation);
-    const { name, summary, answers, parameter, takesArguments, options } = route;
+    const { name, summary, answers, parameter, takesArguments } = route;
+    // A method resolves to `data` alone.
+    const options = route.options.filter((option) => !Object.hasOwn(table.effectOptions, option.name));
     const data = answers === 'image' ? 'Uint8Array' : typeHint(plainSchema(operation.output, 'input'));
     const [generic, result] = data === 'unknown' ? ['<Data = unknown>', 'Data'] : ['', data];
     const returns = answers === 'events' ? 'AsyncIterable<ServerEvent>' : `Promise<${result}>`;

@@ -12,7 +12,11 @@ import type { App, Reply } from './types.js';
 /** Long enough for a watcher to rebuild and restart the app. */
 const RESTART_MS = 10_000;
 
-export function appOver(connection: Connection, defaults: Input = {}): App {
+export function appOver(
+  connection: Connection,
+  defaults: Input = {},
+  listening: { opened?: Promise<unknown> } = {},
+): App {
   const patience = { waitMs: RESTART_MS };
   const encoded = (input: Input): Input =>
     Object.fromEntries(
@@ -25,25 +29,48 @@ export function appOver(connection: Connection, defaults: Input = {}): App {
     );
 
   async function request(route: RouteSpec, input: Input): Promise<Reply> {
+    await listening.opened;
     const answer = await connection.ask(route, encoded(input), patience);
     const reply = (
       Buffer.isBuffer(answer.data) || route.answers === 'document' ? answer : restore(answer as Json)
     ) as Reply;
-    if (!answer.ok) throw new HarnessError(reply as unknown as FailureFields);
+    if (!answer.ok) throw failureFrom(reply);
     return reply;
   }
 
-  async function* listen(route: RouteSpec, input: Input): AsyncGenerator<object> {
-    for await (const { event, data } of connection.listen(route, encoded(input), patience)) {
-      if (event === 'failure') throw new HarnessError(data as unknown as FailureFields);
-      yield { event, data: restore(data) };
-    }
+  /** It listens from now on, not from the first `next()`, and can be left while it waits. */
+  function listen(route: RouteSpec, input: Input): AsyncIterableIterator<object> {
+    const leaving = new AbortController();
+    const opening = connection.listen(route, encoded(input), { ...patience, signal: leaving.signal });
+    listening.opened = opening.catch(() => {});
+    const done = { done: true, value: undefined } as const;
+    return {
+      [Symbol.asyncIterator]() {
+        return this;
+      },
+      async next() {
+        const { value } = await opening
+          .then((events) => events.next())
+          .catch((error: unknown) => (leaving.signal.aborted ? done : Promise.reject(error)));
+        if (!value) return done;
+        if (value.event === 'failure') throw failureFrom(value.data);
+        return { value: { event: value.event, data: restore(value.data) } };
+      },
+      return: async () => (leaving.abort(), done),
+    };
   }
 
   const methodFor = (route: RouteSpec) => {
     if (route.answers === 'events') return (input: Input = {}) => listen(route, input);
     return async (...values: unknown[]): Promise<unknown> => {
-      const { ok, ...reply } = await request(route, inputFrom(route, values));
+      const input = inputFrom(route, values);
+      if (input.effects) {
+        throw badOption(
+          `${route.name} resolves to data alone.`,
+          `For effects, use app.request('${route.name}', { effects: true, … }).`,
+        );
+      }
+      const { ok, ...reply } = await request(route, input);
       return ok && 'data' in reply ? reply.data : reply;
     };
   };
@@ -53,7 +80,7 @@ export function appOver(connection: Connection, defaults: Input = {}): App {
     get port() {
       return connection.port as number;
     },
-    with: (options) => appOver(connection, { ...defaults, ...options }),
+    with: (options) => appOver(connection, { ...defaults, ...options }, listening),
     request: async (name, input = {}) => request(routeNamed(name), input),
   } as App;
 }
@@ -79,4 +106,22 @@ function routeNamed(name: string): RouteSpec {
     `There is no route "${name}" with one reply.`,
     `${didYouMean(near)}Use the name of the app's method.`,
   );
+}
+
+/** Some of the harness's advice is for those who write requests by hand. */
+export function failureFrom(reply: unknown): HarnessError {
+  const failure = reply as FailureFields;
+  if (failure.reason === 'bad-token') {
+    return new HarnessError({
+      ...failure,
+      recovery: "Give the app's token in DEV_HARNESS_TOKEN, or as connect({ token }).",
+    });
+  }
+  const kind = failure.reason === 'bad-tag' && /^"(\w+)" is not a \$js tag/.exec(failure.detail)?.[1];
+  if (!kind) return new HarnessError(failure);
+  return new HarnessError({
+    ...failure,
+    detail: `A value holds what cannot be sent (${kind}).`,
+    recovery: 'Send plain data: no function, symbol, cycle, promise or object such as a URL.',
+  });
 }

@@ -51,8 +51,7 @@ export function notRunning(which: string, others: RunningApp[] = []): HarnessErr
     code: 'NOT_INITIALIZED',
     reason: 'not-running',
     detail: `${which} with the harness.${others.length > 0 ? ` Running now: ${inWords(others)}.` : ''}`,
-    recovery:
-      'Start the app in its folder, with its own command after the --: npx electron-dev-harness run -- npm run dev',
+    recovery: `Start the app in its folder, with its own command after the --: npx electron-dev-harness run -- npm run dev${others[0] ? `\nOr go to another with connect({ port: ${others[0].port} }).` : ''}`,
     mayHaveRun: false,
   });
 }

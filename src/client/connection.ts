@@ -25,9 +25,11 @@ export interface ServerEvent {
   data: Json;
 }
 
-/** The way to one app. Without a port it knows the app by its path, and follows it across restarts. */
+/** The way to one app, and never to a second. Without a port, it follows that app to whichever port it restarts on. */
 export class Connection {
   private app?: RunningApp;
+  /** From the first reply on. */
+  private appId?: string;
   private readonly givenPort?: number;
   private readonly folder = process.cwd();
   private readonly token?: string;
@@ -37,14 +39,19 @@ export class Connection {
     this.token = token?.trim() || undefined;
   }
 
+  /** The app, if it was taken for being the only one. */
+  get stranger(): RunningApp | undefined {
+    return this.app && appsOfFolder([this.app], this.folder).length === 0 ? this.app : undefined;
+  }
+
   get port(): number | undefined {
     return this.givenPort ?? this.app?.port;
   }
 
   /** An app that was taken for being the only one gives way to the folder's own. */
   async preferOwnApp(): Promise<void> {
-    if (!this.app || appsOfFolder([this.app], this.folder).length > 0) return;
-    if (appsOfFolder(await knownApps(), this.folder).length > 0) this.app = undefined;
+    if (!this.stranger) return;
+    if (appsOfFolder(await knownApps(), this.folder).length > 0) this.app = this.appId = undefined;
   }
 
   /** The reply as it came, a failure too. A picture is under `data`. */
@@ -56,21 +63,9 @@ export class Connection {
     return 'ok' in reply ? reply : { ok: true, data: reply };
   }
 
-  /** A refusal comes as one event of the name `failure`. */
-  async *listen(route: RouteSpec, input: Input, patience: Patience): AsyncGenerator<ServerEvent> {
-    const response = await this.open(route, input, patience);
-    try {
-      let event = '';
-      for await (const line of createInterface({ input: response.on('error', () => {}) })) {
-        if (response.statusCode !== 200) yield { event: 'failure', data: JSON.parse(line) as Json };
-        else if (line.startsWith('event: ')) event = line.slice('event: '.length);
-        else if (line.startsWith('data: ')) yield { event, data: JSON.parse(line.slice('data: '.length)) as Json };
-      }
-    } catch (error) {
-      throw lostOr(error);
-    } finally {
-      response.destroy();
-    }
+  /** Resolves once the app is sending. A refusal comes as one event of the name `failure`. */
+  async listen(route: RouteSpec, input: Input, patience: Patience): Promise<AsyncGenerator<ServerEvent>> {
+    return eventsIn((await this.open(route, input, patience)).on('error', () => {}));
   }
 
   private async open(route: RouteSpec, input: Input, { waitMs, signal }: Patience): Promise<IncomingMessage> {
@@ -80,8 +75,9 @@ export class Connection {
       if (!this.givenPort && !(isFirst && this.app)) await this.findApp();
       const headers = this.headers();
       const response = this.port ? await exchange(this.port, request, headers, signal) : undefined;
-      const isOtherApp = this.app && response?.headers[APP_ID_HEADER.toLowerCase()] !== headers[APP_ID_HEADER];
-      if (response && !isOtherApp) return response;
+      const answeredBy = response?.headers[APP_ID_HEADER.toLowerCase()] as string | undefined;
+      this.appId ??= answeredBy;
+      if (response && answeredBy === this.appId) return response;
       response?.resume();
       if (isFirst) continue;
       if (deadline.passed) throw notRunning(this.whatIsMissing(), await runningApps());
@@ -93,7 +89,7 @@ export class Connection {
     return {
       // Node writes a header's characters as Latin-1.
       ...(this.token && { Authorization: `Bearer ${Buffer.from(this.token).toString('latin1')}` }),
-      ...(this.app && { [APP_ID_HEADER]: appIdOf(this.app.appPath) }),
+      ...(this.appId && { [APP_ID_HEADER]: this.appId }),
     };
   }
 
@@ -105,9 +101,11 @@ export class Connection {
     if (candidates.some(({ port }) => port === app?.port)) return;
     if (candidates.length > 1) throw ambiguous(candidates, folder);
     this.app = candidates[0] ?? app;
+    this.appId = this.app && appIdOf(this.app.appPath);
   }
 
   private whatIsMissing(): string {
+    if (this.givenPort && this.appId) return `The app that was on port ${this.givenPort} is no longer running there`;
     if (this.givenPort) return `No app is running on port ${this.givenPort}`;
     return this.app ? `${this.app.name} (${this.app.appPath}) is no longer running` : 'No app is running';
   }
@@ -118,4 +116,19 @@ function portFrom(given: number | string | undefined): number | undefined {
   if (given === undefined) return undefined;
   if (/^\d{1,5}$/.test(String(given).trim()) && Number(given) < 65_536) return Number(given) || undefined;
   throw badOption(`${JSON.stringify(given)} is not a port.`, 'Give a whole number up to 65535, such as 3010.');
+}
+
+async function* eventsIn(response: IncomingMessage): AsyncGenerator<ServerEvent> {
+  try {
+    let event = '';
+    for await (const line of createInterface({ input: response })) {
+      if (response.statusCode !== 200) yield { event: 'failure', data: JSON.parse(line) as Json };
+      else if (line.startsWith('event: ')) event = line.slice('event: '.length);
+      else if (line.startsWith('data: ')) yield { event, data: JSON.parse(line.slice('data: '.length)) as Json };
+    }
+  } catch (error) {
+    throw lostOr(error);
+  } finally {
+    response.destroy();
+  }
 }

@@ -1,5 +1,14 @@
 import type { ErrorCode } from '../ipc/envelope.js';
 
+export interface Meta {
+  window?: number;
+  ms?: number;
+  hint?: string;
+  /** What was thrown, with its stack in the main process. */
+  error?: { name: string; message: string; stack?: string; code?: unknown; cause?: unknown };
+  [other: string]: unknown;
+}
+
 export interface FailureFields {
   code: ErrorCode;
   detail: string;
@@ -7,7 +16,7 @@ export interface FailureFields {
   reason?: string;
   mayHaveRun?: boolean;
   data?: unknown;
-  meta?: Record<string, unknown>;
+  meta?: Meta;
   effects?: Record<string, unknown>;
 }
 
@@ -28,7 +37,7 @@ export class HarnessError extends Error implements FailureFields {
   /** False only if the work has not run and never will. */
   declare readonly mayHaveRun?: boolean;
   declare readonly data?: unknown;
-  declare readonly meta?: Record<string, unknown>;
+  declare readonly meta?: Meta;
   declare readonly effects?: Record<string, unknown>;
 
   constructor(failure: FailureFields) {

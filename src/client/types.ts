@@ -1,3 +1,4 @@
+import type { Meta } from './harnessError.js';
 import type { RouteMethods } from './routeMethods.js';
 
 export interface ConnectOptions {
@@ -12,7 +13,7 @@ export interface ConnectOptions {
 export interface Reply<Data = unknown> {
   ok: true;
   data: Data;
-  meta?: Record<string, unknown>;
+  meta?: Meta;
   effects?: { logs: Record<string, unknown>[]; ipc: Record<string, unknown>[]; state: StateChange[] };
   /** The state sources that could not be read. */
   errors?: Record<string, unknown>;

@@ -35,15 +35,20 @@ export function withQuery(path: string, query: Query): string {
   return text ? `${path}?${text}` : path;
 }
 
+/** The app that answered first. Another that takes its port is sent nothing. */
+let appId: string | null = null;
+
 /** A picture comes under `image`. */
 export async function ask<Fields>(path: string, init: RequestInit = {}): Promise<Reply<Fields & { headers: Headers }>> {
   const token = sessionStorage.getItem(TOKEN_KEY);
-  // A header holds bytes, not characters.
-  const headers = token
-    ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` }
-    : undefined;
+  const headers = {
+    // A header holds bytes, not characters.
+    ...(token && { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` }),
+    ...(appId && { 'X-Harness-App-Id': appId }),
+  };
   try {
     const response = await fetch(path, { ...init, headers });
+    appId ??= response.headers.get('X-Harness-App-Id');
     const isImage = response.headers.get('Content-Type') === 'image/png';
     const reply = isImage ? { ok: true, image: await response.blob() } : await response.json();
     return Object.defineProperty(reply, 'headers', { value: response.headers });

@@ -10,18 +10,19 @@ import { Tree } from './tree.js';
 interface CallFormProps {
   entry: ChannelEntry;
   window?: number;
-  onCalled(): void;
+  onChanged(): void;
 }
 
-/** What was typed for each channel, which outlasts a look at another. */
+/** For each channel, and they outlast a look at another. */
 const drafts = new Map<string, string>();
+const replies = new Map<string, Reply<object> | 'waiting'>();
 
-export function CallForm({ entry, window, onCalled }: CallFormProps): VNode {
+export function CallForm({ entry, window, onChanged }: CallFormProps): VNode {
   const { channel, type, description, example } = entry;
   const route = `/ipc/${type}/${encodeName(channel)}`;
   const [body, setBody] = useState(drafts.get(route) ?? bodyInCurlLine(example ?? '') ?? '');
   const [effects, setEffects] = useState(false);
-  const [reply, setReply] = useState<Reply<object> | 'waiting'>();
+  const reply = replies.get(route);
   const [copied, setCopied] = useState('');
 
   const path = withQuery(route, { effects, window });
@@ -32,9 +33,10 @@ export function CallForm({ entry, window, onCalled }: CallFormProps): VNode {
   const call = async (event: Event): Promise<void> => {
     event.preventDefault();
     if (reply === 'waiting') return;
-    setReply('waiting');
-    setReply(await ask(path, { method: 'POST', body }));
-    onCalled();
+    replies.set(route, 'waiting');
+    onChanged();
+    replies.set(route, await ask(path, { method: 'POST', body }));
+    onChanged();
   };
   const facts = Object.entries({
     Arguments: entry.args,

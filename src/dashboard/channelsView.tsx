@@ -107,7 +107,7 @@ export function ChannelsView({ run, window }: ViewProps): VNode {
             key={keyOf(chosen)}
             entry={chosen}
             window={window}
-            onCalled={() => setCalls((count) => count + 1)}
+            onChanged={() => setCalls((count) => count + 1)}
           />
         )}
       </section>

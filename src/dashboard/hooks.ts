@@ -1,9 +1,15 @@
-import { useEffect, useState } from 'preact/hooks';
+import { createContext } from 'preact';
+import { useContext, useEffect, useState } from 'preact/hooks';
 import { ask, withQuery, type Failure, type Query, type Reply } from './api.js';
+
+/** A view keeps what was typed in it while another is shown, but asks for nothing. */
+export const IsShown = createContext(true);
 
 /** Runs `step` now, and again `everyMs` after each run, while the tab is shown. Nothing piles up behind a slow app. */
 export function useRepeat(step: (isCurrent: () => boolean) => Promise<void>, everyMs: number, inputs: unknown[]): void {
+  const isShown = useContext(IsShown);
   useEffect(() => {
+    if (!isShown) return undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
     let isCurrent = true;
     const run = async (isFirst: boolean): Promise<void> => {
@@ -15,7 +21,7 @@ export function useRepeat(step: (isCurrent: () => boolean) => Promise<void>, eve
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [everyMs, ...inputs]);
+  }, [everyMs, isShown, ...inputs]);
 }
 
 export interface Loaded<Fields> {

@@ -4,7 +4,7 @@ import type { WindowEntry } from '../testing/pages/windowList.js';
 import { hasToken, setToken, takeTokenFromAddress } from './api.js';
 import { ChannelsView } from './channelsView.js';
 import { LogsView, TraceView } from './feedViews.js';
-import { useRoute } from './hooks.js';
+import { IsShown, useRoute } from './hooks.js';
 import { Choice, Problem } from './parts.js';
 import { ScreenView } from './screenView.js';
 import { StateView } from './stateView.js';
@@ -32,7 +32,7 @@ function Dashboard(): VNode {
   const name = decodeURIComponent(reply?.headers.get('X-Harness-App') ?? 'electron-dev-harness');
   const windows = reply?.data ?? [];
   const window = windows.find(({ id }) => String(id) === chosenWindow)?.id;
-  const [title, View] = VIEWS[view] as (typeof VIEWS)[number];
+  const run = reply?.headers.get('X-Harness-Pid');
 
   const open = (index: number): void => {
     history.replaceState(null, '', `#${VIEWS[index]?.[0].toLowerCase()}`);
@@ -46,7 +46,7 @@ function Dashboard(): VNode {
       setView(viewInAddress());
     });
     addEventListener('keydown', (event) => {
-      const search = document.querySelector<HTMLElement>('[type=search]');
+      const search = document.querySelector<HTMLElement>('[role=tabpanel]:not([hidden]) [type=search]');
       if (event.key !== '/' || !search || (event.target as Element).matches('input, textarea')) return;
       event.preventDefault();
       search.focus();
@@ -91,20 +91,32 @@ function Dashboard(): VNode {
         )}
         <span role="status" class={`link ${failure ? 'bad' : 'good'}`}>
           {failure
-            ? failure.reason === 'unreachable'
-              ? 'Reconnecting…'
-              : 'Refused'
+            ? failure.code === 'UNAUTHORIZED'
+              ? 'Refused'
+              : 'Reconnecting…'
             : reply
               ? 'Connected'
               : 'Connecting…'}
         </span>
       </header>
       <Problem failure={failure} />
+      {failure?.reason === 'other-app' && (
+        <p class="problem" role="alert">
+          Another app has taken this port. <button onClick={() => location.reload()}>Switch to it</button>
+        </p>
+      )}
       {failure?.reason === 'bad-token' ? (
         <TokenForm onGiven={() => setTokens(tokens + 1)} />
       ) : (
-        <main aria-label={title}>
-          {reply && <View run={reply.headers.get('X-Harness-Pid') ?? ''} window={window} />}
+        <main>
+          {run &&
+            VIEWS.map(([label, View], index) => (
+              <div key={label} class="column" role="tabpanel" aria-label={label} hidden={index !== view}>
+                <IsShown.Provider value={index === view}>
+                  <View run={run} window={window} />
+                </IsShown.Provider>
+              </div>
+            ))}
         </main>
       )}
     </>

@@ -10,9 +10,9 @@ export interface ViewProps {
   window?: number;
 }
 
-/** The header already says when the app is away or wants a token. */
+/** The header already says when the app is away, wants a token or has been replaced. */
 export function Problem({ failure }: { failure?: Failure }): VNode | null {
-  if (!failure || failure.reason === 'unreachable' || failure.reason === 'bad-token') return null;
+  if (!failure || ['unreachable', 'bad-token', 'other-app'].includes(failure.reason ?? '')) return null;
   return (
     <p class="problem" role="alert">
       <strong>{failure.detail}</strong> {failure.recovery}

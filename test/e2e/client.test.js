@@ -47,6 +47,7 @@ describe('an app', () => {
     expect(error).toBeInstanceOf(HarnessError);
     expect(error).toMatchObject({ code: 'NOT_FOUND', detail: expect.stringContaining('ecoh'), mayHaveRun: false });
     expect(error.message).toContain(error.recovery);
+    await expect((await connected()).invoke('echo', () => {})).rejects.toThrow('cannot be sent (Function)');
     await expect((await connected()).click('#a')).rejects.toThrow('app.click({ ref,');
   });
 
@@ -55,7 +56,7 @@ describe('an app', () => {
     const names = Object.values((await app.openapi()).paths).flatMap((path) =>
       Object.values(path).map(({ operationId }) => operationId),
     );
-    expect(names.filter((name) => !name.includes(':') && typeof app[name] !== 'function')).toEqual([]);
+    expect(names.filter((name) => !name.includes('-') && typeof app[name] !== 'function')).toEqual([]);
     expect((await app.channels({ search: 'echo', described: undefined })).channels[0].channel).toBe('echo');
     expect(await app.execute('process.pid', { process: 'main' })).toBe(lab.child.pid);
     expect((await app.screenshot({ maxWidth: 10 })).subarray(1, 4).toString()).toBe('PNG');
@@ -70,12 +71,12 @@ describe('an app', () => {
 
   it('streams events', async () => {
     const app = await connected();
-    const calling = setInterval(() => void app.invoke('echo', new Date(5)), 20);
-    onTestFinished(() => clearInterval(calling));
-    for await (const event of app.events({ only: 'ipc' })) {
-      expect(event).toMatchObject({ event: 'ipc', data: { args: [new Date(5)] } });
-      break;
-    }
+    const events = app.events({ only: 'ipc' });
+    await app.invoke('echo', new Date(5));
+    expect((await events.next()).value).toMatchObject({ event: 'ipc', data: { args: [new Date(5)] } });
+    const waiting = events.next();
+    await events.return();
+    expect((await waiting).done).toBe(true);
     await expect(app.events({ only: 'all' }).next()).rejects.toMatchObject({ code: 'VALIDATION' });
   });
 });
@@ -89,15 +90,21 @@ it('waits for an app that has not started, follows its restart, and gives up wit
   });
   await expect(connect(port)).rejects.toMatchObject({ code: 'VALIDATION' });
 
-  const start = () =>
-    runApp({ options: ['--port', String(port)], env: { DEV_HARNESS_TOKEN: 'sésame' }, waitFor: 'nothing' });
+  const start = (folder) =>
+    runApp({ folder, options: ['--port', String(port)], env: { DEV_HARNESS_TOKEN: 'sésame' }, waitFor: 'nothing' });
   const [app, first] = await Promise.all([connect({ port, token: 'sésame' }), start()]);
   expect(await app.invoke('echo', 1)).toEqual([1]);
   await expect(connect({ port, token: 'wrong' })).rejects.toMatchObject({ reason: 'bad-token' });
   await app.quit();
   await first.exited;
-  const [answer] = await Promise.all([app.invoke('echo', 2), start()]);
+  const [answer, second] = await Promise.all([app.invoke('echo', 2), start(first.folder)]);
   expect(answer).toEqual([2]);
+
+  await second.kill();
+  await start();
+  const other = await connect({ port, token: 'sésame', timeout: Infinity });
+  await expect(app.invoke('count')).rejects.toMatchObject({ reason: 'not-running' });
+  expect(await other.execute('plain.count', { process: 'main' })).toBe(0);
 });
 
 it("reaches its folder's app, or else the only one, and refuses to guess", async () => {

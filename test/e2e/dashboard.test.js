@@ -48,12 +48,12 @@ describe('the dashboard of an app with 1,000 channels', () => {
 
   it('searches, calls a channel and shows it in the trace, by keyboard alone', async () => {
     const { page, text, requested, errors } = await openDashboard(app.port);
-    await page.getByRole('option').first().waitFor();
+    await page.locator('[role=option]').first().waitFor();
     await page.keyboard.press('/');
     await page.keyboard.type('CHANNEL-99');
-    await expect.poll(() => page.getByRole('option').count()).toBe(11);
+    await expect.poll(() => page.locator('[role=option]').count()).toBe(11);
     await page.keyboard.press('ArrowDown');
-    await text('h2').toContain('channel-990');
+    await text('h2:visible').toContain('channel-990');
     await page.keyboard.press('Enter');
     await page.keyboard.type('{"args":["marker"]}');
     await page.keyboard.press('Control+Enter');
@@ -63,6 +63,10 @@ describe('the dashboard of an app with 1,000 channels', () => {
     await page.getByRole('tab', { selected: true }).focus();
     for (let presses = 0; presses < 2; presses++) await page.keyboard.press('ArrowLeft');
     await text().toMatch(/channel-990 \("marker"\) → 990/);
+    await page.locator('summary:visible').last().press('Enter');
+    await text().toContain('result 990');
+    await page.getByRole('tab', { name: 'Channels' }).click();
+    await text('[aria-label=Call]').toMatch(/^channel-990.*Succeeded/s);
     expect([errors, requested.filter((url) => !url.includes(`//localhost:${app.port}/`))]).toEqual([[], []]);
   });
 
@@ -146,11 +150,12 @@ describe('the dashboard of an app with 1,000 channels', () => {
 
 it('takes a token from the address or a form, and reconnects after a restart', async () => {
   const port = await freePort();
-  const start = (line) =>
+  const start = (line, folder) =>
     runApp({
+      folder,
       options: ['--port', String(port)],
-      env: { DEV_HARNESS_TOKEN: 'a+b/c=' },
-      files: plainMain(`console.log('${line}'); await openWindow();`),
+      env: { DEV_HARNESS_TOKEN: 'a+b/c=', LINE: line },
+      files: plainMain(`console.log(process.env.LINE); await openWindow();`),
       waitFor: 'server',
     });
   const first = await start('first run');
@@ -165,6 +170,11 @@ it('takes a token from the address or a form, and reconnects after a restart', a
   expect([page.url(), ...requested.slice(1)].filter((url) => url.includes('token'))).toEqual([]);
   await first.kill();
   await text('.link').toBe('Reconnecting…');
-  await start('second run');
+  const second = await start('second run', first.folder);
   await text().toMatch(/^(?!.*first run).*second run/s);
+
+  await second.kill();
+  await start('another app');
+  await page.getByRole('button', { name: 'Switch to it' }).click();
+  await text().toContain('another app');
 });

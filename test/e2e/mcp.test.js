@@ -99,7 +99,10 @@ describe('with an app of 500 channels and a token', () => {
       await mcp.text('execute', { js: 'document.body.innerHTML = "<input>"' }).then(() => mcp.text('snapshot')),
       'textbox',
     );
-    expect((await mcp.json('act', { action: 'fill', ref, text: 'typed', selector: null })).data.value).toBe('typed');
+    expect(
+      (await mcp.json('act', { action: 'fill', ref, text: 'typed', selector: null, key: '', dy: 0, path: [] })).data
+        .value,
+    ).toBe('typed');
   });
 
   it('calls a send channel too, and takes one argument without its list', async () => {
@@ -119,7 +122,17 @@ describe('with an app of 500 channels and a token', () => {
     expect((await mcp.json('invoke', { channel: 'channel-1', maxBytes: 60_000 })).data).toHaveLength(50_000);
   });
 
+  it('cuts logs at their old end', async () => {
+    await mcp.call('execute', {
+      process: 'main',
+      js: `for (let line = 0; line < 100; line++) console.log('x'.repeat(300)); console.log('last')`,
+    });
+    const text = await mcp.text('logs');
+    expect([Buffer.byteLength(text) <= 20_000, JSON.parse(text).data.entries.at(-1).msg]).toEqual([true, 'last']);
+  });
+
   it.each([
+    ['invoke', { channel: 'echo', arguments: [1] }, /go in "args"/],
     ['invoke', { channel: 'ecoh' }, /Nearest: echo.*channels tool/],
     ['invoke', {}, /./],
     ['invoke', { channel: 'echo', windw: 1 }, /Nearest: window/],

@@ -176,7 +176,7 @@ it('cuts long lists and texts first, keeps what follows them, and says how to ge
     ['?maxBytes=3000', 3000],
   ]) {
     const reply = await app.get(`/ui/snapshot${query}`);
-    expect(Buffer.byteLength(reply.raw)).toBeLessThanOrEqual(limit);
+    expect(Buffer.byteLength(reply.raw)).toSatisfy((bytes) => bytes <= limit && bytes > limit * 0.7);
     expect(reply.data.text).toMatch(/^list \[ref=.*Row 0.*… \d+ more.*Row 1999.*start語.*語end.*button "Last"/s);
     expect(reply.data.cut).toContain('selector');
   }

@@ -8,7 +8,7 @@ import { reword } from './reword.js';
 import { callInWords } from './tools.js';
 
 /** Where the harness, and not the app, has written advice. */
-const ADVICE = ['recovery', 'meta.hint', 'meta.dialogs.*.hint', 'effects.hint', 'errors.*.recovery'];
+const ADVICE = ['meta.hint', 'meta.dialogs.*.hint', 'effects.hint', 'errors.*.recovery'];
 const ADVICE_IN_DATA: Partial<Record<string, string[]>> = {
   health: ['data.notReady.recovery'],
   doctor: ['data.findings.*.recovery'],
@@ -20,14 +20,15 @@ const ADVICE_IN_DATA: Partial<Record<string, string[]>> = {
 const text = (content: string): CallToolResult => ({ content: [{ type: 'text', text: content }] });
 
 export function resultOf(reply: JsonObject, route?: RouteSpec): CallToolResult {
-  const harnessOwn = reply.reason ? ['detail'] : [];
-  for (const path of [
+  const { error, dialogs } = isJsonObject(reply.meta) ? reply.meta : ({} as JsonObject);
+  // A handler's own failure has no reason. The detail of a syntax error holds the caller's code.
+  const paths = [
     ...ADVICE,
-    ...(reply.reason === 'syntax-error' ? [] : harnessOwn),
     ...(ADVICE_IN_DATA[route?.name ?? ''] ?? []),
-  ]) {
-    rewordAt(reply, path.split('.'));
-  }
+    ...(reply.reason || error ? ['recovery'] : []),
+    ...((reply.reason && reply.reason !== 'syntax-error') || (error && dialogs) ? ['detail'] : []),
+  ];
+  for (const path of paths) rewordAt(reply, path.split('.'));
   if (!reply.ok) return { ...text(JSON.stringify(reply)), isError: true };
 
   const { data, channels } = reply;

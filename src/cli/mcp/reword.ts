@@ -10,13 +10,15 @@ const MENTION =
 const PHRASES: [RegExp, string][] = [
   [/If the shell ate quotes.*/s, 'Correct the code and send it again.'],
   [/ ?\(?[iI]n a URL, write # as %23[.)]/g, ''],
-  [/connect\(\{ port: (\d+) \}\), or start in that app's folder/, 'the status tool {"port":$1}'],
+  [/connect\(\{ port: (\d+) \}\)(?:, or start in that app's folder)?/, 'the status tool {"port":$1}'],
   [/: npx electron-dev-harness ls$/, ' the status tool.'],
   [/Add -H "Authorization.*/, "Set DEV_HARNESS_TOKEN, to the app's token, in this MCP server's environment."],
+  [/The channel's arguments go in the body/, 'Its arguments go in "args", as a list'],
+  [/first (the write tool \{.*?)\} with (\{.*\})\./, 'first use $1,"options":$2}.'],
   [/\?role=&name=/g, '"role" and "name"'],
   [/(?<=\s)\?(\w+)=[A-Z…]+(?=[\s.,]|$)/g, '"$1"'],
   [/(?<=\s)\?(\w+)=(\w+)/g, '"$1": "$2"'],
-  [/(?<=\s)\?(\w+)/g, '"$1"'],
+  [/(?<=\s)\?(\w+)=?/g, '"$1"'],
   [/%2B/g, '+'],
   [/\b([Aa]) body\b/g, '$1n input'],
 ];

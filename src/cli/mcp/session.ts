@@ -1,4 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { inWords } from '../../client/chooseApp.js';
 import { Connection, type Patience } from '../../client/connection.js';
 import { badOption, HarnessError } from '../../client/harnessError.js';
 import { routes, type Input } from '../../client/routeTable.js';
@@ -33,8 +34,10 @@ export class Session {
       // An app that was here may be restarting. Otherwise the agent should hear at once that there is none.
       const patience = { waitMs: Number(input.wait) || (this.hasMetApp ? RESTART_MS : 0), signal };
       const result = await this.answer(route, input, patience);
+      const stranger = !this.hasMetApp && this.connection.stranger;
       this.hasMetApp = true;
-      return result;
+      const notice = `This is ${stranger && inWords([stranger])}: the only app that is running, but not this folder's.`;
+      return stranger ? { ...result, content: [...result.content, { type: 'text', text: notice }] } : result;
     } catch (error) {
       if (!(error instanceof HarnessError)) throw error;
       const { code, reason, detail, recovery, mayHaveRun } = error;
@@ -71,7 +74,7 @@ export class Session {
   ): Promise<CallToolResult> {
     const events: Json[] = [];
     let room = Number(maxBytes);
-    for await (const { event, data } of this.connection.listen(
+    for await (const { event, data } of await this.connection.listen(
       route,
       { timeout: DEFAULT_LISTEN_MS, ...input },
       patience,
@@ -98,10 +101,17 @@ function routeOf({ name, routes: own, chooser }: Tool, given: Input): { route: R
   }
   if (options != null && !isJsonObject(options))
     throw badOption('"options" must be an object.', 'Send it as one, not as text.');
-  // Models send null for what they leave out. A queued answer or a set reply may really be null.
-  const fields = [...Object.entries(rest).filter(([, value]) => value !== null), ...Object.entries(options ?? {})];
-  const input = Object.fromEntries(fields);
+  const input = Object.fromEntries(Object.entries({ ...rest, ...options }).filter((field) => !isFiller(route, field)));
   return { route, input: route.takesArguments && 'args' in input ? { ...input, args: listOf(input.args) } : input };
+}
+
+/** Models fill in the fields that they do not mean, with null or something empty. */
+function isFiller({ options }: RouteSpec, [name, value]: [string, unknown]): boolean {
+  const option = options.find((candidate) => candidate.name === name);
+  const isEmpty = value === null || value === '' || (Array.isArray(value) && value.length === 0);
+  if (!option) return name === 'args' ? value === null : isEmpty || !value;
+  // A queued answer or a set reply may be anything.
+  return isEmpty && !option.required && option.schema.type !== undefined;
 }
 
 function listOf(args: unknown): unknown[] {

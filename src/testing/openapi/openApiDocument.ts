@@ -61,7 +61,8 @@ export function openApiDocument({ harness, operations, address }: Context): obje
     const call = calls.get(type) as { parameters: { in?: string }[] };
     const post = {
       ...call,
-      operationId: `${type}:${channel}`,
+      // The number keeps two names apart that differ only in their signs.
+      operationId: `${type}-${channel.replace(/[^\w]+/g, '-')}-${index}`,
       summary: description ?? channel,
       description:
         [args && `Arguments: ${args}`, prefer && `Prefer ${prefer}.`].filter(Boolean).join('\n\n') || undefined,

@@ -100,7 +100,7 @@ const selectOperation = defineOperation({
     ...effectOptions,
   }),
   output: outputs.select,
-  example: { body: { selector: 'select', value: 'Dark' } },
+  example: { body: { selector: 'select', value: ['Dark'] } },
   handle: (input, context) => act(context, input, requireLocator(input), (hands) => select(hands, input.value)),
 });
 

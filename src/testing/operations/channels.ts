@@ -98,7 +98,7 @@ const send = callOperation('send', {
   details:
     '`data` is `{ received: true }`, with `returnValue` if a listener set one at once, as for `sendSync`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
   output: outputs.receipt,
-  example: { body: { key: 'value' } },
+  example: { body: { args: [{ key: 'value' }] } },
 });
 
 const readStats = defineOperation({

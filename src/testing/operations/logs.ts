@@ -22,10 +22,17 @@ const read = defineOperation({
   input: z.object({ ...paging, ...logFilter }),
   output: outputs.logs,
   example: { path: '/dev/logs?limit=50' },
-  handle({ since = 0, limit, ...filter }, { harness: { logs }, window }) {
+  handle({ since = 0, limit, ...filter }, { harness: { logs }, window, maxBytes }) {
     requireCursor(since, logs.cursor);
     const position = { cursor: logs.cursor, dropped: logs.droppedAfter(since) };
-    return ok(newest(logs.matching({ ...filter, window }, since), limit, ({ json }) => JSON.parse(json), position));
+    return ok(
+      newest(
+        logs.matching({ ...filter, window }, since),
+        { limit, maxBytes },
+        ({ json }) => JSON.parse(json),
+        position,
+      ),
+    );
   },
 });
 

@@ -16,15 +16,25 @@ export function requireCursor(since: number, cursor: number): void {
   );
 }
 
-/** `dropped` counts the entries after `since` that are no longer kept. */
+/** For the rest of the reply. */
+const ENVELOPE_BYTES = 250;
+
+/** `dropped` counts the entries after `since` that are no longer kept. `maxBytes` too takes from the oldest end. */
 export function newest<Entry>(
   matches: Entry[],
-  limit: number,
+  { limit, maxBytes = Infinity }: { limit: number; maxBytes?: number },
   show: (entry: Entry) => unknown,
   position: { cursor: number; dropped: number },
 ): object {
-  const omitted = Math.max(0, matches.length - limit);
-  const page = { entries: matches.slice(omitted).map(show), ...position };
-  const hint = `${omitted} older entries match too. Get them with limit=${matches.length}, or filter.`;
-  return omitted > 0 ? { ...page, omitted, hint } : page;
+  const wanted = matches.slice(Math.max(0, matches.length - limit)).map(show);
+  let room = maxBytes - ENVELOPE_BYTES;
+  const lastTooMany =
+    room === Infinity
+      ? -1
+      : wanted.findLastIndex((entry) => (room -= Buffer.byteLength(JSON.stringify(entry)) + 1) < 0);
+  const entries = wanted.slice(Math.max(0, Math.min(lastTooMany + 1, wanted.length - 1)));
+  const omitted = matches.length - entries.length;
+  const how = entries.length < wanted.length ? 'a larger maxBytes' : `limit=${matches.length}`;
+  const hint = `${omitted} older entries match too. Get them with ${how}, or filter.`;
+  return { entries, ...position, ...(omitted > 0 && { omitted, hint }) };
 }

@@ -25,7 +25,7 @@ const trace = defineOperation({
   input: z.object({ ...traceFilter, ...paging }),
   output: outputs.trace,
   example: { path: '/ipc/trace?limit=20' },
-  handle({ since = 0, limit, ...filter }, { harness: { trace: recorded, redactor }, window }) {
+  handle({ since = 0, limit, ...filter }, { harness: { trace: recorded, redactor }, window, maxBytes }) {
     const { cursor, oldestSeq } = recorded;
     requireCursor(since, cursor);
     const matches = recorded
@@ -33,7 +33,7 @@ const trace = defineOperation({
       .filter(({ seq }) => seq > since)
       .filter(traceTest({ ...filter, window }));
     const dropped = Math.max(0, oldestSeq - 1 - since);
-    return ok(newest(matches, limit, (entry) => showEntry(entry, redactor), { cursor, dropped }));
+    return ok(newest(matches, { limit, maxBytes }, (entry) => showEntry(entry, redactor), { cursor, dropped }));
   },
 });
 

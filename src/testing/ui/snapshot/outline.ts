@@ -2,8 +2,8 @@ import type { Redactor } from '../../secrets/redactor.js';
 import type { Handle } from '../dom.js';
 import type { Item } from './item.js';
 
-/** The most children that are shown of one parent, tried in turn. Long lists go first, and the page keeps its shape. */
-const WIDTHS = [Infinity, 400, 200, 100, 50, 25, 12, 6];
+/** Of the children that are shown of one parent. Long lists are cut first, so that the page keeps its shape. */
+const MIN_WIDTH = 6;
 const MAX_OPTIONS = 25;
 const MAX_NAME_LENGTH = 300;
 const LONGEST_REF = 'e000000';
@@ -22,7 +22,14 @@ export function outline(
 ): Outline {
   const write = (width: number, name: typeof refOf): Writer =>
     new Writer(width, maxBytes, redactor, name, items.length === 1 ? items[0] : undefined).add(items, '');
-  const width = WIDTHS.find((tried) => !write(tried, () => LONGEST_REF).isFull) ?? (WIDTHS.at(-1) as number);
+  const fits = (width: number): boolean => !write(width, () => LONGEST_REF).isFull;
+  // The widest that fits. No list can have more lines than there are bytes.
+  let [width, tooWide] = fits(maxBytes) ? [maxBytes, 0] : [MIN_WIDTH, maxBytes];
+  while (tooWide - width > 1) {
+    const middle = Math.floor((width + tooWide) / 2);
+    if (fits(middle)) width = middle;
+    else tooWide = middle;
+  }
   const { lines, isCut, isFull } = write(width, refOf);
   return { text: lines.join('\n'), isCut: isCut || isFull };
 }

@@ -10,6 +10,7 @@ export const DEFAULT_SNAPSHOT_BYTES = 30_000;
 const MAX_TITLE_LENGTH = 100;
 /** For the rest of the reply. */
 const ENVELOPE_BYTES = 420;
+const MIN_TEXT_BYTES = 100;
 
 export async function takeSnapshot(
   dom: Dom,
@@ -21,7 +22,7 @@ export async function takeSnapshot(
   const scopes = locator && (await new Finder(dom, redactor).some(locator));
   const items = await readItems(dom, redactor, scopes);
   const title = clip(redactor.text(page.contents.getTitle()), MAX_TITLE_LENGTH);
-  const budget = maxBytes - ENVELOPE_BYTES - Buffer.byteLength(title);
+  const budget = Math.max(MIN_TEXT_BYTES, maxBytes - ENVELOPE_BYTES - Buffer.byteLength(title));
   const { text, isCut } = outline(items, budget, redactor, (handle) => refs.of(page, handle));
   return {
     title,
