@@ -6,7 +6,7 @@ import { inRoot } from '../scripts/lib/paths.js';
 
 const PRELOAD = inRoot('bench/dist/preload.cjs');
 
-/** Opens the benchmark's app, with two ways to call its last channel. */
+/** Opens the benchmark's app, with each way to call its last channel. */
 export async function openApp(runtime, { channels, harness }) {
   await build({
     entryPoints: [inRoot('bench/app/preload.cjs')],
@@ -26,29 +26,35 @@ export async function openApp(runtime, { channels, harness }) {
   });
   const page = await app.firstWindow();
   await page.waitForFunction('window.api');
-  const port = await app.evaluate(() => globalThis.harness?.port);
+  const [port, peersPort] = await app.evaluate(async () => [globalThis.harness?.port, await globalThis.peers]);
   const channel = `echo-${channels - 1}`;
   const agent = new Agent({ keepAlive: true });
 
-  const post = (value, options) =>
+  const post = (options, value) =>
     new Promise((resolve, reject) => {
-      const sending = request(
-        { host: '127.0.0.1', port, method: 'POST', path: `/ipc/invoke/${channel}`, ...options },
-        (response) => {
-          let body = '';
-          response.on('data', (chunk) => (body += chunk)).on('end', () => resolve(JSON.parse(body).data));
-        },
-      );
+      const sending = request({ host: '127.0.0.1', method: 'POST', port, agent, ...options }, (response) => {
+        const chunks = [];
+        response.on('data', (chunk) => chunks.push(chunk));
+        response.on('end', () => resolve(JSON.parse(Buffer.concat(chunks).toString()).data));
+      });
       sending.on('error', reject).end(JSON.stringify(value));
     });
+  const path = `/ipc/invoke/${channel}`;
 
   return {
     app,
     page,
     port,
-    byHarness: (value) => post(value, { agent }),
-    byNewConnection: (value) => post(value, { agent: false }),
+    channel,
+    byHarness: (value) => post({ path }, value),
+    byNewConnection: (value) => post({ path, agent: false }, value),
     byPlaywright: (value) => page.evaluate(([name, arg]) => window.api.invoke(name, arg), [channel, value]),
+    byProxy: (value) => post({ port: peersPort, path: `/proxy/${channel}` }, value),
+    byEcho: (value) => post({ port: peersPort, path: '/echo' }, value),
+    async byBatch(values, parallel) {
+      const calls = values.map((value) => ({ channel, args: [value] }));
+      return (await post({ path: '/ipc/batch' }, { calls, parallel })).map(({ data }) => data);
+    },
     async close() {
       agent.destroy();
       await app.close();

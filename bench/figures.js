@@ -13,14 +13,28 @@ export async function inTurns(rounds, contenders) {
   return figures;
 }
 
-export function reportRatio(name, times, peerTimes) {
-  const ratios = times.map((ms, round) => ms / peerTimes[round]);
-  const [ratio, low, high, ms, peerMs] = [
-    median(ratios),
-    Math.min(...ratios),
-    Math.max(...ratios),
-    median(times),
-    median(peerTimes),
-  ].map((value) => value.toFixed(2));
+function report(name, ratios, times, peerTimes) {
+  const [ratio, low, high] = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((value) =>
+    value.toFixed(2),
+  );
+  const [ms, peerMs] = [median(times), median(peerTimes)].map((value) => Number(value.toPrecision(3)));
   console.log(`${name}: ${ratio}× (${low} to ${high}), ${ms} ms against ${peerMs} ms`);
 }
+
+/** Of time, so less is better. */
+export const reportRatio = (name, times, peerTimes) =>
+  report(
+    name,
+    times.map((ms, round) => ms / peerTimes[round]),
+    times,
+    peerTimes,
+  );
+
+/** Of calls a second, so more is better. */
+export const reportRate = (name, times, peerTimes) =>
+  report(
+    `${name} (rate)`,
+    times.map((ms, round) => peerTimes[round] / ms),
+    times,
+    peerTimes,
+  );

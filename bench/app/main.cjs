@@ -1,6 +1,8 @@
 const { app, BrowserWindow, ipcMain } = require('electron');
 const { defineChannels } = require('electron-dev-harness/ipc');
 
+const { servePeers } = require('./peers.cjs');
+
 const { BENCH_CHANNELS, BENCH_HARNESS, BENCH_PRELOAD } = process.env;
 const channels = defineChannels({
   invoke: Array.from({ length: Number(BENCH_CHANNELS) }, (_, index) => `echo-${index}`),
@@ -21,7 +23,9 @@ async function start() {
   }
   await app.whenReady();
   const webPreferences = { preload: BENCH_PRELOAD, additionalArguments: [`--channels=${BENCH_CHANNELS}`] };
-  await new BrowserWindow({ webPreferences }).loadURL('data:text/html,bench');
+  const window = new BrowserWindow({ webPreferences });
+  globalThis.peers = servePeers(window);
+  await window.loadURL('data:text/html,bench');
 }
 
 start();

@@ -38,19 +38,20 @@ export class Deadline {
   }
 
   /** Settles like `work`, or at the deadline with what `late` returns or throws. */
-  async race<Result, Late = never>(work: Promise<Result>, late: () => Late): Promise<Result | Late> {
-    let timer: NodeJS.Timeout | undefined;
-    const reached = new Promise<typeof REACHED>((resolve) => {
-      // Timers round down and count from the start of the tick. One more millisecond keeps `passed` true in `late`.
-      timer = setTimeout(resolve, Math.ceil(this.remaining) + 1, REACHED);
+  race<Result, Late = never>(work: Promise<Result>, late: () => Late): Promise<Result | Late> {
+    return new Promise((resolve, reject) => {
+      const callOff = this.whenReached(() => resolve(Promise.resolve().then(late)));
+      work.then(
+        (result) => (callOff(), resolve(result)),
+        (error: unknown) => (callOff(), reject(error)),
+      );
     });
-    try {
-      const first = await Promise.race([work, reached]);
-      return first === REACHED ? late() : first;
-    } finally {
-      clearTimeout(timer);
-    }
+  }
+
+  /** The result calls it off. */
+  whenReached(listener: () => void): () => void {
+    // Timers round down and count from the start of the tick. One more millisecond keeps `passed` true in `listener`.
+    const timer = setTimeout(listener, Math.ceil(this.remaining) + 1);
+    return () => clearTimeout(timer);
   }
 }
-
-const REACHED = Symbol('deadline reached');

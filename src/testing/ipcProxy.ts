@@ -21,21 +21,23 @@ import {
   type CallResult,
   type Settled,
 } from './channels/callResult.js';
-import { receiversOf } from './channels/catalog.js';
+import { receiversOf, type Catalog } from './channels/catalog.js';
 import { callPath } from './channels/exampleCall.js';
 import { now } from './clock.js';
 import { encodeName } from './curl.js';
 import type { Failure } from './failure.js';
 import type { Harness } from './harness.js';
 import type { Page } from './pages/page.js';
-import { needsReload, pageBusy } from './pages/pageFailures.js';
+import { navigated, needsReload, pageBusy } from './pages/pageFailures.js';
 import type { Target } from './pages/pages.js';
-import type { Outcome, PageCall } from './pages/runtimeProtocol.js';
+import type { Outcome } from './pages/runtimeProtocol.js';
 import type { Arrival } from './traffic/arrivals.js';
-import type { CallType } from './traffic/ipcCall.js';
+import type { CallType, IpcCall } from './traffic/ipcCall.js';
 import { roundMs } from './traffic/stats.js';
 import { encode } from './values/encode.js';
-import { isTaggedUndefined } from './values/json.js';
+import { isTaggedUndefined, type Json } from './values/json.js';
+import { encodeInPlace } from './values/plain.js';
+import { isWhole } from './values/snapshot.js';
 
 export interface ChannelCall extends Target {
   type: CallType;
@@ -44,6 +46,8 @@ export interface ChannelCall extends Target {
   cause: Cause;
   /** By default the bridge, if the page has one for this type of call. */
   via?: CallMeta['via'];
+  /** `earlier` is the end of the call before it, in a batch that is in order. */
+  batch?: { id: number; earlier?: Promise<unknown> };
 }
 
 /** A hand-written bridge may send a moment after it returns. Most drop a channel that they do not allow in silence. */
@@ -55,10 +59,9 @@ export async function callThroughPage(harness: Harness, typed: ChannelCall): Pro
   const startedAt = now();
   // An app that is starting may not have registered the channel yet.
   if (pages.isStarting && !catalog.has(typed)) await pages.ready(typed).catch(() => {});
-  const call = { ...typed, channel: catalog.resolve(typed.channel, typed.type) };
-  if (!catalog.has(call)) throw wrongVerb(call, catalog.typesOf(call.channel)[0] ?? 'receive');
+  const call = requireChannel(catalog, typed);
 
-  const page = await pages.ready(call);
+  const page = pages.readyNow(call) ?? (await pages.ready(call));
   const trip = new Trip(harness, page, call);
   const meta = (): CallMeta => ({
     via: trip.via,
@@ -69,10 +72,18 @@ export async function callThroughPage(harness: Harness, typed: ChannelCall): Pro
   return withMeta(meta, trip.run());
 }
 
+export function requireChannel(catalog: Catalog, typed: ChannelCall): ChannelCall {
+  if (catalog.has(typed)) return typed;
+  const call = { ...typed, channel: catalog.resolve(typed.channel, typed.type) };
+  if (!catalog.has(call)) throw wrongVerb(call, catalog.typesOf(call.channel)[0] ?? 'receive');
+  return call;
+}
+
 /** One call, from a page that is ready to its result. */
-class Trip {
+export class Trip {
   via: CallMeta['via'];
   private readonly arrival: Arrival;
+  private readonly document: number;
   private otherBridge?: string;
 
   constructor(
@@ -81,7 +92,36 @@ class Trip {
     private readonly call: ChannelCall,
   ) {
     this.via = call.via ?? 'bridge';
-    this.arrival = harness.arrivals.expect({ ...call, window: page.id, pageMarks: page.preload.isPresent });
+    this.document = page.document;
+    const { type, channel, args, cause } = call;
+    this.arrival = harness.arrivals.expect({
+      type,
+      channel,
+      args,
+      cause,
+      window: page.id,
+      pageMarks: page.preload.isPresent,
+    });
+  }
+
+  get isInvoke(): boolean {
+    return this.call.type === 'invoke';
+  }
+
+  /** The call as the main process has seen it, if it has. */
+  get arrived(): IpcCall | undefined {
+    return this.arrival.isOurs ? this.arrival.call : undefined;
+  }
+
+  /** For when the page is gone. The trace has the result as it was, before later calls could change it. */
+  handlersResult(): CallResult | undefined {
+    const { arrived } = this;
+    if (arrived?.ms === undefined || this.arrival.unclonable) return undefined;
+    const thrown = thrownIn(arrived);
+    if (thrown) return threw(thrown);
+    if (!this.isInvoke) return { envelope: ok({ received: true }) };
+    const json = arrived.traced?.result;
+    return json && isWhole(json) ? resultOf({ kind: 'value', value: JSON.parse(json) as Json }, undefined) : undefined;
   }
 
   async run(): Promise<CallResult> {
@@ -96,17 +136,23 @@ class Trip {
       const outcome = await this.dispatch();
       // After an outright refusal, a call with other arguments was the UI's.
       const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.isOurs;
-      if (arrival.call && !wasRefused) return this.interpret(outcome);
+      if (arrival.call && !wasRefused) {
+        // Unless it has pushed, the page is done with it.
+        call.cause.mayRecur = call.cause.hasPushed;
+        return this.interpret(outcome);
+      }
       if (!isHandled()) throw unhandled();
       if (this.via === 'bridge') throw this.notPassedOn(outcome);
       return resultOf(outcome, undefined);
     } finally {
-      if (call.cause.effects) call.cause.effects.own = arrival.call?.traced;
+      call.cause.calledIn = undefined;
+      if (call.cause.effects && !call.batch) call.cause.effects.own = arrival.call?.traced;
       arrival.forget();
     }
   }
 
-  hint(): string | undefined {
+  /** A batch would repeat the words on the skipped bridge for each of its calls. */
+  hint(isAlone = true): string | undefined {
     const { harness, call, arrival } = this;
     const { catalog } = harness;
     const { prefer } = catalog.describe(call);
@@ -114,7 +160,7 @@ class Trip {
     const hints = [
       prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
       arrival.hasOtherArgs && 'The handler got other arguments than were sent: the bridge changed them.',
-      arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
+      isAlone && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
     ];
     return hints.filter(Boolean).join(' ') || undefined;
   }
@@ -131,7 +177,7 @@ class Trip {
 
   private async dispatch(): Promise<Settled> {
     const { page, call, arrival } = this;
-    let outcome = this.via === 'bridge' ? await this.throughBridge() : await this.throughIpcRenderer();
+    let outcome = this.via === 'bridge' ? await this.throughBridge(call.batch) : await this.throughIpcRenderer();
     // A bridge that is missing because the preload threw is a fault to report, not one to go around.
     if (outcome.kind === 'missing' && !call.via && !page.loadFailure()) {
       this.otherBridge = outcome.otherBridge;
@@ -141,30 +187,53 @@ class Trip {
     if (outcome.kind === 'missing') throw page.missingBridge(call.type);
     const settled = requireSettled(outcome, page.id, call.deadline);
     if (call.type === 'send' && outcome.kind === 'value' && !arrival.call) {
-      await call.deadline.within(LATE_SEND_MS).race(arrival.arrived.promise, () => {});
+      const arrived = new Promise<void>((resolve) => (arrival.onArrived = resolve));
+      await call.deadline.within(LATE_SEND_MS).race(arrived, () => {});
     }
     return settled;
   }
 
-  private async throughBridge(): Promise<Outcome> {
-    const { type, channel, args, deadline, cause } = this.call;
-    const { bridge } = this.harness.pages;
-    const notAfter = Date.now() + deadline.remaining;
-    const pageCall: PageCall = {
-      bridge,
+  private async throughBridge(batch: ChannelCall['batch']): Promise<Outcome> {
+    const { page, call, arrival } = this;
+    const { type, channel, args, deadline, cause } = call;
+    const ticket = page.calls.send({
+      bridge: this.harness.pages.bridge,
       type,
       channel,
-      args: args.map((arg) => encode(arg)),
+      args: args.map(encodeInPlace),
       mark: cause.mark,
-      notAfter,
-    };
-    return this.awaitAnswer(this.page.ask('call', pageCall));
+      notAfter: Date.now() + deadline.remaining,
+      isFollowed: cause.effects && true,
+      batch: batch?.id,
+      inOrder: batch?.earlier && true,
+    });
+    // In a batch it may be a long while until the page comes to this call.
+    if (!batch) cause.calledIn = page.id;
+    arrival.onStranded = () => ticket.strand(unclonable(call));
+    try {
+      const outcome = await page.during(ticket.outcome, deadline, () => this.whyLate());
+      if (outcome.kind !== 'deferred') return outcome;
+    } finally {
+      ticket.forget();
+    }
+    await this.awaitTurn();
+    return this.throughBridge(undefined);
+  }
+
+  /** For a call of a batch that goes to the page by itself. */
+  private async awaitTurn(): Promise<void> {
+    const { page, call } = this;
+    if (!call.batch) return;
+    await call.batch.earlier;
+    const deadEnd = page.deadEnd() ?? (page.document === this.document ? undefined : navigated(page.id));
+    if (deadEnd || call.deadline.passed) throw deadEnd ?? pageBusy(page.id, call.deadline.ms);
   }
 
   private async throughIpcRenderer(): Promise<Outcome> {
     const { page, call } = this;
     const { type, channel, args, deadline } = call;
     this.via = 'ipcRenderer';
+    if (call.batch) await this.awaitTurn();
     page.requireOpen();
     if (!page.preload.isPresent) throw page.loadFailure() ?? needsReload(page.id);
     const directCall = { mark: call.cause.mark, type, channel, notAfter: Date.now() + deadline.remaining };
@@ -176,7 +245,7 @@ class Trip {
 
   private awaitAnswer<Answer>(answer: Promise<Answer>): Promise<Answer> {
     const { page, call, arrival } = this;
-    const stranded = arrival.stranded.promise.then(() => Promise.reject(unclonable(call)));
+    const stranded = new Promise<never>((_resolve, reject) => (arrival.onStranded = () => reject(unclonable(call))));
     return page.during(Promise.race([stranded, answer]), call.deadline, () => this.whyLate());
   }
 

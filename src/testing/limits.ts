@@ -4,6 +4,7 @@ export const MAX_BODY_BYTES = 32 * MIB;
 export const MAX_REPLY_BYTES = 64 * MIB;
 export const MAX_DEPTH = 200;
 export const MAX_UNANSWERED = 1000;
+export const MAX_BATCH_CALLS = 1000;
 export const MAX_STREAMS = 50;
 
 export const TOO_LARGE = `larger than ${MAX_REPLY_BYTES / MIB} MiB`;

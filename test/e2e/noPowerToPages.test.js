@@ -89,13 +89,13 @@ describe.each([
 
   it("gets no call out of the harness's runtime", async () => {
     const id = await app.open('openWindow', { webPreferences });
-    const call = { bridge: 'api', type: 'invoke', channel: 'count', args: [], notAfter: 1e15 };
+    const call = { id: 0, bridge: 'api', type: 'invoke', channel: 'count', args: [], notAfter: 1e15 };
     await app.post(`/ipc/invoke/echo?window=${id}`);
     const answer = await app.inPage(
-      `window[Symbol.for('electron-dev-harness.page')].call('${JSON.stringify(call)}')`,
+      `window[Symbol.for('electron-dev-harness.page')].exchange('${JSON.stringify({ calls: [call], skip: [] })}')`,
       id,
     );
-    expect([answer, await app.inMain('plain.count')]).toEqual(['{"kind":"missing"}', 0]);
+    expect([answer, await app.inMain('plain.count')]).toEqual(['0 {"kind":"missing"}', 0]);
   });
 });
 

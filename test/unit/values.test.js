@@ -5,6 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { decode, TagError } from '../../src/testing/values/decode.ts';
 import { encode } from '../../src/testing/values/encode.ts';
 import { LimitError } from '../../src/testing/values/json.ts';
+import { decodeInPlace, encodeInPlace } from '../../src/testing/values/plain.ts';
+import { isSame } from '../../src/testing/values/same.ts';
 import { MIN_BUDGET, shrink } from '../../src/testing/values/shrink.ts';
 import { anyText, clonable, SEED } from '../support/arbitraries.js';
 
@@ -22,6 +24,26 @@ describe('tagging', () => {
       { seed: SEED, numRuns: 3000 },
     );
     expect(decode(encode(new Date(NaN))).getTime()).toBeNaN();
+  });
+
+  it('gives the same by its short cuts as by the long way', () => {
+    const values = fc.oneof(clonable({ protoKey: true }), fc.jsonValue());
+    const wire = (json) => JSON.stringify(json);
+    fc.assert(
+      fc.property(values, (value) => wire(encodeInPlace(value)) === wire(encode(value))),
+      { seed: SEED, numRuns: 3000 },
+    );
+    fc.assert(
+      fc.property(values, (value) => wire(encode(decodeInPlace(overTheWire(encode(value))))) === wire(encode(value))),
+      { seed: SEED, numRuns: 1000 },
+    );
+    fc.assert(
+      fc.property(values, values, (a, b) => isSame(a, b) === isDeepStrictEqual(a, b) && isSame(a, a)),
+      { seed: SEED, numRuns: 3000 },
+    );
+    for (const tooMuch of [nest(201, (inner) => [inner]), nest(100, (inner) => [inner, inner])]) {
+      expect(() => encodeInPlace(tooMuch)).toThrow(LimitError);
+    }
   });
 
   it('decodes any JSON, or refuses it with a TagError', () => {

@@ -52,7 +52,7 @@ export function asCause(
   });
 }
 
-function withNotes(reply: Reply, { calls, suspects, dialogs }: Cause): Reply {
+export function withNotes(reply: Reply, { calls, suspects, dialogs }: Cause): Reply {
   const fault = [...calls, ...suspects].find((call) => call.fault)?.fault;
   if (!fault && dialogs.length === 0) return reply;
   const meta = { ...reply.meta, fault: fault?.toJSON(), dialogs: dialogs.length > 0 ? dialogs : undefined };

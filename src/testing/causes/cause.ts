@@ -30,6 +30,13 @@ export class Cause {
   /** Its calls whose handlers have not finished. */
   pending = 0;
   answeredAt?: number;
+  /** The page that has been sent its call of a channel. */
+  calledIn?: number;
+  /** Whether a page may still speak of it after its reply. */
+  mayRecur = true;
+  hasPushed = false;
+  /** It has been reported as not run, so its call must not. */
+  isWithdrawn = false;
   /** Hears of a call whose result will never reach the page. */
   onStranded?: (call: IpcCall) => void;
 

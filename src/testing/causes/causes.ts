@@ -10,6 +10,11 @@ const AFTERMATH_MS = 10_000;
 /** The same for a handler that has not returned. */
 const PENDING_AFTERMATH_MS = 10 * 60_000;
 const SWEEP_EVERY_MS = 1000;
+const MAX_LINGERING = 5000;
+
+function isLive({ answeredAt = Infinity, pending }: Cause): boolean {
+  return now() - answeredAt <= (pending > 0 ? PENDING_AFTERMATH_MS : AFTERMATH_MS);
+}
 
 interface Context {
   cause: Cause;
@@ -22,7 +27,10 @@ interface Context {
  */
 export class Causes {
   private readonly storage = new AsyncLocalStorage<Context | undefined>();
-  private readonly live = new Map<string, Cause>();
+  private readonly underWay = new Map<string, Cause>();
+  /** Those that are answered, and whose mark a page may still send. */
+  private readonly lingering = new Map<string, Cause>();
+  private lastAnswered?: Cause;
   private readonly markedWindows = new Map<number, Cause>();
   private readonly suspicious = new Set<Cause>();
   private sweeper?: NodeJS.Timeout;
@@ -38,20 +46,33 @@ export class Causes {
 
   /** For a dialog, a likely cause will do. For effects it must be certain. */
   current(need: 'certain' | 'likely'): Cause | undefined {
-    const context = this.live.size > 0 ? this.storage.getStore() : undefined;
-    const own = context && this.live.has(context.cause.mark) ? context : undefined;
+    const context = this.sweeper && this.storage.getStore();
+    const own = context && isLive(context.cause) ? context : undefined;
     if (need === 'certain') return own?.isCertain ? own.cause : undefined;
     return own?.cause ?? this.suspicious.values().find(({ suspectsIn }) => suspectsIn === 'app');
   }
 
   /** The newest request that is under way, or was a moment ago. */
   latest(withinMs = AFTERMATH_MS): Cause | undefined {
-    return [...this.live.values()].findLast(({ answeredAt = Infinity }) => now() - answeredAt < withinMs);
+    const { lastAnswered } = this;
+    const isRecent = now() - (lastAnswered?.answeredAt ?? -Infinity) < withinMs;
+    return [...this.underWay.values()].at(-1) ?? (isRecent ? lastAnswered : undefined);
   }
 
   /** The request that this page is working for at the moment, if any. */
-  markedIn(window: number): Cause | undefined {
-    return this.markedWindows.get(window);
+  markedIn(window: number, ownMark?: string): Cause | undefined {
+    return ownMark ? this.withMark(ownMark) : this.markedWindows.get(window);
+  }
+
+  /** A request whose call of a channel is in this page's bridge, on its way in or out. */
+  callingIn(window: number): Cause | undefined {
+    return this.underWay.values().find(({ calledIn, pending }) => calledIn === window && !pending);
+  }
+
+  /** A page is about to be told of it. */
+  expectBack(cause: Cause): void {
+    cause.mayRecur = cause.hasPushed = true;
+    if (cause.answeredAt !== undefined) this.linger(cause);
   }
 
   suspectedIn(window: number): Cause | undefined {
@@ -74,7 +95,7 @@ export class Causes {
 
   run<Result>(cause: Cause, work: () => Result, isCertain = true): Result {
     // A context of one that has expired would turn the storage on again, for good.
-    return this.live.has(cause.mark) ? this.storage.run({ cause, isCertain }, work) : work();
+    return this.sweeper && isLive(cause) ? this.storage.run({ cause, isCertain }, work) : work();
   }
 
   /** Makes the call one of this request's. */
@@ -87,21 +108,34 @@ export class Causes {
   }
 
   async during<Result>(work: (cause: Cause) => Promise<Result>): Promise<Result> {
-    const cause = new Cause();
-    this.live.set(cause.mark, cause);
-    this.recorder.causes = this;
-    this.sweeper ??= setInterval(() => this.sweep(), SWEEP_EVERY_MS).unref();
+    const cause = this.open();
     try {
       return await work(cause);
     } finally {
-      this.suspicious.delete(cause);
-      cause.close();
+      this.close(cause);
     }
   }
 
+  open(): Cause {
+    const cause = new Cause();
+    this.underWay.set(cause.mark, cause);
+    this.recorder.causes = this;
+    this.sweeper ??= setInterval(() => this.sweep(), SWEEP_EVERY_MS).unref();
+    return cause;
+  }
+
+  close(cause: Cause): void {
+    this.underWay.delete(cause.mark);
+    this.suspicious.delete(cause);
+    cause.close();
+    this.lastAnswered = cause;
+    if (cause.mayRecur || cause.pending > 0) this.linger(cause);
+  }
+
   /** For the recorder, before a handler runs. */
-  attribute(call: IpcCall): void {
-    const marked = this.markedIn(call.window);
+  attribute(call: IpcCall, ownMark: string | undefined): void {
+    const marked = this.markedIn(call.window, ownMark);
+    if (marked && ownMark) marked.hasHadTurn = true;
     if (marked) return this.adopt(marked, call);
     const suspected = this.suspicious.size > 0 ? this.suspectedIn(call.window) : undefined;
     if (!suspected) return;
@@ -121,17 +155,29 @@ export class Causes {
   private setMark(window: number, mark: string): void {
     const ended = this.markedIn(window);
     if (ended) ended.hasHadTurn = true;
-    const cause = this.live.get(mark);
+    const cause = this.withMark(mark);
     if (cause) this.markedWindows.set(window, cause);
     else this.markedWindows.delete(window);
   }
 
+  private withMark(mark: string): Cause | undefined {
+    return this.underWay.get(mark) ?? this.lingering.get(mark);
+  }
+
+  private linger(cause: Cause): void {
+    const { lingering } = this;
+    if (lingering.set(cause.mark, cause).size <= MAX_LINGERING) return;
+    for (const mark of lingering
+      .keys()
+      .take(MAX_LINGERING / 5)
+      .toArray())
+      lingering.delete(mark);
+  }
+
   private sweep(): void {
-    for (const { mark, answeredAt = Infinity, pending } of this.live.values()) {
-      if (now() - answeredAt > (pending > 0 ? PENDING_AFTERMATH_MS : AFTERMATH_MS)) this.live.delete(mark);
-    }
-    for (const [window, { mark }] of this.markedWindows) if (!this.live.has(mark)) this.markedWindows.delete(window);
-    if (this.live.size > 0) return;
+    for (const cause of this.lingering.values()) if (!isLive(cause)) this.lingering.delete(cause.mark);
+    for (const [window, cause] of this.markedWindows) if (!isLive(cause)) this.markedWindows.delete(window);
+    if (this.underWay.size > 0 || this.lingering.size > 0 || (this.lastAnswered && isLive(this.lastAnswered))) return;
     // Before Node 24, following the context slows every promise in the process.
     this.storage.disable();
     this.recorder.causes = undefined;

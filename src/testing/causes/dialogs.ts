@@ -61,7 +61,7 @@ export class Dialogs {
   watch(page: Page): void {
     this.events.follow(page.contents);
     takePageDialogs(page.contents, (method, message) => {
-      const cause = this.causes.markedIn(page.id) ?? this.causes.suspectedIn(page.id);
+      const cause = this.causes.markedIn(page.id) ?? this.causes.suspectedIn(page.id) ?? this.causes.callingIn(page.id);
       if (cause) return this.answer(cause, method, { message }) === true;
       page.noteDialog();
       return undefined;

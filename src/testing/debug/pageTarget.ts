@@ -27,6 +27,7 @@ export class PageTarget extends DebugTarget {
   pausedAt?: Frames;
   private hasNoPauses = false;
   private verdicts: PauseVerdict[] = [];
+  private resumed?: PromiseWithResolvers<void>;
   private preload?: { url: string; text: string } | null;
 
   constructor(readonly page: Page) {
@@ -36,7 +37,10 @@ export class PageTarget extends DebugTarget {
     this.window = page.id;
     devtools.on('Debugger.scriptParsed', (parsed) => this.addScript(parsed));
     devtools.on('Debugger.paused', ({ callFrames }) => void this.onPause(callFrames).catch(() => {}));
-    devtools.on('Debugger.resumed', () => (this.pausedAt = undefined));
+    devtools.on('Debugger.resumed', () => {
+      this.resumed?.resolve();
+      this.pausedAt = this.resumed = undefined;
+    });
     devtools.on('Runtime.bindingCalled', ({ name, payload }) => name === HIT_FUNCTION && this.emit('hit', payload));
     devtools.on('Runtime.executionContextsCleared', () => {
       this.scripts.clear();
@@ -64,13 +68,11 @@ export class PageTarget extends DebugTarget {
 
   /** Pauses the running script for as long as `verdict` takes, if one runs before the deadline. */
   async pause(verdict: PauseVerdict, deadline: Deadline): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>();
     // The request stands until a script runs, which may be a later one.
     this.verdicts.push(async (frames) => !deadline.passed && verdict(frames));
     // A pause that is asked for before the last one has ended would be ignored.
-    this.page.devtools.once('Debugger.resumed', () => resolve());
     this.send('Debugger.pause').catch(() => {});
-    await deadline.race(promise, () => {});
+    await deadline.race((this.resumed ??= Promise.withResolvers()).promise, () => {});
   }
 
   protected override async preventPauses(): Promise<void> {

@@ -42,7 +42,7 @@ export async function readBody(request: IncomingMessage, deadline: Deadline): Pr
   }
 
   try {
-    return utf8.decode(Buffer.concat(chunks));
+    return utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
   } catch {
     throw invalid(
       'bad-encoding',

@@ -16,13 +16,19 @@ function refusal(reason: string, detail: string, recovery: string): Failure {
 /** Decides who gets in. */
 export class Guard {
   private readonly owners = new SocketOwners();
+  private readonly admitted = new WeakSet<object>();
 
-  /** Throws a Failure for a request that must be refused. */
-  async admit(request: IncomingMessage, token: string | undefined): Promise<void> {
+  /** Throws a Failure for a request that must be refused. Only a connection's first has to wait. */
+  admit(request: IncomingMessage, token: string | undefined): Promise<void> | void {
     requireLoopbackHost(request);
     refuseWebPages(request);
-    if (token) requireToken(request, token);
-    else if (process.platform === 'linux') requireSameUser(await this.owners.of(request.socket));
+    if (token) return requireToken(request, token);
+    const { socket } = request;
+    if (process.platform !== 'linux' || this.admitted.has(socket)) return undefined;
+    return this.owners.of(socket).then((uid) => {
+      requireSameUser(uid);
+      this.admitted.add(socket);
+    });
   }
 
   /** A browser cannot send the token for the dashboard's page, which holds nothing of the app. */
@@ -43,8 +49,11 @@ export function refuseOwnWebviews({ headers, socket }: IncomingMessage, pages: P
 }
 
 /** A site that points its own name at 127.0.0.1 is same-origin to itself, and shows only here. */
-function requireLoopbackHost({ headersDistinct }: IncomingMessage): void {
-  const host = headersDistinct.host?.join(', ') ?? '';
+function requireLoopbackHost({ rawHeaders }: IncomingMessage): void {
+  // `headers` would keep only the first of two.
+  const host = rawHeaders
+    .filter((_, index) => index % 2 === 1 && rawHeaders[index - 1]?.toLowerCase() === 'host')
+    .join(', ');
   if (LOOPBACK_HOST.test(host)) return;
   throw refusal(
     'bad-host',

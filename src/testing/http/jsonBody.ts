@@ -1,8 +1,9 @@
 import { messageOf } from '../../ipc/envelope.js';
 import { Failure, invalid } from '../failure.js';
 import { TOO_DEEP } from '../limits.js';
-import { decode, TagError } from '../values/decode.js';
+import { TagError } from '../values/decode.js';
 import { clip, isJsonObject, LimitError, type Json } from '../values/json.js';
+import { decodeInPlace } from '../values/plain.js';
 import { firstRoundedInteger } from '../values/scanJson.js';
 
 const MAX_BODY_SHOWN = 300;
@@ -38,7 +39,7 @@ export function argumentsFrom(body: Json | undefined): unknown[] {
 /** A value from a body, with its tags read. */
 export function decodeValue(json: Json | undefined): unknown {
   try {
-    return json === undefined ? undefined : decode(json);
+    return json === undefined ? undefined : decodeInPlace(json);
   } catch (error) {
     if (error instanceof LimitError) throw tooDeep();
     if (!(error instanceof TagError)) throw error;

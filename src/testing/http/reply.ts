@@ -33,7 +33,8 @@ export function render(reply: Reply, options: Pick<CommonOptions, 'pick' | 'maxB
   const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
   let body = `${JSON.stringify(picked)}\n`;
   if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes) body = cutToSize(body, options.maxBytes);
-  if (Buffer.byteLength(body) > MAX_REPLY_BYTES) return render(resultTooLarge(TOO_LARGE).reply);
+  if (body.length > MAX_REPLY_BYTES / 3 && Buffer.byteLength(body) > MAX_REPLY_BYTES)
+    return render(resultTooLarge(TOO_LARGE).reply);
   return { status: statusOf(picked), body };
 }
 

@@ -14,6 +14,7 @@ const BARE_CODE_ADVICE =
 
 /** Checks the query's names, and reads the options that every route shares. */
 export function readCommonOptions({ operation, query }: Route): CommonOptions {
+  if (!query) return {};
   const known = [...optionNames(operation), ...COMMON_NAMES];
   for (const name of new Set(query.keys())) {
     if (!known.includes(name)) throw unknownOption(operation, name, known);
@@ -29,6 +30,7 @@ export function readInput(
   contentType = '',
 ): Record<string, unknown> {
   const fromBody = bodyFields(operation, body, contentType);
+  if (!query) return validate(operation.input, Object.assign(fromBody, fields), operation);
   const repeated = Object.keys(fromBody).find((name) => query.has(name) && query.get(name) !== String(fromBody[name]));
   if (repeated) throw givenTwice(repeated);
   return validate(operation.input, { ...Object.fromEntries(query), ...fromBody, ...fields }, operation);

@@ -34,6 +34,8 @@ export class Responder {
   private readonly guard = new Guard();
   private readonly unanswered = new Set<Exchange>();
   private readonly streams = new Set<ServerResponse>();
+  private backstop?: NodeJS.Timeout;
+  private named?: { name: string; headers: Record<string, string | number> };
   private readonly appId = appIdOf(app.getAppPath());
 
   constructor(
@@ -43,7 +45,7 @@ export class Responder {
 
   async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const exchange: Exchange = { request, response, deadline: new Deadline(DEFAULT_TIMEOUT_MS) };
-    response.once('close', () => {
+    response.on('close', () => {
       this.unanswered.delete(exchange);
       exchange.deadline.abandon();
     });
@@ -110,19 +112,19 @@ export class Responder {
 
     const { harness } = this;
     exchange.running = route.operation;
-    const reply = route.operation.handle(input, {
-      harness,
-      operations,
-      address,
-      window,
-      timeout,
-      maxBytes,
-      pick,
-      deadline,
-    });
-    return new Deadline(deadline.remaining + BACKSTOP_MS).race(Promise.resolve(reply), () => {
-      throw timedOut(`There was no answer after ${deadline.ms} ms.`, MORE_TIME, true);
-    });
+    this.backstop ??= setInterval(() => this.answerOverdue(), BACKSTOP_MS / 4).unref();
+    return route.operation.handle(input, { harness, operations, address, window, timeout, maxBytes, pick, deadline });
+  }
+
+  private answerOverdue(): void {
+    for (const exchange of this.unanswered) {
+      const { running, deadline } = exchange;
+      if (!running || !deadline.extendedBy(BACKSTOP_MS).passed) continue;
+      this.answer(exchange, timedOut(`There was no answer after ${deadline.ms} ms.`, MORE_TIME, true).reply);
+    }
+    if (this.unanswered.size > 0) return;
+    clearInterval(this.backstop);
+    this.backstop = undefined;
   }
 
   /** A caller that follows one app names it, since another may have taken the port since. */
@@ -143,7 +145,7 @@ export class Responder {
     const { status, body } = reply.file ? { status: 200, ...reply.file } : render(reply, options);
     this.unanswered.delete(exchange);
     deadline.abandon();
-    response.writeHead(status, { ...this.headersFor(body, reply.file?.type), ...reply.file?.headers }).end(body);
+    response.writeHead(status, Object.assign(this.headersFor(body, reply.file?.type), reply.file?.headers)).end(body);
   }
 
   private answerWithStream(exchange: Exchange, stream: NonNullable<Reply['stream']>): void {
@@ -165,16 +167,21 @@ export class Responder {
     return { 'Content-Type': type, 'Content-Length': Buffer.byteLength(body), ...this.commonHeaders() };
   }
 
+  /** An app may name itself at any time. */
   private commonHeaders(): Record<string, string | number> {
-    return {
+    const name = app.getName();
+    if (this.named?.name === name) return this.named.headers;
+    const headers = {
       'Cache-Control': 'no-store',
       'X-Content-Type-Options': 'nosniff',
       // A page with webSecurity off could open any reply, even a refusal, and make same-origin requests from inside it.
       'Content-Security-Policy': "sandbox; default-src 'none'; frame-ancestors 'none'",
-      [APP_HEADER]: headerSafe(app.getName()),
+      [APP_HEADER]: headerSafe(name),
       [APP_ID_HEADER]: this.appId,
       [PID_HEADER]: process.pid,
     };
+    this.named = { name, headers };
+    return headers;
   }
 }
 

@@ -9,7 +9,8 @@ export interface Route {
   operation: Operation;
   /** The path's parameter, as an input field. */
   fields: Record<string, string>;
-  query: URLSearchParams;
+  /** Absent if there is none. */
+  query?: URLSearchParams;
 }
 
 export class Router {
@@ -21,20 +22,24 @@ export class Router {
 
   /** Throws a Failure that says what to send instead. `URL` is not used: it would rewrite `..` and `\` in a name. */
   route(method: string, target: string, address: Address): Route {
-    const [rawPath = '', rawQuery = ''] = target.split(/\?(.*)/s);
+    const queryAt = target.indexOf('?');
+    const rawPath = queryAt < 0 ? target : target.slice(0, queryAt);
     // `unescape` leaves a stray % as it is.
-    const path = unescape(rawPath).replace(/^\/+/, '/');
-    const trimmed = path.replace(/(?<=.)\/$/, '');
+    const path = (rawPath.includes('%') ? unescape(rawPath) : rawPath).replace(/^\/+/, '/');
+    const trimmed = path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
 
-    const matches = this.patterns.flatMap(({ operation, before, parameter, after }) => {
-      if (!parameter) return trimmed === before ? [{ operation, fields: {} }] : [];
+    const matches: Route[] = [];
+    for (const { operation, before, parameter, after } of this.patterns) {
+      if (parameter ? !path.startsWith(before) : trimmed !== before) continue;
       // A slash at the end may be part of a channel's name.
       const whole = after ? trimmed : path;
       const value = whole.slice(before.length, whole.length - after.length);
-      return value && whole === before + value + after ? [{ operation, fields: { [parameter]: value } }] : [];
-    });
+      if (!parameter) matches.push({ operation, fields: {} });
+      else if (value && whole.endsWith(after)) matches.push({ operation, fields: { [parameter]: value } });
+    }
     const match = matches.find(({ operation }) => operation.method === (method === 'HEAD' ? 'GET' : method));
-    if (match) return { ...match, query: new URLSearchParams(rawQuery) };
+    if (match && queryAt >= 0) match.query = new URLSearchParams(target.slice(queryAt + 1));
+    if (match) return match;
 
     const methods = matches.map(({ operation }) => operation.method);
     if (!methods[0]) throw this.unknownRoute(path);

@@ -6,7 +6,8 @@ import { findDrift } from '../channels/doctor.js';
 import { channelEntries, inputSchemaOf, listChannels } from '../channels/listing.js';
 import { callThroughPage } from '../ipcProxy.js';
 import type { CallType } from '../traffic/ipcCall.js';
-import { argumentList, choice, effectOptions, flag, text } from './inputs.js';
+import { batchOperation } from './batch.js';
+import { argumentList, choice, effectOptions, flag, text, viaOption } from './inputs.js';
 import { defineOperation, type Operation } from './operation.js';
 import { outputs } from './outputs.js';
 
@@ -72,11 +73,7 @@ function callOperation(type: CallType, docs: Pick<Operation, 'summary' | 'detail
     input: z.object({
       channel: text(),
       args: argumentList(),
-      via: choice(['bridge', 'ipcRenderer'])
-        .optional()
-        .describe(
-          "`ipcRenderer` skips the page's bridge, and `bridge` insists on it. The default is the bridge if the page has one.",
-        ),
+      ...viaOption,
       ...effectOptions,
     }),
     body: 'arguments',
@@ -147,4 +144,4 @@ const doctor = defineOperation({
     ok({ findings: findDrift(harness), dropped: harness.discovery.unhandled.dropped || undefined }),
 });
 
-export const channelOperations = [list, show, invoke, send, readStats, resetStats, doctor];
+export const channelOperations = [list, show, invoke, send, batchOperation, readStats, resetStats, doctor];

@@ -43,6 +43,14 @@ export const argumentList = (): z.ZodType<unknown[]> => z.custom<unknown[]>(Arra
 
 export const anyJson = (): z.ZodOptional<z.ZodType<Json>> => z.custom<Json>().optional();
 
+export const viaOption = {
+  via: choice(['bridge', 'ipcRenderer'])
+    .optional()
+    .describe(
+      "`ipcRenderer` skips the page's bridge, and `bridge` insists on it. The default is the bridge if the page has one.",
+    ),
+};
+
 /** For every route that sets the app's code going. */
 export const effectOptions = {
   effects: flag().optional().describe('Adds the [logs, IPC and change of state](debugging.md#effects) that it caused.'),

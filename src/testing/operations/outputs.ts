@@ -125,6 +125,19 @@ export const outputs = {
     channels: channel.array(),
   }),
   channel: channel.extend({ inputSchema: fields.optional(), alsoTypes: text.array().optional() }),
+  envelopes: z
+    .object({
+      ok: flag,
+      data: someValue,
+      code: someText,
+      detail: someText,
+      recovery: someText,
+      reason: someText,
+      mayHaveRun: someFlag,
+      ran: someFlag,
+      meta: fields.optional(),
+    })
+    .array(),
   receipt: z.object({ received: flag, returnValue: someValue }),
   stats: z.object({ handlers: z.record(text, stats), dropped: someCount }),
   doctor: z.object({ findings: z.object({ kind: text, channel: text, detail: text, recovery: text }).array() }),

@@ -23,6 +23,7 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
   private sessionId?: string;
   private isAwaitingId = false;
   private suspended = false;
+  private hasBeenDisconnected = false;
   private hasDocument: boolean;
 
   constructor(private readonly contents: WebContents) {
@@ -42,6 +43,7 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
     this.shared = shareDebugger(contents.debugger, {
       takes: (method, params, sessionId) => this.take(method, params, sessionId),
       disconnected: () => {
+        this.hasBeenDisconnected = true;
         this.forgetSession();
         // The app's own `detach()` ends the shared connection.
         if (!this.suspended) setImmediate(() => this.resume());
@@ -85,6 +87,9 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
   }
 
   private async attach(): Promise<string> {
+    // Electron crashes if it is told to attach to a page that is destroyed, or is in the middle of that.
+    if (this.hasBeenDisconnected) await new Promise((resolve) => setImmediate(resolve));
+    if (this.contents.isDestroyed()) throw new Error('The page is gone.');
     this.shared.connect();
     const { targetInfo } = await this.shared.sendCommand('Target.getTargetInfo');
     this.isAwaitingId = true;

@@ -7,6 +7,7 @@ import type { Failure } from '../failure.js';
 import { makeRoomForListeners } from '../listeners.js';
 import { PreloadLink } from '../preload/preloadLink.js';
 import type { Redactor } from '../secrets/redactor.js';
+import { CallLine } from './callLine.js';
 import { letClose } from './closing.js';
 import { DevtoolsSession } from './devtoolsSession.js';
 import { closed, loadFailed, navigated, noBridge, noScripts, preloadFailed, rendererGone } from './pageFailures.js';
@@ -35,6 +36,8 @@ export class Page {
   readonly createdAt = now();
   readonly devtools: DevtoolsSession;
   readonly preload: PreloadLink;
+  /** Of the document that it has now. */
+  calls: CallLine;
   /** Whether the app has given it a way to IPC. */
   readonly isWired: boolean;
   /** Counts the documents that have ended. */
@@ -65,6 +68,7 @@ export class Page {
     makeRoomForListeners(contents, OWN_LISTENERS_AN_EVENT);
     this.devtools = new DevtoolsSession(contents);
     this.preload = new PreloadLink(contents);
+    this.calls = this.newCallLine();
     this.isWired = isWired(contents);
     this.followLifecycle();
     // A new page is announced before it has its window.
@@ -124,16 +128,20 @@ export class Page {
   }
 
   /** Rejects with a Failure if the document ends first: Electron leaves such a script's promise pending for good. */
-  async during<Result>(work: Promise<Result>, deadline: Deadline, late: () => Failure): Promise<Result> {
-    const { promise: interrupted, reject } = Promise.withResolvers<never>();
-    this.interruptions.add(reject);
-    try {
-      return await deadline.race(Promise.race([work, interrupted]), () => {
-        throw late();
-      });
-    } finally {
-      this.interruptions.delete(reject);
-    }
+  during<Result>(work: Promise<Result>, deadline: Deadline, late: () => Failure): Promise<Result> {
+    const { promise, resolve, reject } = Promise.withResolvers<Result>();
+    const ending =
+      <Value>(settle: (value: Value) => void) =>
+      (value: Value): void => {
+        callOff();
+        this.interruptions.delete(fail);
+        settle(value);
+      };
+    const fail = ending(reject);
+    const callOff = deadline.whenReached(() => fail(late()));
+    this.interruptions.add(fail);
+    work.then(ending(resolve), fail);
+    return promise;
   }
 
   /** On the frame, since `webContents.executeJavaScript` would hold a script back and run it after its deadline. */
@@ -142,7 +150,7 @@ export class Page {
   }
 
   /** Puts a request to the runtime in the page. */
-  async ask<Answer = Outcome>(method: 'call' | 'callFunction' | 'functions', request: object): Promise<Answer> {
+  async ask<Answer = Outcome>(method: 'callFunction' | 'functions', request: object): Promise<Answer> {
     const text = await this.run(runtimeScript(method, JSON.stringify(request))).catch(() => {
       throw navigated(this.id).with({ mayHaveRun: true });
     });
@@ -191,6 +199,10 @@ export class Page {
       abandon,
     );
     return answered;
+  }
+
+  private newCallLine(): CallLine {
+    return new CallLine(this.id, (script) => this.run(script));
   }
 
   private followLifecycle(): void {
@@ -253,6 +265,8 @@ export class Page {
 
   private endDocument(failure: Failure): void {
     this.document++;
+    this.calls.close();
+    this.calls = this.newCallLine();
     this.documentSince = Date.now();
     this.parsed = this.overdue = false;
     this.navigationStartedAt = this.crash = this.loadError = this.preloadError = undefined;

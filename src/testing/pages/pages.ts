@@ -26,6 +26,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   private readonly pages = new Map<number, Page>();
   private readonly defaultPage = new DefaultPage();
   private readonly sleepers = new Set<() => void>();
+  private lastDefault?: Page;
   private startingUntil = now() + START_UP_MS;
 
   constructor(
@@ -68,10 +69,17 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     if (window !== undefined) return this.byId(window);
     for (;;) {
       const page = this.default();
+      if (page?.wasShown()) this.lastDefault = page;
       if (page && !mayBeAnEarlyHelper(page, deadline)) return page;
       if (!page && (deadline.passed || !this.isStarting)) throw this.noWindow();
       await this.nextChange(deadline);
     }
+  }
+
+  /** The page, if it is the only one and has no need of `ready`. */
+  readyNow({ window, deadline }: Target): Page | undefined {
+    const page = window === undefined && this.pages.size === 1 ? this.lastDefault : undefined;
+    return page?.status === 'ready' && !deadline.passed ? page : undefined;
   }
 
   /** Waits until the page can run a script. Nothing has been sent to it when this fails. */

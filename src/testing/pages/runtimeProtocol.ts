@@ -16,6 +16,23 @@ export interface PageCall extends Call {
   bridge: string;
   type: CallType;
   channel: string;
+  id: number;
+  /** Its caller wants effects, so all that the bridge does for it must bear its mark. */
+  isFollowed?: boolean;
+  batch?: number;
+  /** It begins when the one before it in its batch has ended. */
+  inOrder?: boolean;
+}
+
+/** Chromium ends a renderer whose message is too large. One call may exceed this, but none is added to it. */
+export const MAX_EXCHANGE_LENGTH = 4_000_000;
+
+export interface Exchange {
+  calls: PageCall[];
+  /** The ids of calls that will get no result. */
+  skip: number[];
+  /** Send what a batch has so far. */
+  hurry: boolean;
 }
 
 export interface Exposure {
@@ -42,10 +59,14 @@ export type Outcome =
   | { kind: 'missing'; otherBridge?: string }
   | { kind: 'expired' };
 
+/** A deferred call has not begun, since the one before it has to go another way. */
+export type LineOutcome = Outcome | { kind: 'deferred' };
+
 /** Outcomes cross as JSON text: `executeJavaScript` on a frame would lose Maps, BigInts and `undefined`. */
 export interface PageRuntime {
   probe(bridge: string): Probe;
-  call(pageCall: string): Promise<string>;
+  /** Resolves to a line for each outcome there is, or to none when the next exchange comes. */
+  exchange(exchange: string): Promise<string>;
   functions(exposure: string): string;
   callFunction(functionCall: string): Promise<string>;
   state(bridge: string): Promise<string>;

@@ -7,8 +7,14 @@ export const OWN_CHANNEL = 'electron-dev-harness:';
 /** A DOM event, which crosses worlds at once. Its `detail` is the mark of the request that the page now works for. */
 export const MARK_EVENT = 'electron-dev-harness:mark';
 
+/** The same for a call of a channel. The preload cancels it to say that it has taken the mark. */
+export const CALL_MARK_EVENT = 'electron-dev-harness:call';
+
 /** The same for an input event, whose listeners run one by one with the promise callbacks in between. */
 export const INPUT_MARK_EVENT = 'electron-dev-harness:input';
+
+/** A mark covers the promise callbacks that follow at once, up to a chain of this length. */
+export const TURN_HOPS = 50;
 
 export interface DirectCall {
   id: string;

@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Cause } from '../causes/cause.js';
 import type { Causes } from '../causes/causes.js';
+import { isSame } from '../values/same.js';
 import type { CallType, IpcCall } from './ipcCall.js';
 import type { Recorder } from './recorder.js';
 
@@ -22,9 +22,9 @@ export class Arrival {
   /** With other arguments, a bridge may be making a call of its own first, such as a retry or a check. */
   hasOtherArgs = false;
   unclonable = false;
-  readonly arrived = Promise.withResolvers<void>();
-  /** Resolves when the page is certain to get no result. */
-  readonly stranded = Promise.withResolvers<void>();
+  onArrived?: () => void;
+  /** The page is certain to get no result. */
+  onStranded?: () => void;
 
   constructor(
     readonly expected: Expected,
@@ -40,7 +40,7 @@ const keyOf = ({ window, type, channel }: Pick<Expected, 'window' | 'type' | 'ch
  * bridge that waits for a timer loses them. There a call is known by page, channel and arguments, oldest first.
  */
 export class Arrivals {
-  private readonly waiting = new Map<string, Set<Arrival>>();
+  private readonly waiting = new Map<string, Map<Cause, Arrival>>();
   private readonly claimed = new WeakMap<IpcCall, Arrival>();
 
   constructor(
@@ -51,31 +51,33 @@ export class Arrivals {
       const arrival = this.claimed.get(call);
       if (arrival?.call !== call) return;
       arrival.unclonable = true;
-      if (arrival.isOurs) arrival.stranded.resolve();
+      if (arrival.isOurs) arrival.onStranded?.();
     });
   }
 
   /** Call `forget` on the result once the request is answered. */
   expect(expected: Expected): Arrival {
     const key = keyOf(expected);
-    const arrivals = this.waiting.get(key) ?? new Set();
+    const arrivals = this.waiting.get(key) ?? new Map<Cause, Arrival>();
     const arrival: Arrival = new Arrival(expected, () => {
-      if (arrivals.delete(arrival) && arrivals.size === 0) this.waiting.delete(key);
+      if (arrivals.delete(expected.cause) && arrivals.size === 0) this.waiting.delete(key);
       if (this.waiting.size === 0) this.recorder.claim = undefined;
       expected.cause.isChannelCall = false;
     });
-    this.waiting.set(key, arrivals.add(arrival));
+    this.waiting.set(key, arrivals.set(expected.cause, arrival));
     this.recorder.claim = this.claim;
     expected.cause.isChannelCall = true;
     return arrival;
   }
 
   private readonly claim = (call: IpcCall): void => {
-    const candidates = [...(this.waiting.get(keyOf(call)) ?? [])].filter(({ expected: { cause, pageMarks } }) =>
-      call.cause ? cause === call.cause : !pageMarks || cause.hasHadTurn,
-    );
+    const arrivals = this.waiting.get(keyOf(call));
+    if (!arrivals) return;
+    const candidates = call.cause
+      ? [arrivals.get(call.cause)].filter((arrival) => arrival !== undefined)
+      : [...arrivals.values()].filter(({ expected: { cause, pageMarks } }) => !pageMarks || cause.hasHadTurn);
     const args = withoutTrailingUndefined(call.args);
-    const same = candidates.find(({ expected }) => isDeepStrictEqual(withoutTrailingUndefined(expected.args), args));
+    const same = candidates.find(({ expected }) => isSame(withoutTrailingUndefined(expected.args), args));
     const arrival = same ?? candidates.find((candidate) => call.cause || !candidate.call);
     if (!arrival) return;
 
@@ -85,7 +87,7 @@ export class Arrivals {
     if (!call.cause) this.causes.adopt(arrival.expected.cause, call);
     this.claimed.set(call, arrival);
     if (same) arrival.forget();
-    arrival.arrived.resolve();
+    arrival.onArrived?.();
   };
 }
 

@@ -23,7 +23,7 @@ function record(
   const call = recorder.begin('invoke', channel, event, args);
   watchReply(recorder, call, event);
 
-  const handler = call.fault ? call.fault.around(own) : own;
+  const handler = call.cause?.isWithdrawn ? refuse : call.fault ? call.fault.around(own) : own;
   let result: Promise<unknown>;
   try {
     // Electron wraps the result in a promise too. Handing it this one keeps a thenable from running twice.
@@ -43,6 +43,10 @@ function record(
     },
   );
   return result;
+}
+
+function refuse(): never {
+  throw new Error('The harness has reported this call as not run.');
 }
 
 /** Apart from `record`, whose closures hold the payload: Electron keeps this one until a full collection. */

@@ -19,8 +19,10 @@ export function recordPushes(recorder: Recorder): void {
       const cause = recorder.causes?.current('certain');
       const window = windowOf(this);
       // What the page does on hearing of it, such as to open a dialog, comes of the same request.
-      if (cause && window !== undefined && !this.isDestroyed())
+      if (cause && window !== undefined && !this.isDestroyed()) {
+        recorder.causes?.expectBack(cause);
         send.call(this, orderTo({ mark: cause.mark, next: channel }));
+      }
       push.call(this, channel, ...args);
       // The second argument of `postMessage` is its ports.
       recorder.emit('pushed', { channel, window, args: method === 'send' ? args : args.slice(0, 1), callee, cause });

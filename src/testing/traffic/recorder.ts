@@ -4,13 +4,15 @@ import { registry } from '../../main/registry.js';
 import type { Causes } from '../causes/causes.js';
 import { now } from '../clock.js';
 import { noteMissedInvokes, onUnhandledInvoke } from '../electronInternals.js';
-import type { PreloadMessage } from '../preload/preloadProtocol.js';
+import { OWN_CHANNEL, type PreloadMessage } from '../preload/preloadProtocol.js';
 import type { Fault } from './faults.js';
 import type { CallFailure, CallType, IpcCall, Push, UnhandledCall } from './ipcCall.js';
 import { recordInvokes } from './recordInvokes.js';
 import { recordPushes } from './recordPushes.js';
 import { recordSends } from './recordSends.js';
 
+/** A UUID. */
+const MARK_LENGTH = 36;
 const NO_ARGS: unknown[] = [];
 
 type PageEvent = Pick<IpcMainEvent, 'sender'>;
@@ -59,6 +61,7 @@ export class Recorder extends EventEmitter<{
   }
 
   begin(type: CallType, channel: string, event: PageEvent, args: unknown[]): IpcCall {
+    const mark = type === 'invoke' ? takeMark(args) : undefined;
     const call: IpcCall = {
       type,
       channel,
@@ -72,7 +75,7 @@ export class Recorder extends EventEmitter<{
       traced: undefined,
     };
     this.callsByEvent.set(event, call);
-    this.causes?.attribute(call);
+    this.causes?.attribute(call, mark);
     this.claim?.(call);
     if (this.faultFor) call.fault = this.faultFor(call);
     this.emit('started', call);
@@ -87,7 +90,7 @@ export class Recorder extends EventEmitter<{
     this.emit('ended', call);
     // Electron's event outlives the call, and would carry a large payload into the old generation.
     call.args = NO_ARGS;
-    if (!call.cause) call.result = undefined;
+    if (!call.cause || call.type === 'invoke') call.result = undefined;
   }
 
   fail(call: IpcCall, kind: CallFailure['kind'], error: unknown): void {
@@ -98,13 +101,23 @@ export class Recorder extends EventEmitter<{
 
   miss(type: CallType, channel: string, { sender }: PageEvent, args: unknown[]): void {
     const window = sender.id;
+    const mark = type === 'invoke' ? takeMark(args) : undefined;
     const hadCatchAll =
       type === 'send' && sender.listenerCount('ipc-message') + sender.listenerCount('ipc-message-sync') > 0;
-    this.emit('unhandled', { type, channel, window, args, hadCatchAll, cause: this.causes?.markedIn(window) });
+    this.emit('unhandled', { type, channel, window, args, hadCatchAll, cause: this.causes?.markedIn(window, mark) });
   }
 
   private watchPage(contents: WebContents): void {
     this.watch(contents.ipc);
     noteMissedInvokes(contents);
   }
+}
+
+/** Takes the preload's mark off the end of a call's arguments, before anything of the app's sees them. */
+function takeMark(args: unknown[]): string | undefined {
+  const last = args[args.length - 1];
+  if (typeof last !== 'string' || !last.startsWith(OWN_CHANNEL) || last.length !== OWN_CHANNEL.length + MARK_LENGTH)
+    return undefined;
+  args.pop();
+  return last.slice(OWN_CHANNEL.length);
 }

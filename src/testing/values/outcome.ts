@@ -6,11 +6,11 @@ import { LimitError } from './json.js';
 import { stringify } from './stringify.js';
 
 /** What some code returned or threw, as the JSON text of an `Outcome`. */
-export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: boolean): string {
+export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: boolean, toJson = encode): string {
   try {
     const outcome: Outcome =
       kind === 'value'
-        ? { kind, value: encode(value) }
+        ? { kind, value: toJson(value) }
         : { kind, message: messageOf(value), error: encode(value), atOnce };
     const text = stringify(outcome);
     // `encode` counts characters. Chromium ends a renderer that sends too many bytes, so they are counted here.

@@ -17,6 +17,10 @@ export function snapshot(value: unknown, budget: number): Json {
   return new Snapshot(budget).take(value);
 }
 
+/** Whether the JSON of a snapshot holds all that `encode` would have given. */
+export const isWhole = (json: string): boolean =>
+  !/"\$js":"(?:Cut|Cycle|Getter|Instance|Unreadable|Function|Error)"|"\$cut"|…\[cut /.test(json);
+
 /** For variables. Many hold a module, whose methods would fill the budget. */
 export function snapshots(values: unknown[], budget: number): string {
   return stringify(values.map((value) => new Snapshot(budget, true).take(value)));

@@ -1,0 +1,126 @@
+import { withNotes } from './causes/asCause.js';
+import type { Cause } from './causes/cause.js';
+import type { CallResult } from './channels/callResult.js';
+import { now } from './clock.js';
+import { asFailure, Failure, resultTooLarge, type FailureReply } from './failure.js';
+import type { Harness } from './harness.js';
+import { requireChannel, Trip, type ChannelCall } from './ipcProxy.js';
+import { MAX_REPLY_BYTES, MIB, TOO_LARGE } from './limits.js';
+import type { Reply } from './operations/operation.js';
+import type { Page } from './pages/page.js';
+import type { Target } from './pages/pages.js';
+import { roundMs } from './traffic/stats.js';
+
+export interface Batch extends Target, Pick<ChannelCall, 'via' | 'cause'> {
+  calls: { channel: string; args: unknown[] }[];
+  parallel: boolean;
+}
+
+interface Entry {
+  cause: Cause;
+  trip?: Trip;
+  result: Promise<CallResult | Failure>;
+}
+
+/** What ends a batch early, as against one of its calls. */
+const CUTS = new Set(['timeout', 'navigated', 'renderer-gone', 'no-window']);
+
+let lastBatch = 0;
+
+/** Makes many calls in one trip to the page. */
+export async function callInBatch(harness: Harness, batch: Batch): Promise<Reply> {
+  const startedAt = now();
+  const page = await harness.pages.ready(batch);
+  const id = ++lastBatch;
+  const entries: Entry[] = [];
+  const withinLimit = sizeLimit();
+  let earlier: Promise<unknown> = Promise.resolve();
+  for (const call of batch.calls) {
+    const entry = begin(harness, page, batch, call, { id, earlier: batch.parallel ? undefined : earlier });
+    entry.result = entry.result.then(withinLimit);
+    entries.push(entry);
+    if (entry.trip) earlier = entry.result;
+  }
+
+  const results = await Promise.all(entries.map(({ result }) => result));
+  const data = repliesTo(entries, results, batch.parallel);
+  for (const { cause } of entries) harness.causes.close(cause);
+  const meta = { window: page.id, ms: roundMs(now() - startedAt), failed: data.filter(({ ok }) => !ok).length };
+  return { ok: true, data, meta };
+}
+
+function begin(
+  harness: Harness,
+  page: Page,
+  batch: Batch,
+  { channel, args }: Batch['calls'][number],
+  place: ChannelCall['batch'],
+): Entry {
+  const { catalog, causes } = harness;
+  const cause = causes.open();
+  cause.effects = batch.cause.effects;
+  try {
+    const type =
+      !catalog.has({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'send' }) ? 'send' : 'invoke';
+    const { deadline, via } = batch;
+    const trip = new Trip(
+      harness,
+      page,
+      requireChannel(catalog, { type, channel, args, cause, deadline, via, batch: place }),
+    );
+    return { cause, trip, result: trip.run().catch(asFailure) };
+  } catch (error) {
+    return { cause, result: Promise.resolve(asFailure(error)) };
+  }
+}
+
+function repliesTo(entries: Entry[], results: (CallResult | Failure)[], isParallel: boolean): Reply[] {
+  const lastArrived = entries.findLastIndex(({ trip }) => trip?.arrived);
+  // In order, the page begins a call only once it has the result of the invoke before.
+  let isBehindAnother = false;
+  return entries.map(({ cause, trip }, index) => {
+    const result = results[index] as CallResult | Failure;
+    const wasCut = trip !== undefined && result instanceof Failure && CUTS.has(result.reply.reason);
+    const reply = wasCut ? afterCut(trip, cause, result, isBehindAnother) : replyOf(result, trip);
+    const holdsTheRest = trip?.isInvoke && index >= lastArrived && wasCut && trip.arrived?.ms === undefined;
+    isBehindAnother ||= !isParallel && Boolean(holdsTheRest);
+    return withNotes(reply, cause);
+  });
+}
+
+function replyOf(result: CallResult | Failure, trip?: Trip): Reply {
+  if (result instanceof Failure) return result.reply;
+  const { envelope, error } = result;
+  const hint = trip?.hint(false);
+  return error || hint ? { ...envelope, meta: { hint, error } } : envelope;
+}
+
+function afterCut(trip: Trip, cause: Cause, failure: Failure, isBehindAnother: boolean): Reply {
+  const own = trip.handlersResult();
+  if (own)
+    return {
+      ...own.envelope,
+      meta: { error: own.error, hint: "The page did not pass this on. It is the handler's own result." },
+    };
+  if (trip.arrived) return { ...failure.reply, ran: true } as FailureReply;
+  if (!isBehindAnother) return failure.reply;
+  // A bridge that refused the calls before this one could have let it begin. If so, main turns it away.
+  cause.isWithdrawn = true;
+  return failure.with({
+    detail: `The batch ended before this call began (${failure.reply.reason}).`,
+    recovery: 'See the entries before it for the cause, and send it again.',
+    mayHaveRun: false,
+  }).reply;
+}
+
+/** A result that does not fit beside the others costs its own entry, and is let go of at once. */
+function sizeLimit(): (result: CallResult | Failure) => CallResult | Failure {
+  // Less what the failures of a full batch can take.
+  let room = MAX_REPLY_BYTES - MIB;
+  return (result) => {
+    const size = result instanceof Failure ? 0 : Buffer.byteLength(JSON.stringify(result));
+    if (size > room) return resultTooLarge(`${TOO_LARGE}, together with the others`);
+    room -= size;
+    return result;
+  };
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { callInBatch, type Batch } from '../batch.js';
+import { asCause } from '../causes/asCause.js';
+import { Failure, invalid } from '../failure.js';
+import { decodeValue } from '../http/jsonBody.js';
+import { MAX_BATCH_CALLS } from '../limits.js';
+import { isJsonObject, isTaggedUndefined, type Json } from '../values/json.js';
+import { effectOptions, flag, viaOption } from './inputs.js';
+import { defineOperation } from './operation.js';
+import { outputs } from './outputs.js';
+
+const CALL = z.object({ channel: z.string(), args: z.array(z.unknown()).optional() });
+const calls = z
+  .array(z.unknown(), { error: 'must be a list' })
+  .meta({ items: z.toJSONSchema(CALL, { io: 'input', target: 'openapi-3.0' }) });
+
+/** By hand, to name the entry that is wrong. */
+function callFrom(entry: unknown, index: number): Batch['calls'][number] {
+  const { channel, args = [], ...others } = isJsonObject(entry) ? entry : ({} as Record<string, Json>);
+  const list = isTaggedUndefined(args) ? [] : args;
+  const [other] = Object.keys(others);
+  if (typeof channel === 'string' && Array.isArray(list) && other === undefined)
+    return { channel, args: list.map(decodeValue) };
+  const fault =
+    typeof channel !== 'string'
+      ? 'has no "channel"'
+      : other
+        ? `has a field "${other}"`
+        : 'has "args" that is not a list';
+  throw invalid(
+    'bad-option',
+    `calls[${index}] ${fault}. Nothing has run.`,
+    'Write each call as {"channel":"NAME","args":[first, second]}.',
+  );
+}
+
+export const batchOperation = defineOperation({
+  name: 'batch',
+  method: 'POST',
+  path: '/ipc/batch',
+  summary: `Make up to ${MAX_BATCH_CALLS} calls in one trip to the page, in order or at once.`,
+  details:
+    '`data` has an envelope for each call, in order, and `meta.failed` counts those that failed. One failure costs no other call. `timeout` is for the whole batch. See [Batches](requests.md#batches).',
+  input: z.object({
+    calls: calls.describe('Each is `{ channel, args? }`, of an invoke or a send channel.'),
+    parallel: flag()
+      .default(false)
+      .describe('Begin them all at once. Otherwise each waits for the result of the one before.'),
+    ...viaOption,
+    ...effectOptions,
+  }),
+  output: outputs.envelopes,
+  example: { body: { calls: [{ channel: 'CHANNEL', args: ['first', 2] }] } },
+  handle({ parallel, via, ...input }, { harness, window, deadline }) {
+    if (input.calls.length > MAX_BATCH_CALLS) {
+      throw new Failure({
+        code: 'LIMIT_EXCEEDED',
+        reason: 'too-many',
+        detail: `The batch has ${input.calls.length} calls, and the most is ${MAX_BATCH_CALLS}. Nothing has run.`,
+        recovery: 'Send them as several batches.',
+      });
+    }
+    const batch = { calls: input.calls.map(callFrom), parallel, via, window, deadline };
+    return asCause(harness, deadline, input, (cause) => callInBatch(harness, { ...batch, cause }));
+  },
+});

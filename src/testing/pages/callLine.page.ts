@@ -1,0 +1,125 @@
+// The page's end of `CallLine`.
+import { exposedFunctions } from '../bridge/exposed.page.js';
+import { TURN_HOPS } from '../preload/preloadProtocol.js';
+import { stringify } from '../values/stringify.js';
+import { announce, announceQuietly, bridgeNamed, perform } from './perform.page.js';
+import { MAX_EXCHANGE_LENGTH, type Exchange, type PageCall } from './runtimeProtocol.js';
+
+interface Batch {
+  /** Its calls that have no outcome yet. */
+  left: number;
+  /** If it is in order: those that wait for an earlier one. */
+  queue: PageCall[];
+}
+
+/** A page may have a `Promise` of its own, which Electron would not wait for. */
+const NativePromise = (async () => {})().constructor as PromiseConstructor;
+
+/** A line for each outcome that the main process has not had yet: the call's id, a space, and the JSON. */
+const finished: string[] = [];
+const batches: Record<number, Batch> = {};
+const running: Record<number, PageCall> = {};
+const ready: PageCall[] = [];
+let isStarting = false;
+let runningCount = 0;
+let isDue = false;
+let waiter: ((lines: string) => void) | undefined;
+
+/** A task of its own comes after the replies that are already queued, which can then leave together. */
+const { port1, port2 } = new window.MessageChannel();
+let isFlushQueued = false;
+port1.onmessage = () => {
+  isFlushQueued = false;
+  flush();
+};
+
+export function exchange(request: string): Promise<string> {
+  const { calls, skip, hurry } = JSON.parse(request) as Exchange;
+  waiter?.('');
+  // A script that was stopped has left this set.
+  isStarting = false;
+  const lines = new NativePromise<string>((resolve) => (waiter = resolve));
+  for (const id of skip) finish(id, '{"kind":"expired"}');
+  isDue ||= hurry;
+  calls.forEach(admit);
+  void startReady();
+  if (isDue) flush();
+  return lines;
+}
+
+function admit(call: PageCall): void {
+  const batch = call.batch === undefined ? undefined : (batches[call.batch] ??= { left: 0, queue: [] });
+  if (batch) batch.left++;
+  if (batch && call.inOrder && batch.left > 1) batch.queue.push(call);
+  else ready.push(call);
+}
+
+/** One at a time, or a call's mark would land on what the bridge has yet to do for the one before. */
+async function startReady(): Promise<void> {
+  if (isStarting) return;
+  isStarting = true;
+  for (let call; (call = ready.shift());) {
+    if (!announceQuietly(call.mark)) {
+      for (let hop = 0; hop <= TURN_HOPS; hop++) await undefined;
+      if (!announceQuietly(call.mark)) announce(call.mark);
+    }
+    if (call.isFollowed) announce(call.mark);
+    running[call.id] = call;
+    runningCount++;
+    void run(call);
+  }
+  isStarting = false;
+}
+
+async function run(call: PageCall): Promise<void> {
+  finish(call.id, await outcomeOf(call));
+}
+
+async function outcomeOf(call: PageCall): Promise<string> {
+  const target = bridgeNamed(call.bridge);
+  const method = target[call.type];
+  if (typeof method === 'function')
+    return perform(call, (args) => Reflect.apply(method, target, [call.channel, ...args]));
+  // The main process takes this call another way, and those after it must not get ahead.
+  const batch = batches[call.batch ?? -1];
+  for (const { id } of batch?.queue.splice(0) ?? []) {
+    finished.push(`${id} {"kind":"deferred"}`);
+    (batch as Batch).left--;
+  }
+  return stringify({ kind: 'missing', otherBridge: otherBridge(call.type) });
+}
+
+function finish(id: number, outcome: string): void {
+  const call = running[id];
+  if (!call) return;
+  delete running[id];
+  runningCount--;
+  finished.push(`${id} ${outcome}`);
+
+  const batch = batches[call.batch ?? -1];
+  if (batch && --batch.left > 0) {
+    ready.push(...batch.queue.splice(0, 1));
+    return void startReady();
+  }
+  delete batches[call.batch ?? -1];
+  isDue = true;
+  if (runningCount === 0) return flush();
+  if (!isFlushQueued) port2.postMessage(0);
+  isFlushQueued = true;
+}
+
+function flush(): void {
+  if (!waiter) return;
+  let [count, length] = [0, 0];
+  while (count < finished.length && length < MAX_EXCHANGE_LENGTH) length += (finished[count++] as string).length;
+  if (count > 0) waiter(finished.splice(0, count).join('\n'));
+  if (count > 0) waiter = undefined;
+  isDue = finished.length > 0;
+}
+
+let exposedAtFirstCall: string[] | undefined;
+
+function otherBridge(method: string): string | undefined {
+  exposedAtFirstCall ??= exposedFunctions([]).map(({ path }) => path);
+  return exposedAtFirstCall.find((path) => path.endsWith(`.${method}`))?.slice(0, -method.length - 1);
+}
