@@ -85,9 +85,7 @@ export async function abuse(electron, { calls, seed }) {
     if (reply.reason) await delay(20);
   }
 
-  const mishaps = Object.entries(mishapsOf(app, clients, () => next++)).filter(
-    ([n]) => !process.env.ONLY || new RegExp(process.env.ONLY).test(n),
-  );
+  const mishaps = Object.entries(mishapsOf(app, clients, () => next++));
   let bag = [];
   async function runUpTo(count) {
     const call = async () => {

@@ -72,15 +72,22 @@ const ORDERS = {
   },
 
   async measure() {
-    for (let pass = 0; pass < 3; pass++) await delay(10).then(globalThis.gc);
-    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    const inUse = () => (process.memoryUsage().heapUsed + process.memoryUsage().arrayBuffers) / 1e6;
+    // Electron's events take several collections to free. Each count is one more.
+    let megabytes = Infinity;
+    for (let steady = 0; steady < 3;) {
+      await delay(50).then(globalThis.gc);
+      queryObjects(Socket, { format: 'count' });
+      steady = inUse() > megabytes - 0.1 ? steady + 1 : 0;
+      megabytes = inUse();
+    }
     const emitters = [app, process, ipcMain, ...BrowserWindow.getAllWindows(), ...webContents.getAllWebContents()];
     const listeners = emitters.flatMap((emitter) =>
       emitter.eventNames().flatMap((name) => emitter.listeners(name)),
     ).length;
     const timer = setTimeout(() => {});
     const [timers, sockets] = [timer.constructor, Socket].map((kind) => queryObjects(kind, { format: 'count' }));
-    return { megabytes: (heapUsed + arrayBuffers) / 1e6, listeners, timers, sockets, warnings };
+    return { megabytes, listeners, timers, sockets, warnings };
   },
   runs: () => Buffer.from(runs).toString('base64'),
   quit: () => app.quit(),

@@ -119,27 +119,13 @@ it("leaves the app its ten listeners an event before Node's warning", async () =
   expect(await app.inMain('plain.notes')).toEqual([]);
 });
 
-it('a window may be destroyed under any request that uses its debugger', async () => {
+it('does not crash the app by asking the debugger of a page that is gone, or going', async () => {
   const app = await launch();
-  for (const [path, body] of [
-    ['/ui/click', { selector: 'button' }],
-    [
-      '/test/execute',
-      { js: 'document.querySelector("button").click(); await new Promise((resolve) => (keep = resolve))' },
-    ],
-  ]) {
-    for (let round = 0; round < 5; round++) {
-      const id = await app.inMain(`{
-        const window = await lab.openWindow();
-        window.webContents.on('page-title-updated', () => setTimeout(() => window.destroy()));
-        window.webContents.id
-      }`);
-      await app.inPage(
-        `document.body.appendChild(document.createElement('button')).onclick = () => (document.title = 'Go')`,
-        id,
-      );
-      await app.post(`${path}?window=${id}`, body);
-      await expect.poll(async () => (await app.get('/dev/windows')).data).toHaveLength(1);
-    }
-  }
+  const failures = await app.inMain(`
+    const page = globalThis[Symbol.for('electron-dev-harness.server')].harness.pages.get(1);
+    const ask = () => page.devtools.send('Runtime.getIsolateId').catch((error) => error.message);
+    const going = new Promise((resolve) => page.devtools.once('closed', () => resolve(ask())));
+    lab.window.destroy();
+    [await going, await ask()]`);
+  expect(failures).toEqual(['The page is gone.', 'The page is gone.']);
 });

@@ -29,7 +29,7 @@ export interface LogFilter {
   search?: string;
 }
 
-const MAX_ENTRIES = 5000;
+export const MAX_ENTRIES = 5000;
 const MAX_TOTAL_BYTES = 8 * MIB;
 export const MAX_MESSAGE_LENGTH = 8000;
 const MAX_FIELDS_BYTES = 8000;
@@ -80,6 +80,13 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
       this.stored.delete(oldest);
     }
     this.emit('added', entry);
+  }
+
+  /** Counts lines as dropped unread. Enough to fill the buffer must follow. */
+  skip(count: number): void {
+    this.cursor += count;
+    this.stored.clear();
+    this.bytes = 0;
   }
 
   /** Those after the entry `since`, oldest first. */

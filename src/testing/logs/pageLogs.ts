@@ -5,6 +5,7 @@ import type { DevtoolsSession } from '../pages/devtoolsSession.js';
 import { ERR_ABORTED, type Page } from '../pages/page.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip, type JsonObject } from '../values/json.js';
+import { Backlog } from './backlog.js';
 import { formatRemote } from './formatRemote.js';
 import type { Level, LogBuffer } from './logBuffer.js';
 
@@ -50,6 +51,7 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   };
 
   const inOrder = orderKeeper();
+  const backlog = new Backlog((skipped) => logs.skip(skipped));
 
   devtools.on('Runtime.executionContextsCleared', expectReplay);
   devtools.on('documented', () => {
@@ -63,19 +65,23 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     if (SILENT_CALLS.has(type) || timestamp <= alreadySeenUpTo.Runtime) return;
     const log = (shown: RemoteObject[]): void =>
       addFromSession('Runtime', timestamp, type, formatRemote(shown, redactor), locationOf(stackTrace?.callFrames[0]));
-    if (!args.some(lacksPreview)) return inOrder(() => log(args));
-    const previews = new Deadline(PREVIEW_PATIENCE_MS).race(
-      Promise.all(args.map((arg) => withPreview(devtools, arg))),
-      () => args,
-    );
-    inOrder(async () => log(await previews), true);
+    const add = (): void => {
+      if (!args.some(lacksPreview)) return inOrder(() => log(args));
+      const previews = new Deadline(PREVIEW_PATIENCE_MS).race(
+        Promise.all(args.map((arg) => withPreview(devtools, arg))),
+        () => args,
+      );
+      inOrder(async () => log(await previews), true);
+    };
+    backlog.push({ add, isError: LEVEL_OF[type] === 'error' });
   });
   devtools.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails }) => {
     const { text, exception } = exceptionDetails;
-    const msg = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
-    inOrder(() =>
-      addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) }),
-    );
+    const log = (): void => {
+      const msg = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
+      addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) });
+    };
+    backlog.push({ add: () => inOrder(log), isError: true });
   });
   // Chromium's own remarks, such as failed requests and CSP violations, and the consoles of workers.
   devtools.on('Log.entryAdded', ({ entry }) => {
