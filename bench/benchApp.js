@@ -50,6 +50,7 @@ export async function openApp(runtime, { channels, harness }) {
     byNewConnection: (value) => post({ path, agent: false }, value),
     byPlaywright: (value) => page.evaluate(([name, arg]) => window.api.invoke(name, arg), [channel, value]),
     byProxy: (value) => post({ port: peersPort, path: `/proxy/${channel}` }, value),
+    byBareProxy: (value) => post({ port: peersPort, path: `/bare/${channel}` }, value),
     byEcho: (value) => post({ port: peersPort, path: '/echo' }, value),
     async byBatch(values, parallel) {
       const calls = values.map((value) => ({ channel, args: [value] }));

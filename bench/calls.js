@@ -50,10 +50,16 @@ const timedInPage =
     );
 
 async function compare(app, name, values, width) {
-  const ways = [app.byHarness, app.byPlaywright, app.byProxy, app.byEcho].map((call) => timed(call, values, width));
-  const [harness, playwright, proxy, echo, page] = await inTurns(ROUNDS, [...ways, timedInPage(app, values, width)]);
+  const ways = [app.byHarness, app.byPlaywright, app.byProxy, app.byBareProxy, app.byEcho].map((call) =>
+    timed(call, values, width),
+  );
+  const [harness, playwright, proxy, bare, echo, page] = await inTurns(ROUNDS, [
+    ...ways,
+    timedInPage(app, values, width),
+  ]);
   reportRate(`${name}, to Playwright`, harness, playwright);
   reportRate('  to the plain proxy', harness, proxy);
+  reportRate('  the bare proxy, to Playwright', bare, playwright);
   reportRate(
     '  to the floor',
     harness,
@@ -73,8 +79,10 @@ async function compareBatches(app) {
   ]);
   reportRate('A batch of 100 in order, to serial Playwright', inOrder, playwright);
   reportRate("  to the page's own loop", inOrder, loop);
+  reportRate('  that loop, to serial Playwright', loop, playwright);
   reportRate('A parallel batch of 100, to serial Playwright', parallel, playwright);
   reportRate("  to the page's own 100 at once", parallel, burst);
+  reportRate('  those, to serial Playwright', burst, playwright);
 }
 
 export async function benchCalls(runtime) {

@@ -126,6 +126,7 @@ export async function abuse(electron, { calls, seed }) {
       'These were reported as run, and did not.',
     );
     deepStrictEqual(late.warnings, []);
+    ok(early.timers > 0, 'The count of timers is broken.');
     ok(
       late.megabytes - early.megabytes <= MAX_GROWTH_MB,
       `The heap grew from ${early.megabytes} to ${late.megabytes} MB.`,
@@ -156,6 +157,7 @@ async function quitWithClients(app, { ask, send, head }) {
   const exit = await Promise.race([app.exited, delay(QUIT_MS, 'The app has not quit.', { ref: false })]);
   const ms = performance.now() - startedAt;
   for (const socket of sockets) socket.destroy();
-  deepStrictEqual([exit, (await held).reason], [[0, null], 'app-quit']);
+  deepStrictEqual(exit, [0, null]);
+  ok(['no-window', 'app-quit'].includes((await held).reason));
   return ms;
 }

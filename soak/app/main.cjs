@@ -85,8 +85,10 @@ const ORDERS = {
     const listeners = emitters.flatMap((emitter) =>
       emitter.eventNames().flatMap((name) => emitter.listeners(name)),
     ).length;
-    const timer = setTimeout(() => {});
-    const [timers, sockets] = [timer.constructor, Socket].map((kind) => queryObjects(kind, { format: 'count' }));
+    // Node's own list of what is active leaves out the timers that are unref'd.
+    const allTimers = queryObjects(setTimeout(() => {}).constructor, { format: 'summary' });
+    const timers = allTimers.filter((summary) => summary.includes('_destroyed: false')).length;
+    const sockets = queryObjects(Socket, { format: 'count' });
     return { megabytes, listeners, timers, sockets, warnings };
   },
   runs: () => Buffer.from(runs).toString('base64'),

@@ -67,6 +67,7 @@ export abstract class DebugTarget extends EventEmitter<{ script: [Script]; hit: 
 
   /** The session is new or off, so it knows no script and has no breakpoint. */
   protected forget(): void {
+    clearTimeout(this.linger);
     this.enabling = undefined;
     this.scripts.clear();
     this.emit('reset');
