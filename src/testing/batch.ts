@@ -1,4 +1,4 @@
-import { withNotes } from './causes/asCause.js';
+import { asCause, withNotes, type EffectOptions } from './causes/asCause.js';
 import type { Cause } from './causes/cause.js';
 import type { CallResult } from './channels/callResult.js';
 import { now } from './clock.js';
@@ -11,7 +11,7 @@ import type { Page } from './pages/page.js';
 import type { Target } from './pages/pages.js';
 import { roundMs } from './traffic/stats.js';
 
-export interface Batch extends Target, Pick<ChannelCall, 'via' | 'cause'> {
+export interface Batch extends Target, EffectOptions, Pick<ChannelCall, 'via'> {
   calls: { channel: string; args: unknown[] }[];
   parallel: boolean;
 }
@@ -29,6 +29,23 @@ let lastBatch = 0;
 
 /** Makes many calls in one trip to the page. */
 export async function callInBatch(harness: Harness, batch: Batch): Promise<Reply> {
+  // Each call has a cause of its own. They share the batch's effects, until those have been gathered.
+  const causes: Cause[] = [];
+  try {
+    return await asCause(harness, batch.deadline, batch, ({ effects }) =>
+      run(harness, batch, () => {
+        const cause = Object.assign(harness.causes.open(), { effects });
+        causes.push(cause);
+        return cause;
+      }),
+    );
+  } finally {
+    for (const cause of causes) harness.causes.close(cause);
+  }
+}
+
+async function run(harness: Harness, batch: Batch, newCause: () => Cause): Promise<Reply> {
+  const { deadline, via } = batch;
   const startedAt = now();
   const page = await harness.pages.ready(batch);
   const id = ++lastBatch;
@@ -36,7 +53,8 @@ export async function callInBatch(harness: Harness, batch: Batch): Promise<Reply
   const withinLimit = sizeLimit();
   let earlier: Promise<unknown> = Promise.resolve();
   for (const call of batch.calls) {
-    const entry = begin(harness, page, batch, call, { id, earlier: batch.parallel ? undefined : earlier });
+    const place = { id, earlier: batch.parallel ? undefined : earlier };
+    const entry = begin(harness, page, { ...call, cause: newCause(), deadline, via, batch: place });
     entry.result = entry.result.then(withinLimit);
     entries.push(entry);
     if (entry.trip) earlier = entry.result;
@@ -44,30 +62,23 @@ export async function callInBatch(harness: Harness, batch: Batch): Promise<Reply
 
   const results = await Promise.all(entries.map(({ result }) => result));
   const data = repliesTo(entries, results, batch.parallel);
-  for (const { cause } of entries) harness.causes.close(cause);
-  const meta = { window: page.id, ms: roundMs(now() - startedAt), failed: data.filter(({ ok }) => !ok).length };
+  const skipsBridge = entries.some(({ trip }) => trip?.via === 'ipcRenderer');
+  const meta = {
+    via: skipsBridge ? 'ipcRenderer' : 'bridge',
+    window: page.id,
+    ms: roundMs(now() - startedAt),
+    failed: data.filter(({ ok }) => !ok).length,
+    hint: skipsBridge ? "Calls went straight to ipcRenderer, so the preload's checks were skipped." : undefined,
+  };
   return { ok: true, data, meta };
 }
 
-function begin(
-  harness: Harness,
-  page: Page,
-  batch: Batch,
-  { channel, args }: Batch['calls'][number],
-  place: ChannelCall['batch'],
-): Entry {
-  const { catalog, causes } = harness;
-  const cause = causes.open();
-  cause.effects = batch.cause.effects;
+function begin(harness: Harness, page: Page, call: Omit<ChannelCall, 'type'>): Entry {
+  const { catalog } = harness;
+  const { channel, cause } = call;
   try {
-    const type =
-      !catalog.has({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'send' }) ? 'send' : 'invoke';
-    const { deadline, via } = batch;
-    const trip = new Trip(
-      harness,
-      page,
-      requireChannel(catalog, { type, channel, args, cause, deadline, via, batch: place }),
-    );
+    const isSend = !catalog.has({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'send' });
+    const trip = new Trip(harness, page, requireChannel(catalog, { ...call, type: isSend ? 'send' : 'invoke' }));
     return { cause, trip, result: trip.run().catch(asFailure) };
   } catch (error) {
     return { cause, result: Promise.resolve(asFailure(error)) };

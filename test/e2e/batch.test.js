@@ -17,6 +17,7 @@ const files = (bridge) => ({
     handle('boom', (_event, id) => { throw new Error('boom ' + id); });
     handle('opaque', () => ({ method() {} }));
     handle('refused', () => {});
+    handle('logLater', () => void setTimeout(() => console.log('later'), 50));
     handle('held', () => new Promise((resolve) => (globalThis.release = resolve)));
     handle('meet', () => (globalThis.meeting ??= Promise.withResolvers(), ran.length === 3 && meeting.resolve('met'), meeting.promise));
     handle('large', (_event, _id, length) => 'x'.repeat(length));
@@ -128,6 +129,11 @@ describe('a batch', () => {
     const { data, effects } = await app.post('/ipc/batch?effects=true', { calls: callsOf([['refused'], ['echo', 1]]) });
     expect(data).toMatchObject([{ reason: 'bridge-refused', mayHaveRun: false }, { ok: true }]);
     expect(effects.ipc.map(({ channel, args }) => [channel, args])).toEqual([['echo', [1]]]);
+  });
+
+  it('gathers the effects that come after its calls have ended', async () => {
+    const { effects } = await app.post('/ipc/batch?settle=500', { calls: callsOf([['logLater']]) });
+    expect(effects.logs).toMatchObject([{ msg: 'later' }]);
   });
 
   it('loses only the results that do not fit', async () => {

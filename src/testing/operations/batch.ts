@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { callInBatch, type Batch } from '../batch.js';
-import { asCause } from '../causes/asCause.js';
+
 import { Failure, invalid } from '../failure.js';
 import { decodeValue } from '../http/jsonBody.js';
 import { MAX_BATCH_CALLS } from '../limits.js';
@@ -51,7 +51,7 @@ export const batchOperation = defineOperation({
   }),
   output: outputs.envelopes,
   example: { body: { calls: [{ channel: 'CHANNEL', args: ['first', 2] }] } },
-  handle({ parallel, via, ...input }, { harness, window, deadline }) {
+  handle(input, { harness, window, deadline }) {
     if (input.calls.length > MAX_BATCH_CALLS) {
       throw new Failure({
         code: 'LIMIT_EXCEEDED',
@@ -60,7 +60,6 @@ export const batchOperation = defineOperation({
         recovery: 'Send them as several batches.',
       });
     }
-    const batch = { calls: input.calls.map(callFrom), parallel, via, window, deadline };
-    return asCause(harness, deadline, input, (cause) => callInBatch(harness, { ...batch, cause }));
+    return callInBatch(harness, { ...input, calls: input.calls.map(callFrom), window, deadline });
   },
 });

@@ -21,17 +21,8 @@ const batches: Record<number, Batch> = {};
 const running: Record<number, PageCall> = {};
 const ready: PageCall[] = [];
 let isStarting = false;
-let runningCount = 0;
 let isDue = false;
 let waiter: ((lines: string) => void) | undefined;
-
-/** A task of its own comes after the replies that are already queued, which can then leave together. */
-const { port1, port2 } = new window.MessageChannel();
-let isFlushQueued = false;
-port1.onmessage = () => {
-  isFlushQueued = false;
-  flush();
-};
 
 export function exchange(request: string): Promise<string> {
   const { calls, skip, hurry } = JSON.parse(request) as Exchange;
@@ -65,7 +56,6 @@ async function startReady(): Promise<void> {
     }
     if (call.isFollowed) announce(call.mark);
     running[call.id] = call;
-    runningCount++;
     void run(call);
   }
   isStarting = false;
@@ -93,7 +83,6 @@ function finish(id: number, outcome: string): void {
   const call = running[id];
   if (!call) return;
   delete running[id];
-  runningCount--;
   finished.push(`${id} ${outcome}`);
 
   const batch = batches[call.batch ?? -1];
@@ -103,9 +92,7 @@ function finish(id: number, outcome: string): void {
   }
   delete batches[call.batch ?? -1];
   isDue = true;
-  if (runningCount === 0) return flush();
-  if (!isFlushQueued) port2.postMessage(0);
-  isFlushQueued = true;
+  flush();
 }
 
 function flush(): void {
