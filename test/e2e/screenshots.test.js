@@ -34,8 +34,8 @@ describe.each([
     for (const [step, isDone] of steps) await inWindow(step, window).then(() => until(isDone));
     // Whether a covered page counts as hidden depends on the version.
     const visibility = () => steps.length > 0 && app.inPage('document.visibilityState', window);
-    // Electron 36 cannot undo all of being shown, for a minimised window.
-    const staysHidden = !(process.env.ELECTRON_MAJOR === '36' && steps.includes(MINIMISE));
+    // Before 41, Electron cannot undo all of being shown, for a minimised window.
+    const staysHidden = !(Number(process.env.ELECTRON_MAJOR) < 41 && steps.includes(MINIMISE));
     await expect.poll(visibility).not.toBe('visible');
     await expect.poll(() => app.inPage('document.hasFocus()', window)).toBe(false);
 

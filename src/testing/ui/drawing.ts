@@ -5,6 +5,8 @@ import { showUnseen } from './showUnseen.js';
 const ONE_PIXEL = { x: 0, y: 0, width: 1, height: 1 };
 const FRAME_MS = 16;
 const DRAW_PATIENCE_MS = 250;
+/** It seldom needs showing, and that cannot be wholly undone, so a slow frame must not bring it on. */
+const MINIMISED_PATIENCE_MS = 1500;
 const GIVE_UP_MS = 1500;
 
 export interface Drawing {
@@ -41,7 +43,8 @@ async function drawOnce(contents: WebContents, window: BaseWindow): Promise<bool
     () => true,
   );
   const within = (ms: number): Promise<boolean> => Promise.race([answered, delay(ms, false)]);
-  if (await within(DRAW_PATIENCE_MS)) return true;
+  const isMinimized = !window.isDestroyed() && window.isMinimized();
+  if (await within(isMinimized ? MINIMISED_PATIENCE_MS : DRAW_PATIENCE_MS)) return true;
   // A hidden window's display takes in no new surface, and a page gets one by loading, resizing or lying idle.
   const putBack = showUnseen(window);
   const hasDrawn = await within(GIVE_UP_MS);
