@@ -130,16 +130,15 @@ describe('the dashboard of an app with 1,000 channels', () => {
   it("is out of reach of the app's own pages: in a frame, a pop-up or a webview", async () => {
     const window = await app.open('openWindow', { webPreferences: { webSecurity: false, webviewTag: true } });
     const url = `http://localhost:${app.port}/`;
-    await app.inPage(
-      `const loaded = (tag, type) => new Promise((resolve) => {
+    const script = `const loaded = (tag, type) => new Promise((resolve) => {
         const element = Object.assign(document.createElement(tag), { src: '${url}' });
         element.addEventListener(type, resolve);
         document.body.append(element);
       });
       open('${url}');
-      await Promise.all([loaded('iframe', 'load'), loaded('webview', 'did-stop-loading')]); 0`,
-      window,
-    );
+      Promise.all([loaded('iframe', 'load'), loaded('webview', 'did-stop-loading')]).then(() => 0)`;
+    // Not by /test/execute, which a new frame interrupts on Electron 36.
+    await app.inMain(`require('electron').webContents.fromId(${window}).executeJavaScript(${JSON.stringify(script)})`);
     const frames = `require('electron').webContents.getAllWebContents().flatMap((contents) => contents.mainFrame.framesInSubtree)`;
     await expect
       .poll(() => app.inMain(`${frames}.filter((frame) => frame.url === '${url}').length`))

@@ -24,6 +24,7 @@ const RECHECK_MS = 200;
 /** The app's windows, views and webviews. */
 export class Pages extends EventEmitter<{ added: [Page] }> implements PageContext {
   private readonly pages = new Map<number, Page>();
+  private readonly kept = new Set<WebContents>();
   private readonly defaultPage = new DefaultPage();
   private readonly sleepers = new Set<() => void>();
   private lastDefault?: Page;
@@ -116,6 +117,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   private add(contents: WebContents): void {
+    if (contents.getType() === 'remote') return this.keep(contents);
     if (!PAGE_TYPES.has(contents.getType())) return;
     const page = new Page(contents, this);
     this.pages.set(page.id, page);
@@ -125,6 +127,12 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
       if (this.defaultPage.isAppPage(page)) this.startingUntil = 0;
     });
     this.emit('added', page);
+  }
+
+  /** On Electron 36, DevTools never open if a collection comes while they load, and the harness's work brings those on. */
+  private keep(contents: WebContents): void {
+    this.kept.add(contents);
+    contents.once('destroyed', () => this.kept.delete(contents));
   }
 
   private byId(id: number): Page {
