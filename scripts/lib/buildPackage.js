@@ -31,7 +31,7 @@ async function bundleToString(path, options) {
  * @param {object} dashboard
  */
 async function buildConstants({ operations, routeSpec, optionSpecs, commonOptions }, dashboard) {
-  const common = optionSpecs(commonOptions, Object.keys(commonOptions.shape));
+  const common = optionSpecs(commonOptions);
   return {
     ROUTE_TABLE: JSON.stringify({ routes: operations.map(routeSpec), common }),
     DASHBOARD: JSON.stringify(dashboard),

@@ -40,7 +40,7 @@ const inQuery = ({ name, required, schema: { description, ...schema } }: OptionS
 });
 
 export function openApiDocument({ harness, operations, address }: Context): object {
-  const common = optionSpecs(commonOptions, Object.keys(commonOptions.shape));
+  const common = optionSpecs(commonOptions);
   const shared = common.map(({ name }) => ({ $ref: `#/components/parameters/${name}` }));
   const paths: Record<string, Record<string, object>> = {};
   const schemas: Record<string, object> = { Failure: FAILURE };

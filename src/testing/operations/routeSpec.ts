@@ -16,7 +16,7 @@ export interface RouteSpec extends Pick<Operation, 'name' | 'method' | 'path' | 
   options: OptionSpec[];
 }
 
-export function optionSpecs(input: z.ZodObject, names: string[]): OptionSpec[] {
+export function optionSpecs(input: z.ZodObject, names = Object.keys(input.shape)): OptionSpec[] {
   return names.map((name) => {
     const field = input.shape[name] as z.ZodType;
     const schema = plainSchema(field);

@@ -1,14 +1,11 @@
 // What lies on top of other things on purpose.
 import { CONTROL } from '../inspector/controls.page.js';
-import { closest, elementAt, holds, isVisible, lineageOf, shadowRootsIn } from '../inspector/tree.page.js';
+import { closest, elementAt, everywhere, holds, isVisible, lineageOf } from '../inspector/tree.page.js';
 import { overlap, sizeOf } from '../inspector/areas.page.js';
 
 const MODAL = 'dialog:modal, [aria-modal="true" i]';
 const DIALOG = 'dialog[open], [role="dialog"], [role="alertdialog"]';
 const PASSING = `${DIALOG}, :popover-open, [role="menu"], [role="listbox"], [role="tooltip"], [role="alert"], [role="status"]`;
-
-const everywhere = (selector: string): Element[] =>
-  [document, ...shadowRootsIn(document)].flatMap((root) => Array.from(root.querySelectorAll(selector)));
 
 const shareOfWindow = (element: Element): number =>
   sizeOf(overlap(element.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) /

@@ -1,6 +1,6 @@
 // What a person can see of a frame, now or after scrolling. A toast that is transparent, or a folded panel, is not.
 import { SELF_DRAWN } from './controls.page.js';
-import { boxesOf, childNodesOf, closest, shadowRootsIn } from './tree.page.js';
+import { boxesOf, childNodesOf, closest, everywhere } from './tree.page.js';
 import { walk } from './walk.page.js';
 
 function seenElements(): Set<Element> {
@@ -17,9 +17,9 @@ export function anySeen(...elements: Element[]): boolean {
 /** Those that have a place in the layout all the same. A field is often hidden under a drawing of itself. */
 export function unseenElements(): Element[] {
   const seen = seenElements();
-  return [document, ...shadowRootsIn(document)]
-    .flatMap((root) => Array.from(root.querySelectorAll('*:not(input, textarea, select, select *, svg *, br)')))
-    .filter((element) => !seen.has(element) && element.checkVisibility({ visibilityProperty: true }));
+  return everywhere('*:not(input, textarea, select, select *, svg *, br)').filter(
+    (element) => !seen.has(element) && element.checkVisibility({ visibilityProperty: true }),
+  );
 }
 
 const plainText = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();

@@ -32,6 +32,10 @@ export function shadowRootsIn(scope: ParentNode): ShadowRoot[] {
   );
 }
 
+/** In the document and in every open shadow root. */
+export const everywhere = (selector: string): Element[] =>
+  [document, ...shadowRootsIn(document)].flatMap((root) => Array.from(root.querySelectorAll(selector)));
+
 /** What a click at this point would hit. `root` may be a closed shadow root, which the document cannot see into. */
 export function elementAt(x: number, y: number, root: Document | ShadowRoot = document): Element | null {
   const hit = root.elementFromPoint(x, y);

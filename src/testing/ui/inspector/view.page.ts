@@ -1,6 +1,6 @@
 // What a frame shows, and how it is scrolled.
 import type { Box } from './aim.page.js';
-import { isVisible, lineageOf, shadowRootsIn } from './tree.page.js';
+import { everywhere, isVisible, lineageOf } from './tree.page.js';
 
 export const isHidden = (): boolean => document.hidden;
 
@@ -64,8 +64,6 @@ export function mainScroller(): Element[] {
   const isLocked = [root, document.body].some((element) => element && getComputedStyle(element).overflowY === 'hidden');
   if (page.scrollHeight > page.clientHeight && !isLocked) return [root];
   const area = ({ clientWidth, clientHeight }: Element): number => clientWidth * clientHeight;
-  const scrollers = [document, ...shadowRootsIn(document)]
-    .flatMap((scope) => Array.from(scope.querySelectorAll('*')))
-    .filter(canScroll);
+  const scrollers = everywhere('*').filter(canScroll);
   return [scrollers.sort((a, b) => area(b) - area(a))[0] ?? root];
 }
