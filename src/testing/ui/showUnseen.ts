@@ -7,6 +7,7 @@ const ONE_PIXEL = [{ x: 0, y: 0, width: 1, height: 1 }];
 const OWN_DOING = new Set<unknown>(['show', 'hide', 'restore', 'minimize', 'move', 'moved', 'resize', 'resized']);
 /** A window manager does as it is asked a moment later. */
 const MANAGER_MS = 300;
+const HIDE_AGAIN_AFTER_MS = [50, MANAGER_MS, 2000];
 
 /**
  * Shows a hidden or minimised window without the focus, cut down to one pixel, and keeps the events of that from the
@@ -16,9 +17,7 @@ export function showUnseen(window: BaseWindow): (() => Promise<void>) | undefine
   if (window.isDestroyed() || (window.isVisible() && !window.isMinimized())) return undefined;
   const wasMinimized = window.isMinimized();
   const [shape, opacity] = [shapeOf(window), window.getOpacity()];
-  const { emit } = window as NodeJS.EventEmitter;
-  const value: typeof emit = (name, ...args) => !OWN_DOING.has(name) && emit.call(window, name, ...args);
-  Object.defineProperty(window, 'emit', { value, configurable: true });
+  const endHush = hushEvents(window);
   if (process.platform === 'darwin') window.setOpacity(0);
   else window.setShape(ONE_PIXEL);
   window.showInactive();
@@ -33,10 +32,27 @@ export function showUnseen(window: BaseWindow): (() => Promise<void>) | undefine
     if (!window.isDestroyed() && !window.isFocused()) {
       window[wasMinimized ? 'minimize' : 'hide']();
       await until(() => window.isMinimized() === wasMinimized);
+      if (!wasMinimized) for (const ms of HIDE_AGAIN_AFTER_MS) setTimeout(hideAgain, ms, window).unref();
     }
-    Reflect.deleteProperty(window, 'emit');
+    endHush();
     if (window.isDestroyed()) return;
     if (process.platform === 'darwin') window.setOpacity(opacity);
     else window.setShape(shape);
   };
+}
+
+/** The display may report the showing only after the hiding. No event tells of that, and the page would stay visible. */
+function hideAgain(window: BaseWindow): void {
+  if (window.isDestroyed() || window.isVisible() || window.isMinimized()) return;
+  const endHush = hushEvents(window);
+  window.hide();
+  endHush();
+}
+
+function hushEvents(window: BaseWindow): () => void {
+  const own = Object.getOwnPropertyDescriptor(window, 'emit');
+  const { emit } = window as NodeJS.EventEmitter;
+  const value: typeof emit = (name, ...args) => !OWN_DOING.has(name) && emit.call(window, name, ...args);
+  Object.defineProperty(window, 'emit', { value, configurable: true });
+  return () => void (own ? Object.defineProperty(window, 'emit', own) : Reflect.deleteProperty(window, 'emit'));
 }
