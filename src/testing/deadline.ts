@@ -1,3 +1,4 @@
+import { setAlarm } from './alarms.js';
 import { now } from './clock.js';
 
 /** The moment by which a request must be answered. */
@@ -50,8 +51,6 @@ export class Deadline {
 
   /** The result calls it off. */
   whenReached(listener: () => void): () => void {
-    // Timers round down and count from the start of the tick. One more millisecond keeps `passed` true in `listener`.
-    const timer = setTimeout(listener, Math.ceil(this.remaining) + 1);
-    return () => clearTimeout(timer);
+        return setAlarm(this.abandoned ? 0 : this.startedAt + this.ms, listener);
   }
 }

@@ -10,10 +10,15 @@ export function refuseDeclaredExcess({ headers }: IncomingMessage): void {
 }
 
 /** The body as text, without a BOM. */
-export async function readBody(request: IncomingMessage, deadline: Deadline): Promise<string> {
+export function readBody(request: IncomingMessage, deadline: Deadline): string | Promise<string> {
   const { headers } = request;
-  if (!headers['transfer-encoding'] && !Number(headers['content-length'])) return '';
+  const length = headers['transfer-encoding'] ? undefined : Number(headers['content-length'] ?? 0);
+  if (length === 0) return '';
+  // A small one has come with the headers.
+  return length === request.readableLength ? asText(request.read() as Buffer) : receive(request, deadline).then(asText);
+}
 
+async function receive(request: IncomingMessage, deadline: Deadline): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   const { promise: ended, resolve, reject } = Promise.withResolvers<void>();
@@ -40,9 +45,12 @@ export async function readBody(request: IncomingMessage, deadline: Deadline): Pr
     // The rest flows on unread, so that a client that is still sending gets to see the reply.
     request.off('data', collect);
   }
+  return Buffer.concat(chunks);
+}
 
+function asText(bytes: Buffer): string {
   try {
-    return utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+    return utf8.decode(bytes);
   } catch {
     throw invalid(
       'bad-encoding',

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { endianness } from 'node:os';
+import { SocketTable } from './socketTable.js';
 
 export interface Connection {
   clientAddress: string;
@@ -9,14 +9,14 @@ export interface Connection {
   serverPort: number;
 }
 
-/** The kernel writes its table a page at a time, and can skip a row while other sockets come and go. */
+/** The kernel writes its table in pieces, and can skip a row while other sockets come and go. */
 const ATTEMPTS = 3;
 
 /** Tells which Linux user made a loopback connection, once for each connection. */
 export class SocketOwners {
   private readonly owners = new WeakMap<Socket, Promise<number | undefined>>();
-  private readonly ipv4 = new SharedRead('/proc/net/tcp');
-  private readonly ipv6 = new SharedRead('/proc/net/tcp6');
+  private readonly ipv4 = new SocketTable('/proc/net/tcp');
+  private readonly ipv6 = new SocketTable('/proc/net/tcp6');
 
   of(socket: Socket): Promise<number | undefined> {
     if (!this.owners.has(socket)) this.owners.set(socket, this.lookUp(socket));
@@ -35,8 +35,8 @@ export class SocketOwners {
 
     for (let attempt = 0; attempt < ATTEMPTS && !socket.destroyed; attempt++) {
       // An IPv6 socket that connects to an IPv4 address is listed in the IPv6 table only.
-      const inIpv4 = remoteAddress === '::1' ? undefined : ownerIn(await this.ipv4.read(), 4, connection);
-      const uid = inIpv4 ?? ownerIn(await this.ipv6.read(), 6, connection);
+      const inIpv4 = remoteAddress === '::1' ? undefined : await this.ipv4.find((rows) => ownerIn(rows, 4, connection));
+      const uid = inIpv4 ?? (await this.ipv6.find((rows) => ownerIn(rows, 6, connection)));
       if (uid !== undefined) return uid;
     }
     return undefined;
@@ -61,20 +61,4 @@ function endpoint(address: string, port: number, family: 4 | 6): string {
   else bytes.set([0xff, 0xff, ...address.split('.').map(Number)].slice(-bytes.length), Math.max(0, bytes.length - 6));
   if (endianness() === 'LE') bytes.swap32();
   return `${bytes.toString('hex')}:${port.toString(16).padStart(4, '0')}`.toUpperCase();
-}
-
-/** A burst of connections shares one read. It always starts after the ask, so it cannot be older than a connection. */
-class SharedRead {
-  private current: Promise<unknown> = Promise.resolve();
-  private next?: Promise<string>;
-
-  constructor(private readonly path: string) {}
-
-  read(): Promise<string> {
-    return (this.next ??= this.current.then(() => {
-      this.next = undefined;
-      // With no table there is no row, and the connection is refused.
-      return (this.current = readFile(this.path, 'latin1').catch(() => ''));
-    }));
-  }
 }
