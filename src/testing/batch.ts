@@ -1,10 +1,11 @@
 import { asCause, withNotes, type EffectOptions } from './causes/asCause.js';
 import type { Cause } from './causes/cause.js';
 import type { CallResult } from './channels/callResult.js';
+import { Trip, type ChannelCall } from './channels/trip.js';
 import { now } from './clock.js';
 import { asFailure, Failure, resultTooLarge, type FailureReply } from './failure.js';
 import type { Harness } from './harness.js';
-import { requireChannel, Trip, type ChannelCall } from './ipcProxy.js';
+import { requireChannel } from './ipcProxy.js';
 import { MAX_REPLY_BYTES, MIB, TOO_LARGE } from './limits.js';
 import type { Reply } from './operations/operation.js';
 import type { Page } from './pages/page.js';

@@ -51,6 +51,6 @@ export class Deadline {
 
   /** The result calls it off. */
   whenReached(listener: () => void): () => void {
-        return setAlarm(this.abandoned ? 0 : this.startedAt + this.ms, listener);
+    return setAlarm(this.abandoned ? 0 : this.startedAt + this.ms, listener);
   }
 }

@@ -40,7 +40,7 @@ export class SocketTable {
     const file = await open(this.path);
     try {
       const buffer = Buffer.allocUnsafe(LARGEST_READ);
-      for (let total = 0, rest = ''; searches.size > 0; ) {
+      for (let total = 0, rest = ''; searches.size > 0;) {
         const length = Math.min(Math.max(SMALLEST_READ, total >> 2), LARGEST_READ);
         const { bytesRead } = await file.read(buffer, 0, length);
         if (bytesRead === 0) return;

@@ -1,0 +1,262 @@
+import { messageOf, ok } from '../../ipc/envelope.js';
+import { functionsUsing } from '../bridge/listFunctions.js';
+import type { Cause } from '../causes/cause.js';
+import { bridgeRefused, bridgeSentOther, handlerPending, noHandler, unclonable } from './callFailures.js';
+import {
+  mentions,
+  requireSettled,
+  resultOf,
+  threw,
+  thrownIn,
+  type CallMeta,
+  type CallResult,
+  type Settled,
+} from './callResult.js';
+import { receiversOf } from './catalog.js';
+import { callPath } from './exampleCall.js';
+import { encodeName } from '../curl.js';
+import type { Failure } from '../failure.js';
+import type { Harness } from '../harness.js';
+import type { Page } from '../pages/page.js';
+import { navigated, needsReload, pageBusy } from '../pages/pageFailures.js';
+import type { Target } from '../pages/pages.js';
+import type { Outcome } from '../pages/runtimeProtocol.js';
+import type { Arrival } from '../traffic/arrivals.js';
+import type { CallType, IpcCall } from '../traffic/ipcCall.js';
+import { encode } from '../values/encode.js';
+import { isTaggedUndefined, type Json } from '../values/json.js';
+import { encodeInPlace } from '../values/plain.js';
+import { isWhole } from '../values/snapshot.js';
+
+export interface ChannelCall extends Target {
+  type: CallType;
+  channel: string;
+  args: unknown[];
+  cause: Cause;
+  /** By default the bridge, if the page has one for this type of call. */
+  via?: CallMeta['via'];
+  /** `earlier` is the end of the call before it, in a batch that is in order. */
+  batch?: { id: number; earlier?: Promise<unknown> };
+}
+
+/** A hand-written bridge may send a moment after it returns. Most drop a channel that they do not allow in silence. */
+const LATE_SEND_MS = 500;
+
+/** One call, from a page that is ready to its result. */
+export class Trip {
+  via: CallMeta['via'];
+  private readonly arrival: Arrival;
+  private readonly document: number;
+  private otherBridge?: string;
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly page: Page,
+    private readonly call: ChannelCall,
+  ) {
+    this.via = call.via ?? 'bridge';
+    this.document = page.document;
+    const { type, channel, args, cause } = call;
+    this.arrival = harness.arrivals.expect({
+      type,
+      channel,
+      args,
+      cause,
+      window: page.id,
+      pageMarks: page.preload.isPresent,
+    });
+  }
+
+  get isInvoke(): boolean {
+    return this.call.type === 'invoke';
+  }
+
+  /** The call as the main process has seen it, if it has. */
+  get arrived(): IpcCall | undefined {
+    return this.arrival.isOurs ? this.arrival.call : undefined;
+  }
+
+  /** For when the page is gone. The trace has the result as it was, before later calls could change it. */
+  handlersResult(): CallResult | undefined {
+    const { arrived } = this;
+    if (arrived?.ms === undefined || this.arrival.unclonable) return undefined;
+    const thrown = thrownIn(arrived);
+    if (thrown) return threw(thrown);
+    if (!this.isInvoke) return { envelope: ok({ received: true }) };
+    const json = arrived.traced?.result;
+    return json && isWhole(json) ? resultOf({ kind: 'value', value: JSON.parse(json) as Json }, undefined) : undefined;
+  }
+
+  async run(): Promise<CallResult> {
+    const { harness, page, call, arrival } = this;
+    try {
+      const receivers = receiversOf(page);
+      for (const ipc of receivers) harness.recorder.watch(ipc);
+      const isHandled = (): boolean => harness.catalog.hasHandler(call, receivers);
+      const unhandled = (): Failure => noHandler(call, page.id, harness.catalog.windowsHandling(call));
+      if (!isHandled()) throw unhandled();
+
+      const outcome = await this.dispatch();
+      // After an outright refusal, a call with other arguments was the UI's.
+      const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.isOurs;
+      if (arrival.call && !wasRefused) {
+        // Unless it has pushed, the page is done with it.
+        call.cause.mayRecur = call.cause.hasPushed;
+        return this.interpret(outcome);
+      }
+      if (!isHandled()) throw unhandled();
+      if (this.via === 'bridge') throw this.notPassedOn(outcome);
+      return resultOf(outcome, undefined);
+    } finally {
+      call.cause.calledIn = undefined;
+      if (call.cause.effects && !call.batch) call.cause.effects.own = arrival.call?.traced;
+      arrival.forget();
+    }
+  }
+
+  /** A batch would repeat the words on the skipped bridge for each of its calls. */
+  hint(isAlone = true): string | undefined {
+    const { harness, call, arrival } = this;
+    const { catalog } = harness;
+    const { prefer } = catalog.describe(call);
+    const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
+    const hints = [
+      prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
+      arrival.hasOtherArgs && 'The handler got other arguments than were sent: the bridge changed them.',
+      isAlone && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
+    ];
+    return hints.filter(Boolean).join(' ') || undefined;
+  }
+
+  private skippedChecks(): string {
+    const { harness, page, call } = this;
+    const why = call.via ? 'This went straight to ipcRenderer' : `The page has no ${harness.pages.bridge}.${call.type}`;
+    const [path] = functionsUsing(page, call.channel);
+    const asTheUi = path && `The UI's way is POST /bridge/call/${encodeName(path)}.`;
+    const rename =
+      this.otherBridge && `If ${this.otherBridge} is the bridge, name it with --bridge or the bridge option.`;
+    return `${why}, so the preload's checks were skipped. ${asTheUi ?? rename ?? ''}`.trim();
+  }
+
+  private async dispatch(): Promise<Settled> {
+    const { page, call, arrival } = this;
+    let outcome = this.via === 'bridge' ? await this.throughBridge(call.batch) : await this.throughIpcRenderer();
+    // A bridge that is missing because the preload threw is a fault to report, not one to go around.
+    if (outcome.kind === 'missing' && !call.via && !page.loadFailure()) {
+      this.otherBridge = outcome.otherBridge;
+      outcome = await this.throughIpcRenderer();
+    }
+
+    if (outcome.kind === 'missing') throw page.missingBridge(call.type);
+    const settled = requireSettled(outcome, page.id, call.deadline);
+    if (call.type === 'send' && outcome.kind === 'value' && !arrival.call) {
+      const arrived = new Promise<void>((resolve) => (arrival.onArrived = resolve));
+      await call.deadline.within(LATE_SEND_MS).race(arrived, () => {});
+    }
+    return settled;
+  }
+
+  private async throughBridge(batch: ChannelCall['batch']): Promise<Outcome> {
+    const { page, call, arrival } = this;
+    const { type, channel, args, deadline, cause } = call;
+    const ticket = page.calls.send({
+      bridge: this.harness.pages.bridge,
+      type,
+      channel,
+      args: args.map(encodeInPlace),
+      mark: cause.mark,
+      notAfter: Date.now() + deadline.remaining,
+      isFollowed: cause.effects && true,
+      batch: batch?.id,
+      inOrder: batch?.earlier && true,
+    });
+    // In a batch it may be a long while until the page comes to this call.
+    if (!batch) cause.calledIn = page.id;
+    arrival.onStranded = () => ticket.strand(unclonable(call));
+    try {
+      const outcome = await page.during(ticket.outcome, deadline, () => this.whyLate());
+      if (outcome.kind !== 'deferred') return outcome;
+    } finally {
+      ticket.forget();
+    }
+    await this.awaitTurn();
+    return this.throughBridge(undefined);
+  }
+
+  /** For a call of a batch that goes to the page by itself. */
+  private async awaitTurn(): Promise<void> {
+    const { page, call } = this;
+    if (!call.batch) return;
+    await call.batch.earlier;
+    const deadEnd = page.deadEnd() ?? (page.document === this.document ? undefined : navigated(page.id));
+    if (deadEnd || call.deadline.passed) throw deadEnd ?? pageBusy(page.id, call.deadline.ms);
+  }
+
+  private async throughIpcRenderer(): Promise<Outcome> {
+    const { page, call } = this;
+    const { type, channel, args, deadline } = call;
+    this.via = 'ipcRenderer';
+    if (call.batch) await this.awaitTurn();
+    page.requireOpen();
+    if (!page.preload.isPresent) throw page.loadFailure() ?? needsReload(page.id);
+    const directCall = { mark: call.cause.mark, type, channel, notAfter: Date.now() + deadline.remaining };
+    const outcome = await page.preload.call(directCall, args, (answer) => this.awaitAnswer(answer));
+    if (outcome.kind === 'expired') return outcome;
+    if (outcome.kind === 'value') return { kind: 'value', value: encode(outcome.value) };
+    return { kind: 'threw', message: messageOf(outcome.value), error: encode(outcome.value) };
+  }
+
+  private awaitAnswer<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    const { page, call, arrival } = this;
+    const stranded = new Promise<never>((_resolve, reject) => (arrival.onStranded = () => reject(unclonable(call))));
+    return page.during(Promise.race([stranded, answer]), call.deadline, () => this.whyLate());
+  }
+
+  private whyLate(): Failure {
+    const { page, call, arrival } = this;
+    if (arrival.unclonable) return unclonable(call);
+    if (arrival.call && arrival.call.ms === undefined) return handlerPending(call, call.deadline.ms);
+    page.markOverdue();
+    // Even with no arrival it may have run: the page can have begun just before the deadline.
+    const busy = pageBusy(page.id, call.deadline.ms).with({ mayHaveRun: true });
+    if (!arrival.call) return busy;
+    return busy.with({
+      detail: `The handler of "${call.channel}" has finished, but its result is late. ${busy.message}`,
+    });
+  }
+
+  private notPassedOn(outcome: Settled): Failure {
+    const { call } = this;
+    const refused = (how: string): Failure => bridgeRefused(call, how, this.harness.catalog.isUndeclared(call));
+    const [other = call.cause.unhandled] = call.cause.calls.filter(
+      ({ channel, type }) => channel !== call.channel || type !== call.type,
+    );
+    const hasRefusedOutright = outcome.kind === 'threw' && outcome.atOnce;
+    if (other && !hasRefusedOutright) {
+      const result = outcome.kind === 'value' && !isTaggedUndefined(outcome.value) ? outcome.value : undefined;
+      return bridgeSentOther(call, this.harness.pages.bridge, other, other !== call.cause.unhandled).with({
+        data: result,
+      });
+    }
+    // Unless it refuses outright, a bridge may have queued the call.
+    if (outcome.kind === 'threw') return refused(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
+    return refused('returned without sending it. It has dropped the call, or may yet send it.').with({
+      mayHaveRun: true,
+      data: isTaggedUndefined(outcome.value) ? undefined : outcome.value,
+    });
+  }
+
+  private interpret(outcome: Settled): CallResult {
+    const { call, arrival } = this;
+    if (outcome.kind === 'threw' && arrival.unclonable) throw unclonable(call);
+    const thrown = thrownIn(arrival.call);
+    const error =
+      thrown && (!arrival.hasOtherArgs || call.type === 'send' || mentions(outcome, thrown)) ? thrown : undefined;
+    if (call.type === 'invoke' || outcome.kind === 'threw') return resultOf(outcome, error);
+    if (error) return threw(error);
+    const returnValue = arrival.call?.result;
+    return {
+      envelope: ok({ received: true, returnValue: returnValue === undefined ? undefined : encode(returnValue) }),
+    };
+  }
+}
