@@ -51,6 +51,19 @@ it('works beside a debugger that the app attached first', async () => {
   expect([await app.inPage('document.title'), await app.inMain('lab.own.isAttached()')]).toEqual(['Lab', true]);
 });
 
+it('answers a call that was sent while the page stood at a breakpoint, once the page goes on', async () => {
+  const app = await launch();
+  await app.ready();
+  await app.inMain(`const own = (lab.own = lab.window.webContents.debugger);
+    own.attach();
+    await own.sendCommand('Debugger.enable');
+    const next = (wanted) => new Promise((resolve) => own.on('message', (_event, name) => name === wanted && resolve()));
+    void own.sendCommand('Runtime.evaluate', { expression: 'setTimeout(() => { debugger; })' });
+    await next('Debugger.paused');
+    void next('Debugger.scriptParsed').then(() => own.sendCommand('Debugger.resume'))`);
+  expect(await app.invoke('echo', 'paused')).toMatchObject({ ok: true, data: ['paused'] });
+});
+
 it('does not pause at a debugger statement', async () => {
   const app = await launch();
   expect(await app.inPage('debugger; 1')).toBe(1);
