@@ -81,6 +81,7 @@ it.each([
   ['unnamed-control', '<a id="t" href="#"><span style="display:inline-block;width:9px;height:9px"></span></a>Text'],
   ['leaked-value', '<p id="t">Total: $NaN</p>'],
   ['leaked-value', '<p id="t">NaNm ago</p>'],
+  ['leaked-value', '<style>p::after { content: " (" attr(data-n) ")" }</style><p id="t" data-n="NaN">Inbox</p>'],
   ['leaked-value', '<svg><text id="t" y="15">NaN</text></svg>'],
   ['leaked-value', '<select id="t" aria-label="Who"><option>[object Object]</select>'],
   ['leaked-value', '<p id="t">[object Object]</p>'],
@@ -119,6 +120,8 @@ const HARMLESS = {
     '<div style="position:relative"><div style="height:20px;overflow:hidden">Row<div style="position:absolute;top:20px;left:500px"><button>Item</button></div></div></div>',
   'undefined in code and editors':
     '<pre>undefined</pre><p><code>NaN</code></p><textarea aria-label="a">undefined</textarea><div contenteditable aria-label="b"><p>undefined</p></div><div class="monaco-editor">undefined</div>',
+  'an attribute that is not drawn':
+    '<style>b::after { content: attr(data-n); opacity: 0 }</style><p data-n="undefined">A <b data-n="NaN">tip</b></p>',
   'words that look alike': '<p>NaNoWriMo, no-undefined-vars</p>',
   'a styled checkbox':
     '<label style="position:relative"><input type="checkbox"><span style="position:absolute;inset:0;background:#ccc"></span>Agree</label>',

@@ -75,7 +75,7 @@ export function leakedValue(seen: Seen): (() => string) | undefined {
   const text =
     element instanceof HTMLInputElement
       ? textOfField(element)
-      : [...texts.map(({ data }) => data), ...chosenLabelsOf(element)].join(' ');
+      : [...texts.map(({ data }) => data), ...chosenLabelsOf(element), ...generatedTextsOf(element)].join(' ');
   const leak = LEAK.exec(text);
   if (!leak || (texts.length > 0 && !showsText(seen))) return undefined;
   const around = text.slice(Math.max(0, leak.index - CONTEXT_LENGTH), leak.index + leak[0].length + CONTEXT_LENGTH);
@@ -84,6 +84,15 @@ export function leakedValue(seen: Seen): (() => string) | undefined {
 
 const chosenLabelsOf = (element: Element): string[] =>
   element instanceof HTMLSelectElement ? Array.from(element.selectedOptions, ({ label }) => label) : [];
+
+/** A badge often draws an attribute, with `content: attr(…)`. Asking every element for its styles would be slow. */
+function generatedTextsOf(element: Element): string[] {
+  if (!element.getAttributeNames().some((name) => LEAK.test(element.getAttribute(name) ?? ''))) return [];
+  return ['::before', '::after']
+    .map((pseudo) => getComputedStyle(element, pseudo))
+    .filter(({ display, visibility, opacity }) => display !== 'none' && visibility === 'visible' && opacity !== '0')
+    .map(({ content }) => /^"(.*)"$/.exec(content)?.[1] ?? '');
+}
 
 /** A person may type those words too, so a field's value counts only if it is nothing else. */
 function textOfField(field: HTMLInputElement): string {
