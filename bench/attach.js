@@ -10,6 +10,8 @@ const START_UP_ROUNDS = 41;
 const CALL_ROUNDS = 25;
 const APPS_EACH = 5;
 
+/** The least that any command written for Node adds. */
+const LAUNCHER = [process.execPath, inRoot('bench/plainApp/launcher.cjs')];
 const RUN = [process.execPath, inRoot('dist/testing/cli.cjs'), 'run', '--'];
 
 async function open(runtime, { before = [], env }) {
@@ -34,7 +36,7 @@ async function open(runtime, { before = [], env }) {
   const evaluate = (script) => (child.stdin.write(`${script}\n`), nextReport());
   const { sinceProcessStart, loadedAt } = await nextReport();
   // A contender that fails to attach must not pass for a fast one.
-  if ((before.length > 0 || env) && !hasHarness) await readUntil(() => hasHarness);
+  if ((before === RUN || env) && !hasHarness) await readUntil(() => hasHarness);
   return {
     sinceProcessStart,
     sinceCommand: loadedAt - startedAt,
@@ -53,12 +55,13 @@ export async function benchAttach(runtime) {
     await app.close();
     return app;
   };
-  const starts = await inTurns(START_UP_ROUNDS, [none, underRun, oneLine].map(startOnce));
+  const starts = await inTurns(START_UP_ROUNDS, [none, underRun, oneLine, { before: LAUNCHER }].map(startOnce));
   const inProcess = starts.map((apps) => apps.map((app) => app.sinceProcessStart));
   const whole = starts.map((apps) => apps.map((app) => app.sinceCommand));
   reportRatio("From Electron's start to a loaded window, under run", inProcess[1], inProcess[0]);
   reportRatio('The same with startTestingServer()', inProcess[2], inProcess[0]);
   reportRatio("From the command's start, with run's own Node", whole[1], whole[0]);
+  reportRatio('  to a Node script that only starts Electron', whole[1], whole[3]);
 
   // Two processes of one app differ by several percent, so each contender has several.
   const apps = [];

@@ -84,9 +84,10 @@ export class Catalog {
 
   /** What `defineHandler` says wins over the static map, field by field. */
   describe({ channel, type }: ChannelName): DescribedHandler {
-    const defined = type === 'invoke' && Object.entries(registry.definitions.get(channel) ?? {});
-    const given = Object.fromEntries((defined || []).filter(([, value]) => value !== undefined));
-    return { ...this.metadata.get(channel), ...given };
+    const listed = this.metadata.get(channel) ?? {};
+    const defined = type === 'invoke' && registry.definitions.get(channel);
+    if (!defined) return listed;
+    return { ...listed, ...Object.fromEntries(Object.entries(defined).filter(([, value]) => value !== undefined)) };
   }
 
   /** The channel that the end of a URL names, which may have gained a trailing slash. Throws if there is none. */
