@@ -63,13 +63,15 @@ async function run(harness: Harness, batch: Batch, newCause: () => Cause): Promi
 
   const results = await Promise.all(entries.map(({ result }) => result));
   const data = repliesTo(entries, results, batch.parallel);
-  const skipsBridge = entries.some(({ trip }) => trip?.via === 'ipcRenderer');
+  const [direct, bridged] = ['ipcRenderer', 'bridge'].map((way) => entries.find(({ trip }) => trip?.via === way)?.trip);
+  // A bridge may have only one of the two methods.
+  const which = !bridged ? 'Calls' : direct?.isInvoke ? 'The invokes' : 'The sends';
   const meta = {
-    via: skipsBridge ? 'ipcRenderer' : 'bridge',
+    via: direct && !bridged ? 'ipcRenderer' : 'bridge',
     window: page.id,
     ms: roundMs(now() - startedAt),
     failed: data.filter(({ ok }) => !ok).length,
-    hint: skipsBridge ? "Calls went straight to ipcRenderer, so the preload's checks were skipped." : undefined,
+    hint: direct && `${which} went straight to ipcRenderer, so the preload's checks were skipped.`,
   };
   return { ok: true, data, meta };
 }

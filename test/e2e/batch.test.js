@@ -7,6 +7,7 @@ const files = (bridge) => ({
     const invoke = (channel, ...args) => (channel === 'refused' ? Promise.reject(new Error('No.')) : ipcRenderer.invoke(channel, ...args));
     const send = (...args) => ipcRenderer.send(...args);
     const slowly = async (...args) => { for (let hop = 0; hop < 9; hop++) await null; return invoke(...args); };
+        const later = (...args) => void setTimeout(() => send(...args), 40);
     contextBridge.exposeInMainWorld('api', ${bridge});`,
   ...plainMain(`
     globalThis.ran = [];
@@ -33,6 +34,7 @@ const callsOf = (calls) => calls.map(([channel, ...args]) => ({ channel, args })
 describe.each([
   ['a bridge', '{ invoke, send }'],
   ['a bridge that awaits before it calls', '{ invoke: slowly, send }'],
+  ['a bridge that sends after a timer', '{ invoke, send: later }'],
   ['a bridge with no send', '{ invoke }'],
   ['no bridge', '{}'],
 ])('a batch through %s', (_, bridge) => {
@@ -51,6 +53,25 @@ describe.each([
     ]);
     expect(data).toEqual(['a', { received: true }, 'c', [date, [1]]].map((value) => ({ ok: true, data: value })));
     expect([meta.failed, await ran()]).toEqual([0, ['a', 'end a', 'b', 'c', 'end c']]);
+  });
+
+  it('keeps the order when it is too large for one script', async () => {
+    const text = 'x'.repeat(3e6);
+    await batch([
+      ['tell', 'a', text],
+      ['tell', 'b', text],
+      ['bump', 'c'],
+    ]);
+    expect(await ran()).toEqual(['a', 'b', 'c']);
+  });
+
+  it('says which calls skipped the bridge', async () => {
+    const { meta } = await batch([['echo'], ['tell']]);
+    const [via, which] = { '{}': ['ipcRenderer', 'Calls'], '{ invoke }': ['bridge', 'The sends'] }[bridge] ?? [
+      'bridge',
+    ];
+    expect([meta.via, meta.hint?.split(' went')[0]]).toEqual([via, which]);
+    await ran();
   });
 
   it('runs at once when asked to', async () => {

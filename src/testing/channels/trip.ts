@@ -1,7 +1,14 @@
 import { messageOf, ok } from '../../ipc/envelope.js';
 import { functionsUsing } from '../bridge/listFunctions.js';
 import type { Cause } from '../causes/cause.js';
-import { bridgeRefused, bridgeSentOther, handlerPending, noHandler, unclonable } from './callFailures.js';
+import {
+  bridgePending,
+  bridgeRefused,
+  bridgeSentOther,
+  handlerPending,
+  noHandler,
+  unclonable,
+} from './callFailures.js';
 import {
   mentions,
   requireSettled,
@@ -41,6 +48,8 @@ export interface ChannelCall extends Target {
 
 /** A hand-written bridge may send a moment after it returns. Most drop a channel that they do not allow in silence. */
 const LATE_SEND_MS = 500;
+/** A deadline that is noticed this late has passed while the main process was blocked. */
+const STALL_MS = 250;
 
 /** One call, from a page that is ready to its result. */
 export class Trip {
@@ -99,7 +108,8 @@ export class Trip {
       const outcome = await this.dispatch();
       // After an outright refusal, a call with other arguments was the UI's.
       const wasRefused = outcome.kind === 'threw' && outcome.atOnce && !arrival.isOurs;
-      if (arrival.call && !wasRefused) {
+      // An invoke has the page's result to go by, but a send has only its arrival.
+      if ((this.isInvoke ? arrival.call : arrival.isLikely) && !wasRefused) {
         // Unless it has pushed, the page is done with it.
         call.cause.mayRecur = call.cause.hasPushed;
         return this.interpret(outcome);
@@ -122,7 +132,9 @@ export class Trip {
     const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
     const hints = [
       prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
-      arrival.hasOtherArgs && 'The handler got other arguments than were sent: the bridge changed them.',
+      arrival.isLikely &&
+        arrival.hasOtherArgs &&
+        'The handler got other arguments than were sent: the bridge changed them.',
       isAlone && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
     ];
     return hints.filter(Boolean).join(' ') || undefined;
@@ -149,7 +161,7 @@ export class Trip {
 
     if (outcome.kind === 'missing') throw page.missingBridge(call.type);
     const settled = requireSettled(outcome, page.id, call.deadline);
-    if (call.type === 'send' && outcome.kind === 'value' && !arrival.call) {
+    if (call.type === 'send' && outcome.kind === 'value' && !arrival.isLikely) {
       const arrived = new Promise<void>((resolve) => (arrival.onArrived = resolve));
       await call.deadline.within(LATE_SEND_MS).race(arrived, () => {});
     }
@@ -215,14 +227,17 @@ export class Trip {
   private whyLate(): Failure {
     const { page, call, arrival } = this;
     if (arrival.unclonable) return unclonable(call);
-    if (arrival.call && arrival.call.ms === undefined) return handlerPending(call, call.deadline.ms);
+    if (arrival.isLikely && arrival.call?.ms === undefined) return handlerPending(call, call.deadline.ms);
     page.markOverdue();
+    if (!arrival.isLikely && call.cause.hasHadTurn) return bridgePending(call, page.id, call.deadline.ms);
     // Even with no arrival it may have run: the page can have begun just before the deadline.
     const busy = pageBusy(page.id, call.deadline.ms).with({ mayHaveRun: true });
-    if (!arrival.call) return busy;
-    return busy.with({
-      detail: `The handler of "${call.channel}" has finished, but its result is late. ${busy.message}`,
-    });
+    const causes = [
+      arrival.isLikely && `The handler of "${call.channel}" has finished, but its result is late.`,
+      busy.message,
+      call.deadline.extendedBy(STALL_MS).passed && 'Or the main process held it up, which was blocked at the deadline.',
+    ];
+    return busy.with({ detail: causes.filter(Boolean).join(' ') });
   }
 
   private notPassedOn(outcome: Settled): Failure {
@@ -240,7 +255,10 @@ export class Trip {
     }
     // Unless it refuses outright, a bridge may have queued the call.
     if (outcome.kind === 'threw') return refused(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
-    return refused('returned without sending it. It has dropped the call, or may yet send it.').with({
+    const doubt = this.arrival.call
+      ? " One came with other arguments, which is either the UI's or this one, rewritten."
+      : '';
+    return refused(`returned without sending it. It has dropped the call, or may yet send it.${doubt}`).with({
       mayHaveRun: true,
       data: isTaggedUndefined(outcome.value) ? undefined : outcome.value,
     });

@@ -2,7 +2,7 @@
 import { exposedFunctions } from '../bridge/exposed.page.js';
 import { TURN_HOPS } from '../preload/preloadProtocol.js';
 import { stringify } from '../values/stringify.js';
-import { announce, announceQuietly, bridgeNamed, perform } from './perform.page.js';
+import { announce, announceQuietly, bridgeNamed, hasSent, perform } from './perform.page.js';
 import { MAX_EXCHANGE_LENGTH, type Exchange, type PageCall } from './runtimeProtocol.js';
 
 interface Batch {
@@ -20,6 +20,8 @@ const finished: string[] = [];
 const batches: Record<number, Batch> = {};
 const running: Record<number, PageCall> = {};
 const ready: PageCall[] = [];
+/** Calls of this batch may still be on their way here, in a later exchange. */
+let deferredBatch: number | undefined;
 let isStarting = false;
 let isDue = false;
 let waiter: ((lines: string) => void) | undefined;
@@ -39,6 +41,10 @@ export function exchange(request: string): Promise<string> {
 }
 
 function admit(call: PageCall): void {
+  if (call.inOrder && call.batch === deferredBatch) {
+    isDue = true;
+    return defer(call);
+  }
   const batch = call.batch === undefined ? undefined : (batches[call.batch] ??= { left: 0, queue: [] });
   if (batch) batch.left++;
   if (batch && call.inOrder && batch.left > 1) batch.queue.push(call);
@@ -62,20 +68,30 @@ async function startReady(): Promise<void> {
 }
 
 async function run(call: PageCall): Promise<void> {
-  finish(call.id, await outcomeOf(call));
+  const outcome = await outcomeOf(call);
+  // A bridge may keep a message for later. Only the main process sees when it comes.
+  if (call.inOrder && call.type === 'send' && !hasSent(call.mark)) deferThoseAfter(call);
+  finish(call.id, outcome);
 }
+
+/** The main process takes them one by one, so that none gets ahead of this call. */
+function deferThoseAfter({ batch: id = -1, inOrder }: PageCall): void {
+  const batch = batches[id];
+  if (!batch || !inOrder) return;
+  deferredBatch = id;
+  batch.left -= batch.queue.length;
+  batch.queue.splice(0).forEach(defer);
+}
+
+const defer = ({ id }: PageCall): void => void finished.push(`${id} {"kind":"deferred"}`);
 
 async function outcomeOf(call: PageCall): Promise<string> {
   const target = bridgeNamed(call.bridge);
   const method = target[call.type];
   if (typeof method === 'function')
     return perform(call, (args) => Reflect.apply(method, target, [call.channel, ...args]));
-  // The main process takes this call another way, and those after it must not get ahead.
-  const batch = batches[call.batch ?? -1];
-  for (const { id } of batch?.queue.splice(0) ?? []) {
-    finished.push(`${id} {"kind":"deferred"}`);
-    (batch as Batch).left--;
-  }
+  // The main process takes this call another way.
+  deferThoseAfter(call);
   return stringify({ kind: 'missing', otherBridge: otherBridge(call.type) });
 }
 

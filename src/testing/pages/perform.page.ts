@@ -1,5 +1,5 @@
 // One call, inside a page.
-import { CALL_MARK_EVENT, MARK_EVENT } from '../preload/preloadProtocol.js';
+import { CALL_MARK_EVENT, MARK_EVENT, SENT_EVENT } from '../preload/preloadProtocol.js';
 import { outcomeOf } from '../values/outcome.js';
 import { decodeInPlace, encodeInPlace } from '../values/plain.js';
 import type { Call } from './runtimeProtocol.js';
@@ -44,6 +44,11 @@ export async function perform({ args, notAfter }: Call, start: (args: unknown[])
 export const announce = (mark: string): boolean =>
   window.dispatchEvent(new window.CustomEvent(MARK_EVENT, { detail: mark }));
 
-/** The same at less cost, for one call of a channel. False if other work has the mark, or the page is paused in a debugger, where scripts run but no event is heard. */
-export const announceQuietly = (mark: string): boolean =>
-  !window.dispatchEvent(new window.CustomEvent(CALL_MARK_EVENT, { detail: mark, cancelable: true }));
+/** The answer is no as well while the page is paused in a debugger, where scripts run but no event is heard. */
+const askPreload = (type: string, mark: string): boolean =>
+  !window.dispatchEvent(new window.CustomEvent(type, { detail: mark, cancelable: true }));
+
+/** As `announce` at less cost, for one call of a channel. False if other work has the mark. */
+export const announceQuietly = (mark: string): boolean => askPreload(CALL_MARK_EVENT, mark);
+
+export const hasSent = (mark: string): boolean => askPreload(SENT_EVENT, mark);

@@ -59,7 +59,7 @@ export type Outcome =
   | { kind: 'missing'; otherBridge?: string }
   | { kind: 'expired' };
 
-/** A deferred call has not begun, since the one before it has to go another way. */
+/** A deferred call has not begun, since one before it has to go another way, or is being held back. */
 export type LineOutcome = Outcome | { kind: 'deferred' };
 
 /** Outcomes cross as JSON text: `executeJavaScript` on a frame would lose Maps, BigInts and `undefined`. */

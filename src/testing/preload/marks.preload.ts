@@ -1,6 +1,13 @@
 // Tells the main process when the page is working for one of the harness's requests.
 import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
-import { CALL_MARK_EVENT, INPUT_MARK_EVENT, MARK_EVENT, OWN_CHANNEL, TURN_HOPS } from './preloadProtocol.js';
+import {
+  CALL_MARK_EVENT,
+  INPUT_MARK_EVENT,
+  MARK_EVENT,
+  OWN_CHANNEL,
+  SENT_EVENT,
+  TURN_HOPS,
+} from './preloadProtocol.js';
 import { tell } from './tell.preload.js';
 
 const later = setTimeout;
@@ -16,6 +23,7 @@ interface Turn {
 }
 
 let current: Turn | undefined;
+let lastSentFor: string | undefined;
 
 function begin(turn: Turn): Turn {
   if (!turn.isQuiet) tell({ kind: 'mark', mark: turn.mark });
@@ -61,10 +69,14 @@ export function followMarks(): void {
     const turn = begin({ mark: markOf(event), isQuiet: false });
     void beforeTimers(() => end(turn), { priority: 'user-blocking' });
   };
+  const confirmSend = (event: Event): void => {
+    if (markOf(event) === lastSentFor) event.preventDefault();
+  };
   const listen = (): void => {
     addEventListener(MARK_EVENT, beginWork);
     addEventListener(CALL_MARK_EVENT, beginCall);
     addEventListener(INPUT_MARK_EVENT, beginInput);
+    addEventListener(SENT_EVENT, confirmSend);
   };
   listen();
   // `document.open()` removes every listener.
@@ -82,6 +94,7 @@ export function followMarks(): void {
   // A listener to all of a page's messages would see a mark in these.
   wrapIpcRenderer(['send', 'sendSync', 'postMessage'], (_args, proceed) => {
     speakUp();
+    lastSentFor = current?.mark;
     return proceed();
   });
 }

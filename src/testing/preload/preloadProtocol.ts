@@ -13,6 +13,9 @@ export const CALL_MARK_EVENT = 'electron-dev-harness:call';
 /** The same for an input event, whose listeners run one by one with the promise callbacks in between. */
 export const INPUT_MARK_EVENT = 'electron-dev-harness:input';
 
+/** Asks whether the last `send` had this mark. The preload cancels it if so. */
+export const SENT_EVENT = 'electron-dev-harness:sent';
+
 /** A mark covers the promise callbacks that follow at once, up to a chain of this length. */
 export const TURN_HOPS = 50;
 

@@ -1,8 +1,10 @@
 import type { Cause } from '../causes/cause.js';
 import type { Causes } from '../causes/causes.js';
-import { isSame } from '../values/same.js';
+import { isSame, isWithin } from '../values/same.js';
 import type { CallType, IpcCall } from './ipcCall.js';
 import type { Recorder } from './recorder.js';
+
+const WRAPPING_LEVELS = 3;
 
 interface Expected {
   type: CallType;
@@ -19,6 +21,8 @@ export class Arrival {
   call?: IpcCall;
   /** False while `call` is only a guess: right channel and page, but no mark and other arguments. */
   isOurs = false;
+  /** A guess is likely if the call holds the arguments that were sent, or the page has no marks to lose. */
+  isLikely = false;
   /** With other arguments, a bridge may be making a call of its own first, such as a retry or a check. */
   hasOtherArgs = false;
   unclonable = false;
@@ -78,17 +82,30 @@ export class Arrivals {
       : [...arrivals.values()].filter(({ expected: { cause, pageMarks } }) => !pageMarks || cause.hasHadTurn);
     const args = withoutTrailingUndefined(call.args);
     const same = candidates.find(({ expected }) => isSame(withoutTrailingUndefined(expected.args), args));
-    const arrival = same ?? candidates.find((candidate) => call.cause || !candidate.call);
+    const likely =
+      same ?? candidates.find(({ expected, isLikely }) => call.cause || (!isLikely && mayHaveBecome(expected, args)));
+    const arrival = likely ?? candidates.find((candidate) => !candidate.call);
     if (!arrival) return;
 
     const isOurs = arrival === same || call.cause !== undefined;
-    Object.assign(arrival, { call, isOurs, hasOtherArgs: arrival !== same, unclonable: false });
+    Object.assign(arrival, {
+      call,
+      isOurs,
+      isLikely: arrival === likely,
+      hasOtherArgs: arrival !== same,
+      unclonable: false,
+    });
     call.fromHarness = true;
     if (!call.cause) this.causes.adopt(arrival.expected.cause, call);
     this.claimed.set(call, arrival);
     if (same) arrival.forget();
-    arrival.onArrived?.();
+    if (likely) arrival.onArrived?.();
   };
+}
+
+/** A bridge may wrap the arguments, or add to them. */
+function mayHaveBecome({ args: sent, pageMarks }: Expected, args: unknown[]): boolean {
+  return !pageMarks || (sent.length > 0 && sent.every((arg) => isWithin(arg, args, WRAPPING_LEVELS)));
 }
 
 /** A hand-written bridge often passes a fixed number of arguments on. */
