@@ -26,6 +26,8 @@ interface Entry {
 /** What ends a batch early, as against one of its calls. */
 const CUTS = new Set(['timeout', 'navigated', 'renderer-gone', 'no-window']);
 
+const isCut = (result?: CallResult | Failure): boolean => result instanceof Failure && CUTS.has(result.reply.reason);
+
 let lastBatch = 0;
 
 /** Makes many calls in one trip to the page. */
@@ -63,8 +65,9 @@ async function run(harness: Harness, batch: Batch, newCause: () => Cause): Promi
 
   const results = await Promise.all(entries.map(({ result }) => result));
   const data = repliesTo(entries, results, batch.parallel);
-  const [direct, bridged] = ['ipcRenderer', 'bridge'].map((way) => entries.find(({ trip }) => trip?.via === way)?.trip);
-  // A bridge may have only one of the two methods.
+  const direct = entries.find(({ trip }) => trip?.via === 'ipcRenderer')?.trip;
+  // A bridge may have only one of the two methods. A call that was cut may not have learnt its way.
+  const bridged = entries.some(({ trip }, index) => trip?.via === 'bridge' && !isCut(results[index]));
   const which = !bridged ? 'Calls' : direct?.isInvoke ? 'The invokes' : 'The sends';
   const meta = {
     via: direct && !bridged ? 'ipcRenderer' : 'bridge',
@@ -94,8 +97,8 @@ function repliesTo(entries: Entry[], results: (CallResult | Failure)[], isParall
   let isBehindAnother = false;
   return entries.map(({ cause, trip }, index) => {
     const result = results[index] as CallResult | Failure;
-    const wasCut = trip !== undefined && result instanceof Failure && CUTS.has(result.reply.reason);
-    const reply = wasCut ? afterCut(trip, cause, result, isBehindAnother) : replyOf(result, trip);
+    const wasCut = trip !== undefined && isCut(result);
+    const reply = wasCut ? afterCut(trip, cause, result as Failure, isBehindAnother) : replyOf(result, trip);
     const holdsTheRest = trip?.isInvoke && index >= lastArrived && wasCut && trip.arrived?.ms === undefined;
     isBehindAnother ||= !isParallel && Boolean(holdsTheRest);
     return withNotes(reply, cause);

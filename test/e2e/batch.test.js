@@ -98,9 +98,14 @@ describe.each([
   });
 
   it('says which calls ran when the time runs out, and never runs the rest', async () => {
-    const { data } = await batch([['echo', 1], ['held'], ['step', 'late'], ['tell', 'later']], {}, '?timeout=700');
+    const { data, meta } = await batch(
+      [['echo', 1], ['held'], ['step', 'late'], ['tell', 'later']],
+      {},
+      '?timeout=700',
+    );
     const notRun = { reason: 'timeout', mayHaveRun: false };
     expect(data).toMatchObject([{ data: [1] }, { reason: 'timeout', ran: true, mayHaveRun: true }, notRun, notRun]);
+    expect(meta.via).toBe(bridge === '{}' ? 'ipcRenderer' : 'bridge');
     await app.inMain('release()');
     await batch([['echo'], ['echo']]);
     expect(await ran()).toEqual(['held']);

@@ -1,6 +1,19 @@
 import { messageOf, ok } from '../../ipc/envelope.js';
 import { functionsUsing } from '../bridge/listFunctions.js';
 import type { Cause } from '../causes/cause.js';
+import { encodeName } from '../curl.js';
+import type { Failure } from '../failure.js';
+import type { Harness } from '../harness.js';
+import type { Page } from '../pages/page.js';
+import { navigated, needsReload, pageBusy } from '../pages/pageFailures.js';
+import type { Target } from '../pages/pages.js';
+import type { Outcome } from '../pages/runtimeProtocol.js';
+import type { Arrival } from '../traffic/arrivals.js';
+import type { CallType, IpcCall } from '../traffic/ipcCall.js';
+import { encode } from '../values/encode.js';
+import { isTaggedUndefined, type Json } from '../values/json.js';
+import { encodeInPlace } from '../values/plain.js';
+import { isWhole } from '../values/snapshot.js';
 import {
   bridgePending,
   bridgeRefused,
@@ -21,19 +34,6 @@ import {
 } from './callResult.js';
 import { receiversOf } from './catalog.js';
 import { callPath } from './exampleCall.js';
-import { encodeName } from '../curl.js';
-import type { Failure } from '../failure.js';
-import type { Harness } from '../harness.js';
-import type { Page } from '../pages/page.js';
-import { navigated, needsReload, pageBusy } from '../pages/pageFailures.js';
-import type { Target } from '../pages/pages.js';
-import type { Outcome } from '../pages/runtimeProtocol.js';
-import type { Arrival } from '../traffic/arrivals.js';
-import type { CallType, IpcCall } from '../traffic/ipcCall.js';
-import { encode } from '../values/encode.js';
-import { isTaggedUndefined, type Json } from '../values/json.js';
-import { encodeInPlace } from '../values/plain.js';
-import { isWhole } from '../values/snapshot.js';
 
 export interface ChannelCall extends Target {
   type: CallType;
