@@ -67,6 +67,22 @@ it('answers a call that was sent while the page stood at a breakpoint, once the 
 it('does not pause at a debugger statement', async () => {
   const app = await launch();
   expect(await app.inPage('debugger; 1')).toBe(1);
+  // With another debugger there, the harness would leave a pause standing.
+  await app.inMain(`lab.window.webContents.debugger.attach(); await lab.window.loadURL('data:text/html,other')`);
+  expect(await app.inPage('debugger; 2')).toBe(2);
+});
+
+it('does not crash a page that loads frames while the debugger is on', async () => {
+  const frames = `<iframe srcdoc='<iframe srcdoc="a"></iframe>'></iframe>`.repeat(3);
+  const app = await runApp({ files: { 'frames.html': frames } });
+  await app.inPage('1');
+  await app.inMain(`var contents = require('electron').webContents.fromId(1);
+    var gone = require('node:events').once(contents, 'render-process-gone').then(() => 'crashed');`);
+  for (let round = 0; round < 15; round++) {
+    expect(await app.inMain(`Promise.race([gone, contents.loadFile('frames.html').then(() => 'loaded')])`)).toBe(
+      'loaded',
+    );
+  }
 });
 
 it("leaves sendSync, message ports, removeListener and the app's uncaughtException listener as they were", async () => {

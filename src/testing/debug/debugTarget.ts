@@ -42,12 +42,20 @@ export abstract class DebugTarget extends EventEmitter<{ script: [Script]; hit: 
     await this.preventPauses();
   }
 
-  /** Either of the two keeps a `debugger` statement from pausing. Only the second lets the harness pause a stuck page. */
-  protected async preventPauses(): Promise<void> {
+  /** Skipped pauses or inactive breakpoints keep a `debugger` statement from pausing. Only the second lets a stuck page be paused. */
+  private async preventPauses(): Promise<void> {
     await Promise.all([
-      this.send('Debugger.setSkipAllPauses', { skip: this.hasLogpoints || this.window === undefined }),
+      this.prepareDocument(),
       this.send('Debugger.setBreakpointsActive', { active: this.hasLogpoints }),
     ]);
+  }
+
+  /**
+   * What Chromium forgets with each document. `setBreakpointsActive` must stay out of it: that lasts, and it can crash
+   * the renderer if it meets a reconnection, of which Electron 36.2 makes one for each frame.
+   */
+  protected async prepareDocument(): Promise<void> {
+    await this.send('Debugger.setSkipAllPauses', { skip: this.hasLogpoints || this.window === undefined });
   }
 
   private async turnOn(): Promise<void> {

@@ -46,8 +46,7 @@ export class PageTarget extends DebugTarget {
       this.scripts.clear();
       this.preload = this.pausedAt = undefined;
       this.hasNoPauses = false;
-      // Chromium turns the skipping of pauses off for each new document.
-      if (this.isEnabled) this.preventPauses().catch(() => {});
+      if (this.isEnabled) this.prepareDocument().catch(() => {});
     });
     // The app's own `detach()` has ended the session that had the breakpoints.
     devtools.on('closed', () => this.forget());
@@ -75,9 +74,9 @@ export class PageTarget extends DebugTarget {
     await deadline.race((this.resumed ??= Promise.withResolvers()).promise, () => {});
   }
 
-  protected override async preventPauses(): Promise<void> {
+  protected override async prepareDocument(): Promise<void> {
     const binding = this.hasLogpoints && this.send('Runtime.addBinding', { name: HIT_FUNCTION });
-    await Promise.all([super.preventPauses(), binding]);
+    await Promise.all([super.prepareDocument(), binding]);
     this.hasNoPauses = true;
   }
 
