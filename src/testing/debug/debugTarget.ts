@@ -44,15 +44,14 @@ export abstract class DebugTarget extends EventEmitter<{ script: [Script]; hit: 
 
   /** Skipped pauses or inactive breakpoints keep a `debugger` statement from pausing. Only the second lets a stuck page be paused. */
   private async preventPauses(): Promise<void> {
-    await Promise.all([
-      this.prepareDocument(),
-      this.send('Debugger.setBreakpointsActive', { active: this.hasLogpoints }),
-    ]);
+    // A session remembers `false` from an earlier process, and V8 would take that for no change in this one.
+    const switches = [true, this.hasLogpoints].map((active) => this.send('Debugger.setBreakpointsActive', { active }));
+    await Promise.all([this.prepareDocument(), ...switches]);
   }
 
   /**
-   * What Chromium forgets with each document. `setBreakpointsActive` must stay out of it: that lasts, and it can crash
-   * the renderer if it meets a reconnection, of which Electron 36.2 makes one for each frame.
+   * What Chromium forgets with each document. `setBreakpointsActive` must stay out of it: that can crash the renderer
+   * if it meets a reconnection, of which Electron 36.2 makes one for each frame.
    */
   protected async prepareDocument(): Promise<void> {
     await this.send('Debugger.setSkipAllPauses', { skip: this.hasLogpoints || this.window === undefined });
@@ -81,7 +80,7 @@ export abstract class DebugTarget extends EventEmitter<{ script: [Script]; hit: 
     this.emit('reset');
   }
 
-  private disableIfIdle(): void {
+  protected disableIfIdle(): void {
     if (this.hasLogpoints || !this.isEnabled) return;
     this.forget();
     this.send('Debugger.disable').catch(() => {});

@@ -48,6 +48,12 @@ export class PageTarget extends DebugTarget {
       this.hasNoPauses = false;
       if (this.isEnabled) this.prepareDocument().catch(() => {});
     });
+    // A new process has its breakpoints active, so a `debugger` statement would pause it.
+    let processId = contents.isDestroyed() ? undefined : contents.getProcessId();
+    contents.on('did-navigate', () => {
+      if (contents.getProcessId() !== processId) this.disableIfIdle();
+      processId = contents.getProcessId();
+    });
     // The app's own `detach()` has ended the session that had the breakpoints.
     devtools.on('closed', () => this.forget());
     this.on('reset', () => {
