@@ -26,7 +26,7 @@ const files = (bridge) => ({
     handle('reload', ({ sender }) => (sender.reload(), new Promise(() => {})));
     handle('crash', ({ sender }) => (sender.forcefullyCrashRenderer(), new Promise(() => {})));
     ipcMain.on('tell', (_event, id) => ran.push(id));
-    await openWindow();`),
+    webContents.fromId(await openWindow()).setBackgroundThrottling(false);`),
 });
 
 const callsOf = (calls) => calls.map(([channel, ...args]) => ({ channel, args }));

@@ -14,7 +14,7 @@ const app = sharedRun({
         send(channel, value) {
           hold('send')(channel, value);
           setTimeout(() => ipcRenderer.send(channel, 'of the UI'));
-          if (value.wrap) setTimeout(() => held.pop()(true), 20);
+          if (value.wrap) setTimeout(() => held.pop()(true), 600);
         },
         ui: () => ipcRenderer.invoke('work', 'of the UI'),
         count: () => held.length,
@@ -24,7 +24,7 @@ const app = sharedRun({
       globalThis.heard = [];
       ipcMain.on('note', (_event, value) => heard.push(value));
       ipcMain.handle('work', () => {});
-      await openWindow();`),
+      webContents.fromId(await openWindow()).setBackgroundThrottling(false);`),
   },
 });
 

@@ -46,8 +46,11 @@ export interface ChannelCall extends Target {
   batch?: { id: number; earlier?: Promise<unknown> };
 }
 
-/** A hand-written bridge may send a moment after it returns. Most drop a channel that they do not allow in silence. */
-const LATE_SEND_MS = 500;
+/**
+ * A hand-written bridge may send after a timer, and a hidden page's timers fire once a second. But most drop a channel
+ * that they do not allow in silence, so the wait cannot be the whole deadline.
+ */
+const LATE_SEND_MS = 1500;
 /** A deadline that is noticed this late has passed while the main process was blocked. */
 const STALL_MS = 250;
 
