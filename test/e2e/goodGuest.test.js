@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { launch, withMain } from '../support/launch.js';
 import { plainMain, runApp } from '../support/run.js';
+import { EARLIER_LOAD, uiOf } from '../support/ui.js';
 
 it('adds no page, and swaps no global class or logging method', async () => {
   const files = withMain(`
@@ -68,21 +69,20 @@ it('does not pause at a debugger statement', async () => {
   const app = await launch();
   expect(await app.inPage('debugger; 1')).toBe(1);
   // With another debugger there, the harness would leave a pause standing.
-  await app.inMain(`lab.window.webContents.debugger.attach(); await lab.window.loadURL('data:text/html,other')`);
+  await uiOf(app).inWindow(
+    `contents.debugger.attach(); ${EARLIER_LOAD}; await contents.loadURL('data:text/html,other')`,
+  );
   expect(await app.inPage('debugger; 2')).toBe(2);
 });
 
 it('does not crash a page that loads frames while the debugger is on', async () => {
   const frames = `<iframe srcdoc='<iframe srcdoc="a"></iframe>'></iframe>`.repeat(3);
   const app = await runApp({ files: { 'frames.html': frames } });
+  const { inWindow } = uiOf(app);
   await app.inPage('1');
-  await app.inMain(`var contents = require('electron').webContents.fromId(1);
-    var gone = require('node:events').once(contents, 'render-process-gone').then(() => 'crashed');`);
-  for (let round = 0; round < 15; round++) {
-    expect(await app.inMain(`Promise.race([gone, contents.loadFile('frames.html').then(() => 'loaded')])`)).toBe(
-      'loaded',
-    );
-  }
+  await inWindow(`globalThis.gone = new Promise((resolve) => contents.once('render-process-gone', resolve)); 0`);
+  const load = `${EARLIER_LOAD}; Promise.race([gone.then(() => 'crashed'), contents.loadFile('frames.html').then(() => 'loaded')])`;
+  for (let round = 0; round < 15; round++) expect(await inWindow(load)).toBe('loaded');
 });
 
 it("leaves sendSync, message ports, removeListener and the app's uncaughtException listener as they were", async () => {

@@ -3,6 +3,9 @@ import { PNG } from 'pngjs';
 import { root } from '../../scripts/lib/paths.js';
 import { writeFiles } from './appFolder.js';
 
+/** Code for `inWindow` that waits for it. `loadFile` would report the end of an earlier load as its own failure. */
+export const EARLIER_LOAD = `if (contents.isLoading()) await require('node:events').once(contents, 'did-stop-loading')`;
+
 /** Helpers for an app under `run`, which may not have started yet. */
 export function uiOf(app) {
   const inWindow = (code, id = 1) =>
@@ -18,9 +21,7 @@ export function uiOf(app) {
     /** Loads a new document into the first window. */
     async show(html, files = {}) {
       await writeFiles(app.folder, { ...files, 'shown.html': `<!doctype html><meta charset="utf-8">${html}` });
-      // `loadFile` would report the end of an earlier load as its own failure.
-      await inWindow(`if (contents.isLoading()) await require('node:events').once(contents, 'did-stop-loading');
-        await contents.loadFile('shown.html')`);
+      await inWindow(`${EARLIER_LOAD}; await contents.loadFile('shown.html')`);
     },
     act: (verb, body, options = {}) => app.post(`/ui/${verb}?${query(options)}`, body),
     snapshot: async (options = {}) => (await app.get(`/ui/snapshot?${query(options)}`)).data.text,
