@@ -78,12 +78,9 @@ export function handlerPending({ channel }: Call, ms: number): Failure {
 }
 
 export function bridgePending({ channel }: Call, window: number, ms: number): Failure {
-  return new Failure({
-    code: 'RUNTIME',
-    reason: 'timeout',
-    detail: `The bridge has taken the call of "${channel}", but was not seen to pass it on within ${ms} ms. It may yet.`,
-    recovery: 'Allow more time with ?timeout=MS, or see in GET /ipc/trace whether an earlier call is holding it up.',
-    mayHaveRun: true,
-    busyWindow: window,
-  });
+  return timedOut(
+    `The bridge has taken the call of "${channel}", but was not seen to pass it on within ${ms} ms. It may yet.`,
+    'Allow more time with ?timeout=MS, or see in GET /ipc/trace whether an earlier call is holding it up.',
+    true,
+  ).with({ busyWindow: window });
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { callInBatch, type Batch } from '../batch.js';
-
 import { Failure, invalid } from '../failure.js';
 import { decodeValue } from '../http/jsonBody.js';
 import { MAX_BATCH_CALLS } from '../limits.js';

@@ -1,6 +1,7 @@
 import type { BaseWindow } from 'electron';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Deadline } from '../deadline.js';
+import { wrapEmit } from '../listeners.js';
 import { shapeOf } from '../pages/windowSettings.js';
 
 const ONE_PIXEL = [{ x: 0, y: 0, width: 1, height: 1 }];
@@ -51,8 +52,6 @@ function hideAgain(window: BaseWindow): void {
 
 function hushEvents(window: BaseWindow): () => void {
   const own = Object.getOwnPropertyDescriptor(window, 'emit');
-  const { emit } = window as NodeJS.EventEmitter;
-  const value: typeof emit = (name, ...args) => !OWN_DOING.has(name) && emit.call(window, name, ...args);
-  Object.defineProperty(window, 'emit', { value, configurable: true });
+  wrapEmit(window, (name, _args, emit) => !OWN_DOING.has(name) && emit());
   return () => void (own ? Object.defineProperty(window, 'emit', own) : Reflect.deleteProperty(window, 'emit'));
 }
