@@ -271,12 +271,32 @@ describe('select', () => {
   });
 });
 
-it('hover shows what CSS keeps for the mouse, and that stays for the next click', async () => {
-  await show(`<style>li button { display: none } li:hover button { display: inline }</style>
-    <div style="height:300px"></div><li>Row <button>Delete</button></li>${recording(['click'], 'e.target.localName')}`);
-  await act('hover', { selector: 'li' });
-  await act('click', { name: 'Delete' });
-  expect(await seen()).toEqual(['click true button']);
+describe('hover', () => {
+  const ROW = `<style>li button { display: none } li:hover button { display: inline }</style>
+    <p style="height:300px">Head</p><li>Row <button>Delete</button></li>${recording(['click'], 'e.target.localName')}`;
+  const isHovered = () => app.inPage('document.querySelector("li").matches(":hover")');
+
+  it('shows what CSS keeps for the mouse, and that stays for the next click', async () => {
+    await show(ROW);
+    await act('hover', { selector: 'li' });
+    await act('click', { name: 'Delete' });
+    expect(await seen()).toEqual(['click true button']);
+  });
+
+  it("holds for the next action when the person's mouse has crossed the window, and for no later one", async () => {
+    await show(ROW);
+    const crossWindow = async () => {
+      await inWindow(`contents.sendInputEvent({ type: 'mouseMove', x: 20, y: 20 })`);
+      await expect.poll(isHovered).toBe(false);
+    };
+    await act('hover', { selector: 'li' });
+    await crossWindow();
+    await act('click', { name: 'Delete' });
+    expect(await seen()).toEqual(['click true button']);
+    await crossWindow();
+    expect((await act('click', { name: 'Delete' }, BRIEF)).reason).toBe('no-element');
+    expect(await isHovered()).toBe(false);
+  });
 });
 
 it('scroll turns the wheel, goes to an edge, or brings an element into view', async () => {

@@ -13,6 +13,7 @@ import { ProtocolError, type Dom, type Handle } from '../dom.js';
 import type { Obstacle, Point } from '../inspector/aim.page.js';
 import { Finder, windowFor, type Locator } from '../locate.js';
 import { nextFrames, NotYet, turns, visit } from '../visit.js';
+import { noteHover, restoreHover } from './hovering.js';
 import { blocked, reach } from './reach.js';
 import { beginAction } from './standIns.js';
 
@@ -42,6 +43,8 @@ export function act(
 export class Hands {
   /** The reply's `data`. */
   readonly report: Record<string, unknown> = {};
+  /** Where a hover has left the mouse. */
+  hoveredAt?: Point;
   private hasActed = false;
   private readonly fileChoices: Promise<unknown>[] = [];
 
@@ -58,11 +61,13 @@ export class Hands {
     try {
       await action(this);
     } catch (error) {
+      if (error instanceof NotYet) await restoreHover(this.dom);
       const isGone = error instanceof Failure && ['navigated', 'no-window'].includes(error.reply.reason);
       // That the page, or a frame, has gone is the result of many a click.
       const isResult = this.hasActed && (isGone || error instanceof ProtocolError);
       if (!isResult) throw error instanceof Failure ? error.with({ mayHaveRun: this.hasActed }) : error;
     }
+    noteHover(page, this.hoveredAt, document);
     await this.settle();
     if (page.status === 'closed') this.report.closed = true;
     else if (page.document !== document || page.status === 'loading') this.report.navigated = true;

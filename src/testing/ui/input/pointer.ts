@@ -49,6 +49,7 @@ export async function click(hands: Hands, how: Click): Promise<void> {
 export async function hover(hands: Hands): Promise<void> {
   const point = await hands.reach(await hands.find(), false);
   await hands.perform(() => moveMouse(hands.dom, point));
+  hands.hoveredAt = point;
 }
 
 export async function scroll(hands: Hands, { dx = 0, dy = 0, to }: Scroll): Promise<void> {

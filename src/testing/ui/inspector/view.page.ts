@@ -1,6 +1,6 @@
 // What a frame shows, and how it is scrolled.
-import type { Box } from './aim.page.js';
-import { everywhere, isVisible, lineageOf } from './tree.page.js';
+import type { Box, Point } from './aim.page.js';
+import { elementAt, everywhere, isVisible, lineageOf } from './tree.page.js';
 
 export const isHidden = (): boolean => document.hidden;
 
@@ -16,6 +16,8 @@ export function boxOf(element: Element): Box {
 }
 
 export const anyVisible = (...elements: Element[]): boolean => elements.some(isVisible);
+
+export const isHoveredAt = ({ x, y }: Point): boolean => elementAt(x, y)?.matches(':hover') ?? true;
 
 const scrolled = new Map<Element, ScrollToOptions>();
 
