@@ -243,6 +243,20 @@ describe('the window', () => {
     expect((await app.post('/control/resize')).status).toBe(400);
   });
 
+  it('waits for a page that is slow to learn of its size, but not for one that hangs', async () => {
+    const app = await launch();
+    await app.inPage(`{
+      const real = Object.getOwnPropertyDescriptors(window);
+      Object.assign(window, { outerWidth, outerHeight });
+      const learn = () => Object.defineProperties(window, { outerWidth: real.outerWidth, outerHeight: real.outerHeight });
+      addEventListener('resize', () => setTimeout(learn, 1500));
+    }`);
+    await app.post('/control/resize', { width: 640, height: 480 });
+    expect(await app.inPage('[outerWidth, outerHeight]')).toEqual([640, 480]);
+    await hang(app);
+    expect((await app.post('/control/resize?width=700&timeout=600000')).data.bounds.width).toBe(700);
+  });
+
   it('stays hidden through calls, and is shown by focus', async () => {
     const app = await launch();
     await app.inMain('lab.window.hide()');

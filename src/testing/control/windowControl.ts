@@ -1,11 +1,13 @@
 import { app, type BaseWindow } from 'electron';
+import type { Deadline } from '../deadline.js';
 import { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
 import type { Pages, Target } from '../pages/pages.js';
-import { ownerOf } from '../pages/placement.js';
+import { ownerOf, typeOf } from '../pages/placement.js';
 
 /** A window manager applies a change a moment later, or declines it. The reply shows how things stand by then. */
 const SETTLE_MS = 1000;
+const SIZE = '[outerWidth, outerHeight].join()';
 
 export async function focusWindow(pages: Pages, target: Target): Promise<Page> {
   const page = await pages.find(target);
@@ -15,7 +17,7 @@ export async function focusWindow(pages: Pages, target: Target): Promise<Page> {
   app.focus({ steal: true });
   owner.focus();
   page.contents.focus();
-  await settle(pages, page, target, () => owner.isFocused());
+  await settle(pages, page, target.deadline.within(SETTLE_MS), () => owner.isFocused());
   return page;
 }
 
@@ -28,18 +30,27 @@ export async function resizeWindow(pages: Pages, target: Target, size: Partial<E
   const { width = before.width, height = before.height } = size;
   owner.setSize(width, height);
 
-  const shownSize = async (): Promise<unknown> => page.run('[outerWidth, outerHeight].join()').catch(() => undefined);
-  await settle(pages, page, target, async () => (await shownSize()) === owner.getSize().join());
+  const { deadline } = target;
+  const inPage = (script: string): Promise<unknown> =>
+    deadline.within(SETTLE_MS).race(
+      page.run(script).catch(() => {}),
+      () => {},
+    );
+  await settle(pages, page, deadline.within(SETTLE_MS), async () => (await inPage(SIZE)) === owner.getSize().join());
+
+  // The page of a window that is shown is sure to be told, but on a busy machine that can take seconds.
+  const oldSize = [before.width, before.height].join();
+  if (typeOf(page.contents) === 'window' && owner.getSize().join() !== oldSize)
+    await settle(pages, page, deadline, async () => (await inPage(`document.hidden || ${SIZE}`)) !== oldSize);
   return page;
 }
 
 async function settle(
   pages: Pages,
   page: Page,
-  { deadline }: Target,
+  patience: Deadline,
   isDone: () => boolean | Promise<boolean>,
 ): Promise<void> {
-  const patience = deadline.within(SETTLE_MS);
   while (!patience.passed && page.status !== 'closed') {
     if (await patience.race(Promise.resolve(isDone()), () => false).catch(() => false)) break;
     await pages.nextChange(patience.within(20));
