@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const withElectron = {
   globalSetup: 'test/support/globalSetup.js',
+  setupFiles: 'test/support/ownDisplay.js',
   hookTimeout: 300_000,
   expect: { poll: { timeout: 15_000, interval: 25 } },
 };

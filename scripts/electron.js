@@ -1,6 +1,7 @@
 // Gets a machine ready to run Electron, for `npm start`, the tests and the benchmark.
 import { electronBinary } from './lib/electronBinary.js';
 import { requireSystemPackages, startXvfb } from './lib/linuxHost.js';
+import { progress } from './lib/progress.js';
 
 /**
  * @typedef {object} ElectronRuntime
@@ -16,6 +17,7 @@ export async function prepareElectron() {
   const isLinux = process.platform === 'linux';
   const needsDisplay = isLinux && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
   if (isLinux) requireSystemPackages(executable, needsDisplay);
+  if (needsDisplay) progress('There is no display, so starting Xvfb…');
   const display = needsDisplay ? await startXvfb() : undefined;
 
   return {

@@ -66,7 +66,6 @@ const currentName = (name) => (spawnSync('apt-cache', ['show', `${name}t64`]).st
 
 /** Starts a virtual display that only this user can reach. */
 export async function startXvfb() {
-  progress('There is no display, so starting Xvfb…');
   const folder = await mkdtemp(join(tmpdir(), 'xvfb-'));
   const authority = join(folder, 'Xauthority');
   await writeFile(authority, authorityEntry());

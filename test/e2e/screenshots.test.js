@@ -2,14 +2,15 @@ import { describe, expect, it } from 'vitest';
 import { forWholeFile } from '../support/launch.js';
 import { runApp } from '../support/run.js';
 import { uiOf } from '../support/ui.js';
-import { managedDisplay } from '../support/windowManager.js';
+import { startWindowManager } from '../support/windowManager.js';
 
 const PAGE = `<body style="margin:0"><input id="field"><button onclick="requestAnimationFrame(() => (this.textContent = 'Drawn'))">Go</button>
   <script>field.focus(); heard = []; for (const type of ['focus', 'blur']) field.addEventListener(type, () => heard.push(type))</script>`;
 
-const app = forWholeFile(async (onCleanUp) =>
-  runApp({ env: await managedDisplay(onCleanUp), files: { 'page.html': PAGE } }, onCleanUp),
-);
+const app = forWholeFile(async (onCleanUp) => {
+  await startWindowManager(onCleanUp);
+  return runApp({ files: { 'page.html': PAGE } }, onCleanUp);
+});
 const { show, screenshot, snapshot, act, inWindow } = uiOf(app);
 
 const HIDE = ['window.hide()', '!window.isVisible()'];
