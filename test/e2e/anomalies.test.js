@@ -59,6 +59,7 @@ it.each([
   ['clipped-text', `<div style="height:25px;width:90px;overflow:hidden"><p id="t" style="margin:0">${LONG}</p></div>`],
   ['clipped-text', `<button id="t" style="${NARROW}">${LONG}</button>`],
   ['clipped-text', `<div id="t" style="${NARROW};display:flex;text-overflow:ellipsis">${LONG}</div>`],
+  ['clipped-text', `<input id="t" type="submit" style="width:80px" value="${LONG}">`],
   ['covered-control', '<button id="t">Go</button><div style="position:fixed;inset:0"></div>'],
   [
     'covered-control',
@@ -98,6 +99,14 @@ const HARMLESS = {
   'a gradient over the cut': `<div style="position:relative;height:25px;width:90px;overflow:hidden">${LONG}<div style="position:absolute;inset:0;background:linear-gradient(#fff0,#fff)"></div></div>`,
   'a button that is sliding in':
     '<style>@keyframes in { from { left: -5000px } }</style><button style="position:relative;left:0;animation:in 0.5s steps(1)">In</button>',
+  'input buttons that fit, end in an ellipsis or hide their label': [
+    '',
+    'width:80px;text-overflow:ellipsis',
+    'width:20px;text-indent:999px',
+  ]
+    .map((style) => `<input type="button" style="${style}" value="${LONG}">`)
+    .join(''),
+  'a field that scrolls its value': `<input aria-label="Title" style="width:80px" value="${LONG}">`,
   'a tight line': '<h1 style="line-height:1;overflow:hidden">Typography</h1>',
   'content out of a scroller': `<div style="height:40px;width:99px;overflow:auto"><p style="white-space:nowrap">${LONG}</p>${'<p><button>Go</button></p>'.repeat(9)}</div><p>Below</p>`,
   'a list that grows upwards': `<div style="height:40px;overflow:auto;display:flex;flex-direction:column-reverse">${'<button>Go</button>'.repeat(9)}</div>`,

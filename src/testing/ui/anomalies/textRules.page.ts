@@ -5,6 +5,7 @@ import type { Seen } from '../inspector/walk.page.js';
 
 const LEAK = /(?<![\w-])(?:(?:undefined)+|NaN[a-z]{0,3})(?![\w-])|\[object [A-Z]\w*\]/;
 const CONTEXT_LENGTH = 30;
+const BUTTON_TYPE = /^(?:button|submit|reset)$/;
 /** Of a line's height. A font's box is taller than its letters, so a tight line loses that much and no ink. */
 const SLACK = 0.3;
 
@@ -39,7 +40,9 @@ function saysSo(clipper: Element, isSideways: boolean): boolean {
 
 export function clippedText(seen: Seen): (() => string) | undefined {
   const { element, texts, inner, isInEditor, beyond } = seen;
-  if (isInEditor || beyond || element instanceof SVGElement || (!inner.x.clipper && !inner.y.clipper)) return undefined;
+  if (isInEditor || beyond || element instanceof SVGElement) return undefined;
+  if (element instanceof HTMLInputElement) return clippedLabel(element, seen.style);
+  if (!inner.x.clipper && !inner.y.clipper) return undefined;
   const lines = texts.flatMap(linesOf);
   const lost = ({ clipper, start, end }: Span, edges: (line: DOMRect) => [number, number]): number =>
     !clipper
@@ -57,16 +60,25 @@ export function clippedText(seen: Seen): (() => string) | undefined {
   const isSideways = across > 0 && !saysSo(inner.x.clipper as Element, true);
   if (!isSideways && (!down || saysSo(inner.y.clipper as Element, false))) return undefined;
   const clipper = (isSideways ? inner.x.clipper : inner.y.clipper) as Element;
+  return () => cutOff(texts.map(({ data }) => data).join(''), isSideways ? across : down, isSideways, clipper);
+}
+
+/** The label of an `<input>` button is no text node. */
+function clippedLabel(input: HTMLInputElement, style: CSSStyleDeclaration): (() => string) | undefined {
+  const excess = BUTTON_TYPE.test(input.type) ? input.scrollWidth - input.clientWidth : 0;
+  // One that is drawn as a picture pushes its label out of sight.
+  if (excess <= parseFloat(style.fontSize) * SLACK || style.textIndent !== '0px') return undefined;
+  return saysSo(input, true) ? undefined : () => cutOff(input.value, excess, true, input);
+}
+
+function cutOff(text: string, excess: number, isSideways: boolean, clipper: Element): string {
   const quoted = JSON.stringify(
-    texts
-      .map(({ data }) => data)
-      .join('')
+    text
       .replace(/\s+/g, ' ')
       .trim()
       .slice(0, 2 * CONTEXT_LENGTH),
   );
-  return () =>
-    `${quoted} is ${Math.round(isSideways ? across : down)} px too ${isSideways ? 'wide' : 'tall'} for ${selectorOf(clipper)}, with no ellipsis and no scrolling.`;
+  return `${quoted} is ${Math.round(excess)} px too ${isSideways ? 'wide' : 'tall'} for ${selectorOf(clipper)}, with no ellipsis and no scrolling.`;
 }
 
 export function leakedValue(seen: Seen): (() => string) | undefined {
@@ -97,7 +109,7 @@ function generatedTextsOf(element: Element): string[] {
 /** A person may type those words too, so a field's value counts only if it is nothing else. */
 function textOfField(field: HTMLInputElement): string {
   const { type, value, placeholder } = field;
-  if (/^(?:button|submit|reset)$/.test(type)) return value;
+  if (BUTTON_TYPE.test(type)) return value;
   if (!value) return placeholder;
   const isOnlyLeak = LEAK.exec(value)?.[0] === value;
   return isOnlyLeak && /^(?:text|url|email|tel)$/.test(type) && field !== focusedElement() ? value : '';
