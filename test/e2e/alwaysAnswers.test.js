@@ -56,6 +56,21 @@ describe('a call in flight', () => {
     expect((await app.invoke('count')).data).toBe(1);
     expect((await app.get('/ipc/stats')).handlers.never).toMatchObject({ calls: 1, pending: 1, p50Ms: null });
   });
+
+  it('says that the main process was blocked at its deadline', async () => {
+    const app = await launch({
+      files: {
+        // The result must not get back before the deadline is noticed.
+        'preload.cjs': `const { contextBridge, ipcRenderer } = require('electron');
+          contextBridge.exposeInMainWorld('api', { invoke: (name) => ipcRenderer.invoke(name).then(() => new Promise(() => {})) });`,
+      },
+    });
+    await app.inMain(`void require('electron').ipcMain.handle('spin', () => {
+      for (const end = Date.now() + 2500; Date.now() < end; );
+    })`);
+    const { reason, detail } = await app.post('/ipc/invoke/spin?timeout=2000');
+    expect([reason, detail]).toEqual(['timeout', expect.stringMatching(/has finished.*main process held it up/)]);
+  });
 });
 
 describe('code runs once, though Chromium resends it when Electron reconnects the debugger', () => {
