@@ -2,6 +2,7 @@ import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { launch, sharedApp } from '../support/launch.js';
+import { electronOn, sharedRun } from '../support/run.js';
 
 const app = sharedApp();
 
@@ -76,6 +77,27 @@ describe.each(['renderer', 'main'])('in %s', (process) => {
       expect((await run('kept')).data).toBe(2);
     },
   );
+});
+
+describe('beside the garbage collector', () => {
+  const exposed = sharedRun({ command: (folder) => electronOn(folder, '--js-flags=--expose-gc') });
+  const COLLECT = 'queueMicrotask(() => gc())';
+  const GETTER = `({ get a() { ${COLLECT}; return 1; } })`;
+
+  it.each([
+    ['main', `${COLLECT}; 5`, 5],
+    ['main', `await new Promise((resolve) => setTimeout(() => { resolve(4); ${COLLECT}; }))`, 4],
+    ['main', GETTER, { a: 1 }],
+    ['renderer', `new Promise((resolve) => setTimeout(() => resolve(${GETTER})))`, { a: 1 }],
+  ])('%s gives the result of %s', async (process, js, result) => {
+    expect((await exposed.post(`/test/execute?process=${process}`, { js })).data).toEqual(result);
+  });
+
+  it('main outlives code that waits for a promise that nothing holds', async () => {
+    const js = 'setTimeout(() => gc()); await new Promise(() => {})';
+    expect((await exposed.post('/test/execute?process=main&timeout=1000', { js })).reason).toBe('timeout');
+    expect(await exposed.inMain('1')).toBe(1);
+  });
 });
 
 it('runs under a CSP that forbids eval, and previews DOM nodes', async () => {

@@ -26,7 +26,7 @@ const ENCODE_RESULT = `async function () {
   try { return ${RUNTIME}.outcomeOf('value', await this); }
   catch (error) { return ${RUNTIME}.outcomeOf('threw', error); }
 }`;
-const ENCODE_THROWN = `function () { 'use strict'; return ${RUNTIME}.outcomeOf('threw', this); }`;
+const ENCODE_THROWN = `async function () { 'use strict'; return ${RUNTIME}.outcomeOf('threw', this); }`;
 
 /**
  * Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through.
@@ -61,11 +61,12 @@ export async function evaluate(
     if (inspect && !exceptionDetails) return { kind: 'value', value: await inspect(send, result) };
     const remote = exceptionDetails?.exception ?? result;
     if (!remote.objectId) return JSON.parse(outcomeOf(exceptionDetails ? 'threw' : 'value', primitiveOf(remote)));
-    const encoded = await send('Runtime.callFunctionOn', {
+    // In two steps, so that the object group holds the promise. V8 could collect one that it merely awaits.
+    const { result: encoding } = await send('Runtime.callFunctionOn', {
       objectId: remote.objectId,
       functionDeclaration: exceptionDetails ? ENCODE_THROWN : ENCODE_RESULT,
-      awaitPromise: true,
     });
+    const encoded = await send('Runtime.awaitPromise', { promiseObjectId: encoding.objectId as string });
     if (encoded.exceptionDetails) throw new Error(encoded.result.description);
     return withOwnStack(JSON.parse(encoded.result.value as string));
   } finally {

@@ -49,7 +49,7 @@ export function endedByV8(error: unknown, deadline: Deadline): Failure | undefin
   if (deadline.passed) return loopStopped(deadline.ms);
   if (!messageOf(error).includes('Promise was collected')) return undefined;
   return timedOut(
-    'The code waits for a promise that can never settle.',
+    'The code waits for a promise that can never settle. Or, rarely, it has finished and V8 has discarded the result.',
     'Make sure that it is resolved or rejected.',
     true,
   );

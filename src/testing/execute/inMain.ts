@@ -2,6 +2,7 @@ import { app } from 'electron';
 import { Session } from 'node:inspector/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { promiseHooks } from 'node:v8';
 import type { Deadline } from '../deadline.js';
 import type { SendCommand } from '../pages/devtoolsSession.js';
 import { RUNTIME_KEY } from '../pages/runtimeProtocol.js';
@@ -11,6 +12,9 @@ import { outcomeOf } from '../values/outcome.js';
 import { snapshots } from '../values/snapshot.js';
 import { evaluate, type Code, type Evaluation, type Inspect } from './evaluate.js';
 import { endedByV8, stillRunning } from './executeFailures.js';
+
+/** A command's own promise is among the first that are made. The rest are those of the caller's code. */
+const PROMISES_TO_HOLD = 8;
 
 const runtime = { outcomeOf, snapshots, handedOver: undefined as unknown };
 
@@ -39,8 +43,19 @@ async function withSession<Result>(work: (send: SendCommand) => Promise<Result>,
   provide(Symbol.for(RUNTIME_KEY), runtime);
   const session = new Session();
   session.connect();
+  // V8 holds a promise that it awaits weakly. If it collects one, it answers from inside the collector, which is fatal.
+  const held: Promise<unknown>[] = [];
+  const send = (method: string, params?: object): Promise<unknown> => {
+    const room = held.length + PROMISES_TO_HOLD;
+    const stopHolding = promiseHooks.onInit((promise) => held.length < room && held.push(promise));
+    try {
+      return session.post(method, params);
+    } finally {
+      stopHolding();
+    }
+  };
   try {
-    return await deadline.race(work(session.post.bind(session) as SendCommand), () => {
+    return await deadline.race(work(send as SendCommand), () => {
       throw stillRunning(deadline.ms);
     });
   } finally {
