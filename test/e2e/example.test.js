@@ -7,10 +7,10 @@ import { descendantsOf, stillAlive } from '../support/processes.js';
 import { refIn, uiOf } from '../support/ui.js';
 
 async function openExample() {
-  const { app, window, listeningPorts } = await launchWithPlaywright([inRoot('example')]);
+  const { app, window, readMain, listeningPorts } = await launchWithPlaywright([inRoot('example')]);
   const harness = clientFor((await listeningPorts())[0]);
   await harness.ready();
-  return { app, window, harness, output: () => window.locator('#output').textContent() };
+  return { app, window, readMain, harness, output: () => window.locator('#output').textContent() };
 }
 
 it('shows in the real window what HTTP calls did', async () => {
@@ -69,10 +69,8 @@ it('shows over HTTP what was done in the window', async () => {
 });
 
 it('is isolated and sandboxed, and describes and handles all that it declares', async () => {
-  const { app, harness } = await openExample();
-  const preferences = await app.evaluate(({ webContents }) =>
-    webContents.getAllWebContents()[0].getLastWebPreferences(),
-  );
+  const { readMain, harness } = await openExample();
+  const preferences = await readMain(({ webContents }) => webContents.getAllWebContents()[0].getLastWebPreferences());
   expect(preferences).toMatchObject({ contextIsolation: true, sandbox: true, nodeIntegration: false });
   const { channels, count, described } = await harness.get('/ipc/channels');
   expect(described).toBe(count);

@@ -47,7 +47,8 @@ it('ls lists an app that is blocked, but not a stranger with the id and port of 
     [`${process.pid}-${app.port}.json`]: { name: 'older', appPath: '/old', pid: process.pid, port: app.port },
     '1-1.json': '{"name":',
   });
-  expect(await listed(app.home)).toEqual([entry]);
+  // One that is slow to answer counts as blocked.
+  await expect.poll(() => listed(app.home)).toEqual([entry]);
   process.kill(entry.pid, 'SIGSTOP');
   expect(await listed(app.home)).toContainEqual(entry);
 });

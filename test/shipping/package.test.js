@@ -10,8 +10,8 @@ it('npm run package builds an example that works, holds no harness and opens no 
   expect(packed.filter((path) => !path.startsWith('dist-release'))).toEqual(['package.json']);
   expect(harnessFiles).toEqual([]);
 
-  const { app, window } = await openWithoutPort(executable);
-  expect(await app.evaluate((electron) => electron.app.isPackaged)).toBe(true);
+  const { readMain, window } = await openWithoutPort(executable);
+  expect(await readMain((electron) => electron.app.isPackaged)).toBe(true);
   await window.locator('.terminal-list-item').waitFor();
   await window.getByLabel('Command').fill('echo $((6*7))');
   await window.keyboard.press('Enter');

@@ -124,8 +124,8 @@ describe('with no bundler', () => {
 
     const renamed = join(dirname(executable), 'electron');
     await rename(executable, renamed);
-    const { app } = await openWithoutPort(renamed);
-    expect(await app.evaluate((electron) => electron.app.isPackaged)).toBe(false);
+    const { readMain } = await openWithoutPort(renamed);
+    expect(await readMain((electron) => electron.app.isPackaged)).toBe(false);
     await expectNotAttachedTo(renamed);
     await remove(join(folder, 'careless.js'));
   });

@@ -13,8 +13,13 @@ export async function launchWithPlaywright(args, { executable, env } = {}) {
     env: { ...electron.env, ...env },
   });
   onTestFinished(() => app.close().then(() => remove(profile)));
+  /** V8 may collect the result before Playwright has it. Reading again does no harm. */
+  const readMain = (read) =>
+    app
+      .evaluate(read)
+      .catch((error) => (/garbage collected/.test(error.message) ? readMain(read) : Promise.reject(error)));
   const listeningPorts = () =>
-    app.evaluate(() => [
+    readMain(() => [
       ...new Set(
         process
           ._getActiveHandles()
@@ -22,5 +27,5 @@ export async function launchWithPlaywright(args, { executable, env } = {}) {
           .map((server) => server.address().port),
       ),
     ]);
-  return { app, window: await app.firstWindow(), listeningPorts };
+  return { app, window: await app.firstWindow(), readMain, listeningPorts };
 }
