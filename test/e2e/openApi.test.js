@@ -11,6 +11,7 @@ const app = sharedApp({
     const handler = (_event, input) => input;
     defineHandler({ channel: 'tree:save', description: 'Save a tree.', category: 'trees', input: z.object({ tree }), handler });
     defineHandler({ channel: 'odd {name}?', description: 'Take a list.', input: z.array(z.date()), handler });
+    for (const channel of ['a:b', 'A_b']) defineHandler({ channel, description: 'Alike.', input: z.any(), handler });
     await startTestingServer({ channels, metadata: { note: { description: 'Note it.', example: ['text'] } } });
     await openWindow();`),
 });
@@ -43,6 +44,8 @@ it('has a path for each described channel, whose schema takes what the channel t
       .filter((path) => /^\/ipc\/(?:invoke|send)\/[^{]/.test(path))
       .sort(),
   ).toEqual([
+    '/ipc/invoke/A_b',
+    '/ipc/invoke/a:b',
     '/ipc/invoke/notes:add',
     '/ipc/invoke/notes:list',
     '/ipc/invoke/odd%20%7Bname%7D%3F',
@@ -66,12 +69,19 @@ it('has a path for each described channel, whose schema takes what the channel t
   }
 });
 
+it('names a channel the same whatever others there are, and keeps look-alikes apart', async () => {
+  const idOf = async (channel) => (await documentOf()).paths[`/ipc/invoke/${channel}`].post.operationId;
+  expect(await idOf('tree:save')).toBe('invoke-tree-save');
+  expect(new Set([await idOf('a:b'), await idOf('A_b')]).size).toBe(2);
+});
+
 it('describes the replies as they are', async () => {
   const document = await documentOf();
   await app.inPage(`console.log('a line'); document.body.innerHTML = '<input><select><option>a</select><p>NaN</p>'`);
   const requests = [
     ['post', '/ipc/faults', { channel: 'count', fail: true, times: 2 }],
     ['post', '/ipc/send/{channel}', { args: [1] }, '/ipc/send/note'],
+    ['post', '/ipc/invoke/{channel}', { args: [1] }, '/ipc/invoke/echo?effects=true'],
     ['post', '/dev/dialogs', { method: 'confirm', answer: true }],
     ['post', '/debug/logpoints', { file: 'handlers.cjs', line: 10, expression: '1' }],
     ['post', '/debug/scopes', { channel: 'echo' }],

@@ -1,11 +1,16 @@
 import { app } from 'electron';
+import { createHash } from 'node:crypto';
 import { ERROR_CODES } from '../../ipc/envelope.js';
 import { callPath, exampleBody } from '../channels/exampleCall.js';
 import { inputSchemaOf } from '../channels/listing.js';
 import type { JsonSchema } from '../channels/schemaHints.js';
 import { commonOptions } from '../operations/inputs.js';
 import type { Context, Operation } from '../operations/operation.js';
+import { outputs } from '../operations/outputs.js';
 import { optionSpecs, plainSchema, routeSpec, withoutLinks, type OptionSpec } from '../operations/routeSpec.js';
+
+const META = { $ref: '#/components/schemas/Meta' };
+const EFFECTS = { $ref: '#/components/schemas/Effects' };
 
 const FAILURE = {
   type: 'object',
@@ -18,6 +23,8 @@ const FAILURE = {
     reason: { type: 'string', description: "A stable word, on the harness's own failures." },
     mayHaveRun: { type: 'boolean', description: 'False only if the work has not run and never will.' },
     data: {},
+    meta: META,
+    effects: EFFECTS,
   },
 };
 
@@ -43,7 +50,11 @@ export function openApiDocument({ harness, operations, address }: Context): obje
   const common = optionSpecs(commonOptions);
   const shared = common.map(({ name }) => ({ $ref: `#/components/parameters/${name}` }));
   const paths: Record<string, Record<string, object>> = {};
-  const schemas: Record<string, object> = { Failure: FAILURE };
+  const schemas: Record<string, object> = {
+    Failure: FAILURE,
+    Meta: plainSchema(outputs.meta, 'input'),
+    Effects: plainSchema(outputs.effects, 'input'),
+  };
 
   for (const operation of operations) {
     const path = operation.path.replace(/[A-Z]+/, (word) => `{${word.toLowerCase()}}`);
@@ -51,18 +62,24 @@ export function openApiDocument({ harness, operations, address }: Context): obje
   }
 
   const calls = new Map(operations.map((call) => [call.name, describe(call, shared)]));
-  for (const [index, name] of harness.catalog.all().entries()) {
+  const names = harness.catalog.all();
+  const bySlug = Map.groupBy(names, (name) => slugOf(name).toLowerCase());
+  for (const name of names) {
     const { channel, type } = name;
     const { description, category, args, example, prefer } = harness.catalog.describe(name);
     const input = inputSchemaOf(harness, name);
     if (type === 'receive' || !(description || input)) continue;
-    const key = `Input${index}`;
+    // Generated code is named after these, so they must not change as other channels come and go.
+    const isUnique = bySlug.get(slugOf(name).toLowerCase())?.length === 1;
+    const operationId = isUnique
+      ? slugOf(name)
+      : `${slugOf(name)}-${createHash('sha256').update(channel).digest('hex').slice(0, 8)}`;
+    const key = `${operationId}-input`;
     if (input) schemas[key] = relocated(input, `#/components/schemas/${key}`);
     const call = calls.get(type) as { parameters: { in?: string }[] };
     const post = {
       ...call,
-      // The number keeps two names apart that differ only in their signs.
-      operationId: `${type}-${channel.replace(/[^\w]+/g, '-')}-${index}`,
+      operationId,
       summary: description ?? channel,
       description:
         [args && `Arguments: ${args}`, prefer && `Prefer ${prefer}.`].filter(Boolean).join('\n\n') || undefined,
@@ -78,7 +95,8 @@ export function openApiDocument({ harness, operations, address }: Context): obje
     info: {
       title: `${app.getName()}, through electron-dev-harness`,
       version: app.getVersion(),
-      description: 'What JSON lacks is tagged, in both directions: {"$js":"Date","value":"2030-01-31"}.',
+      description:
+        'What JSON lacks is tagged, in both directions: {"$js":"Date","value":"2030-01-31"}. The schemas are of whole replies, without pick or maxBytes.',
     },
     servers: [{ url: `http://localhost:${address.port}` }],
     security: address.needsToken ? [{ token: [] }] : [],
@@ -91,6 +109,9 @@ export function openApiDocument({ harness, operations, address }: Context): obje
     },
   };
 }
+
+const slugOf = ({ type, channel }: { type: string; channel: string }): string =>
+  `${type}-${channel.replace(/[\W_]+/g, '-')}`;
 
 function describe(operation: Operation, shared: object[]): object {
   const { name, method, path, summary, parameter, takesArguments, options } = routeSpec(operation);
@@ -121,12 +142,13 @@ function describe(operation: Operation, shared: object[]): object {
   };
 }
 
-function successOf({ answers, output }: Operation): object {
+function successOf({ answers, output, input }: Operation): object {
   if (answers === 'image') return { 'image/png': {} };
   if (answers === 'events') return { 'text/event-stream': {} };
   const data = plainSchema(output, 'input');
   if (answers === 'document') return json(data);
-  const fields = answers === 'fields' ? data : { properties: { data, meta: { type: 'object' } }, required: ['data'] };
+  const properties = { data, meta: META, ...('effects' in input.shape && { effects: EFFECTS }) };
+  const fields = answers === 'fields' ? data : { properties, required: ['data'] };
   return json({
     type: 'object',
     properties: { ok: { const: true }, ...fields.properties },

@@ -102,6 +102,18 @@ const action = z.object({
 export const outputs = {
   any,
   fields,
+  meta: z.looseObject({
+    via: someText,
+    window: someCount,
+    ms: someCount,
+    hint: someText,
+    error: z.looseObject({ name: text, message: text, stack: someText }).optional(),
+  }),
+  effects: z.looseObject({
+    logs: fields.array(),
+    ipc: fields.array(),
+    state: z.object({ path: text, before: someValue, after: someValue }).array(),
+  }),
   index: z.object({ app: text, routes: z.object({ method: text, path: text, summary: text, curl: text }).array() }),
   health: z.object({
     name: text,
