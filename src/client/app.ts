@@ -4,7 +4,8 @@ import { restore } from '../testing/values/decode.js';
 import { encode } from '../testing/values/encode.js';
 import type { Json } from '../testing/values/json.js';
 import type { Connection } from './connection.js';
-import { badOption, HarnessError, type FailureFields } from './harnessError.js';
+import { failureFrom } from './failureFrom.js';
+import { badOption } from './harnessError.js';
 import { routes, type Input } from './routeTable.js';
 import { shorthandOf } from './shorthand.js';
 import type { App, Reply } from './types.js';
@@ -20,7 +21,8 @@ export function appOver(
   const patience = { waitMs: RESTART_MS };
   const encoded = (input: Input): Input =>
     Object.fromEntries(
-      Object.entries({ ...defaults, ...input })
+      [defaults, input]
+        .flatMap(Object.entries)
         .filter(([, value]) => value !== undefined)
         .map(([key, value]) => [
           key,
@@ -90,6 +92,8 @@ function inputFrom(route: RouteSpec, [first, ...rest]: unknown[]): Input {
   const shorthand = shorthandOf(route);
   if (shorthand && typeof first === 'string') return { ...(rest[0] as Input), [shorthand]: first };
   if (first === undefined || (typeof first === 'object' && !Array.isArray(first))) return { ...first };
+  if (shorthand && typeof first === 'function')
+    throw badOption(`${route.name} takes a string, not a function.`, `Call it as app.${route.name}('…').`);
   const names = route.options.map(({ name }) => name).join(', ');
   throw badOption(`${route.name} takes an object of options.`, `Call it as app.${route.name}({ ${names} }).`);
 }
@@ -106,22 +110,4 @@ function routeNamed(name: string): RouteSpec {
     `There is no route "${name}" with one reply.`,
     `${didYouMean(near)}Use the name of the app's method.`,
   );
-}
-
-/** Some of the harness's advice is for those who write requests by hand. */
-export function failureFrom(reply: unknown): HarnessError {
-  const failure = reply as FailureFields;
-  if (failure.reason === 'bad-token') {
-    return new HarnessError({
-      ...failure,
-      recovery: "Give the app's token in DEV_HARNESS_TOKEN, or as connect({ token }).",
-    });
-  }
-  const kind = failure.reason === 'bad-tag' && /^"(\w+)" is not a \$js tag/.exec(failure.detail)?.[1];
-  if (!kind) return new HarnessError(failure);
-  return new HarnessError({
-    ...failure,
-    detail: `A value holds what cannot be sent (${kind}).`,
-    recovery: 'Send plain data: no function, symbol, cycle, promise or object such as a URL.',
-  });
 }

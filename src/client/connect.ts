@@ -1,8 +1,9 @@
 import { Deadline } from '../testing/deadline.js';
 import { MAX_TIMEOUT_MS } from '../testing/limits.js';
-import { appOver, failureFrom } from './app.js';
+import { appOver } from './app.js';
 import { Connection } from './connection.js';
-import { badOption, HarnessError } from './harnessError.js';
+import { failureFrom } from './failureFrom.js';
+import { badOption } from './harnessError.js';
 import { routes } from './routeTable.js';
 import type { App, ConnectOptions } from './types.js';
 
@@ -27,17 +28,10 @@ export async function connect(options: ConnectOptions = {}): Promise<App> {
   const connection = new Connection(port, token);
   const health = routes.find(({ name }) => name === 'health') as (typeof routes)[number];
   const deadline = new Deadline(Math.min(timeout, MAX_TIMEOUT_MS));
-  for (;;) {
-    try {
-      // The first request waits for the app to listen, and the second for a window.
-      await connection.ask(health, {}, { waitMs: deadline.remaining });
-      const wait = Math.max(ONE_LOOK_MS, Math.floor(deadline.remaining));
-      const reply = await connection.ask(health, { wait }, { waitMs: deadline.remaining });
-      if (!reply.ok) throw failureFrom(reply);
-      return appOver(connection);
-    } catch (error) {
-      const isRestarting = error instanceof HarnessError && error.reason === 'app-quit';
-      if (!isRestarting || deadline.passed) throw error;
-    }
-  }
+  // The first request waits for the app to listen, and the second for a window.
+  await connection.ask(health, {}, { waitMs: deadline.remaining });
+  const wait = Math.max(ONE_LOOK_MS, Math.floor(deadline.remaining));
+  const reply = await connection.ask(health, { wait }, { waitMs: deadline.remaining });
+  if (!reply.ok) throw failureFrom(reply);
+  return appOver(connection);
 }

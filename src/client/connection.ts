@@ -8,7 +8,7 @@ import type { RouteSpec } from '../testing/operations/routeSpec.js';
 import type { Json, JsonObject } from '../testing/values/json.js';
 import { ambiguous, appsOfFolder, knownApps, notRunning } from './chooseApp.js';
 import { exchange, lostOr } from './exchange.js';
-import { badOption } from './harnessError.js';
+import { badOption, HarnessError } from './harnessError.js';
 import { requestFor, type Input } from './routeTable.js';
 import { runningApps, type RunningApp } from './runningApps.js';
 
@@ -19,6 +19,9 @@ export interface Patience {
   waitMs: number;
   signal?: AbortSignal;
 }
+
+/** A picture is under `data`. */
+type Answer = JsonObject | { ok: true; data: Buffer };
 
 export interface ServerEvent {
   event: string;
@@ -54,8 +57,25 @@ export class Connection {
     if (appsOfFolder(await knownApps(), this.folder).length > 0) this.app = this.appId = undefined;
   }
 
-  /** The reply as it came, a failure too. A picture is under `data`. */
-  async ask(route: RouteSpec, input: Input, patience: Patience): Promise<JsonObject | { ok: true; data: Buffer }> {
+  /** The reply as it came, a failure too. */
+  async ask(route: RouteSpec, input: Input, patience: Patience): Promise<Answer> {
+    if (route.name !== 'health') return this.askOnce(route, input, patience);
+    // It changes nothing, and is the way to wait for a restart. So if the app ends under it, the next one is asked.
+    const deadline = new Deadline(Math.max(patience.waitMs, Number(input.wait) || 0));
+    for (; ; await delay(RETRY_MS, undefined, { signal: patience.signal })) {
+      const waitMs = deadline.remaining;
+      const rest =
+        Number(input.wait) > 0 ? { ...input, wait: Math.min(Number(input.wait), Math.ceil(waitMs) + 1) } : input;
+      try {
+        const answer = await this.askOnce(route, rest, { ...patience, waitMs });
+        if ((answer as JsonObject).reason !== 'app-quit' || deadline.passed) return answer;
+      } catch (error) {
+        if (!(error instanceof HarnessError && error.reason === 'app-quit') || deadline.passed) throw error;
+      }
+    }
+  }
+
+  private async askOnce(route: RouteSpec, input: Input, patience: Patience): Promise<Answer> {
     const response = await this.open(route, input, patience);
     const body = await buffer(response).catch((error: unknown) => Promise.reject(lostOr(error)));
     if (response.headers['content-type'] === 'image/png') return { ok: true, data: body };

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { mkdir, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { inRoot, root } from '../../scripts/lib/paths.js';
 import { createPlainApp, writeFiles } from '../support/appFolder.js';
 import { snippet } from '../support/docs.js';
@@ -49,6 +50,24 @@ describe('an app', () => {
     expect(error.message).toContain(error.recovery);
     await expect((await connected()).invoke('echo', () => {})).rejects.toThrow('cannot be sent (Function)');
     await expect((await connected()).click('#a')).rejects.toThrow('app.click({ ref,');
+  });
+
+  it('gives its advice in terms of its own methods', async () => {
+    const app = await connected();
+    const adviceOf = (call) => call.catch(({ recovery }) => recovery);
+    expect(await adviceOf(app.invoke('note'))).toContain('app.send("note")');
+    expect(await adviceOf(app.invoke('ecoh'))).toMatch(/app\.channels\(/);
+    expect(await adviceOf(app.with({ timeout: 50 }).invoke('never'))).toContain('app.with({ timeout: MS })');
+    await expect(app.execute(() => 1)).rejects.toThrow('takes a string, not a function');
+    const elsewhere = app.with({ window: 99 });
+    await expect(elsewhere.execute('1', { window: undefined })).rejects.toMatchObject({ reason: 'no-window' });
+  });
+
+  it('takes a bare { ok: true } for a success with no data', async () => {
+    const app = await connected();
+    await app.addFault({ channel: 'echo', reply: { ok: true }, times: 2 });
+    expect(await app.invoke('echo')).toBeUndefined();
+    expect((await lab.invoke('echo')).data).toEqual({ $js: 'undefined' });
   });
 
   it('has a method for each route', async () => {
@@ -105,6 +124,39 @@ it('waits for an app that has not started, follows its restart, and gives up wit
   const other = await connect({ port, token: 'sésame', timeout: Infinity });
   await expect(app.invoke('count')).rejects.toMatchObject({ reason: 'not-running' });
   expect(await other.execute('plain.count', { process: 'main' })).toBe(0);
+});
+
+it('sends what follows a quit to the next process, though the old one lingers', async () => {
+  const { connect } = await loadClient();
+  const port = await freePort();
+  const options = ['--port', String(port)];
+  const first = await runApp({ options });
+  const app = await connect({ port });
+  await first.inMain(`void require('electron').app.on('quit', () => {
+    for (const end = Date.now() + 500; Date.now() < end; );
+  })`);
+  await app.quit();
+  const restarted = first.exited.then(() => runApp({ folder: first.folder, options }));
+  const [answer, { ready }] = await Promise.all([app.invoke('echo', 1), app.health({ wait: 30_000 }), restarted]);
+  expect([answer, ready]).toEqual([[1], true]);
+});
+
+it('waits for health across the end of an app', async () => {
+  const { connect } = await loadClient();
+  const port = await freePort();
+  const options = ['--port', String(port)];
+  const first = await runApp({ options });
+  const app = await connect({ port });
+  const pid = await first.inMain('process.pid');
+  process.kill(pid, 'SIGSTOP');
+  const onRequest = vi.fn();
+  subscribe('http.client.request.start', onRequest);
+  onTestFinished(() => void unsubscribe('http.client.request.start', onRequest));
+  const health = app.health({ wait: 30_000 });
+  await expect.poll(() => onRequest).toHaveBeenCalled();
+  await first.kill();
+  await runApp({ folder: first.folder, options });
+  expect(await health).toMatchObject({ ready: true, pid: expect.not.toBeOneOf([pid]) });
 });
 
 it("reaches its folder's app, or else the only one, and refuses to guess", async () => {

@@ -111,6 +111,36 @@ describe('with an app of 500 channels and a token', () => {
     expect((await mcp.json('invoke', { channel: 'echo', args: '[1]' })).code).toBe('VALIDATION');
   });
 
+  it('takes values as models send them', async () => {
+    await mcp.call('execute', {
+      js: 'document.body.innerHTML = "<select aria-label=2030><option>a<option>b</select>"',
+    });
+    const { data } = await mcp.json('act', { action: 'select', name: 2030, value: '["b"]' });
+    expect(data.selected).toMatchObject([{ value: 'b' }]);
+    expect(Object.keys((await mcp.json('state', { only: '["app"]' })).data)).toEqual(['app']);
+    for (const fail of ['false', null]) {
+      const options = JSON.stringify({ channel: 'echo', delayMs: 1, times: 1, fail });
+      await mcp.call('write', { route: 'addFault', options });
+      expect(await mcp.json('invoke', { channel: 'echo', args: [1] })).toMatchObject({
+        data: [1],
+        meta: { fault: {} },
+      });
+    }
+  });
+
+  it('says how each call of a batch went, however large the first result', async () => {
+    const calls = [
+      { channel: 'channel-1' },
+      { channel: 'ecoh' },
+      { channel: 'channel-2', args: null },
+      { channel: 'echo', args: [1] },
+    ];
+    const text = await mcp.text('write', { route: 'batch', options: { calls } });
+    const large = { ok: true, data: expect.stringMatching(/^x{5000,}…/) };
+    expect(JSON.parse(text).data).toMatchObject([large, { code: 'NOT_FOUND' }, large, { data: [1] }]);
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(20_000);
+  });
+
   it('cuts a reply to 20 KB, unless more is asked for', async () => {
     for (const [name, input] of [['channels'], ['invoke', { channel: 'channel-1' }]]) {
       const text = await mcp.text(name, input);
@@ -141,6 +171,8 @@ describe('with an app of 500 channels and a token', () => {
     ['execute', { js: 'new Promise((resolve) => (window.keep = resolve))', timeout: 50 }, /"timeout"/],
     ['act', { action: 'click', selector: '.none', timeout: 200 }, /snapshot tool/],
     ['act', { action: 'tap' }, /click/],
+    ['act', { action: 'fill', name: 'Title', value: 'a' }, /Nearest: text/],
+    ['read', { route: '/dev/notes-state' }, /"route":"stateOf","options":{"source":"notes"}/],
     ['logs', { level: 'loud' }, /logs tool takes/],
   ])('a failure of %s %j is a tool error, with advice that names no URL', async (name, input, advice) => {
     const { isError, content } = await mcp.call(name, input);

@@ -1,11 +1,6 @@
-// The harness gives its advice in terms of HTTP. An agent that has only these tools needs it in theirs.
-import { unescape } from 'node:querystring';
-import { routes, type Input } from '../../client/routeTable.js';
-import type { RouteSpec } from '../../testing/operations/routeSpec.js';
+// The harness's advice, for an agent that has only these tools.
+import { replaceMentions } from '../../client/mentions.js';
 import { callInWords } from './tools.js';
-
-const MENTION =
-  /(?:\b(GET|POST|DELETE) (\/\S*?)|(?<=\s|^)(\/(?:ipc|dev|ui|debug|control|test|bridge|health)\b\S*?))(?=[.,:;)]?(?:\s|$))/g;
 
 const PHRASES: [RegExp, string][] = [
   [/If the shell ate quotes.*/s, 'Correct the code and send it again.'],
@@ -24,26 +19,9 @@ const PHRASES: [RegExp, string][] = [
 ];
 
 export function reword(advice: string): string {
-  const worded = advice.replace(MENTION, (mention, method?: string, path?: string, barePath?: string) => {
-    const [pathname = '', query] = (path ?? (barePath as string)).split('?');
-    const matches = routes.flatMap((route) => matchOf(route, pathname));
-    const match = matches.find(({ route }) => route.method === method) ?? matches[0];
-    if (!match) return mention;
-    const options = Array.from(new URLSearchParams(query), ([key, value]) => [
-      key,
-      /^\d+$/.test(value) ? Number(value) : value,
-    ]);
-    return callInWords(match.route, { ...match.input, ...Object.fromEntries(options) });
-  });
+  const worded = replaceMentions(advice, callInWords);
   return PHRASES.reduce((text, [pattern, words]) => text.replace(pattern, words), worded).replace(
     /(^|\. )the /g,
     '$1The ',
   );
-}
-
-function matchOf(route: RouteSpec, pathname: string): { route: RouteSpec; input: Input }[] {
-  const found = new RegExp(`^${route.path.replace(/[A-Z]+/, '(.+)')}$`).exec(pathname);
-  if (!found) return [];
-  const word = found[1] && !/^[A-Z]+$/.test(found[1]) && unescape(found[1]);
-  return [{ route, input: word ? { [route.parameter as string]: word } : {} }];
 }

@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { inWords } from '../../client/chooseApp.js';
 import { Connection, type Patience } from '../../client/connection.js';
 import { badOption, HarnessError } from '../../client/harnessError.js';
+import { replaceMentions } from '../../client/mentions.js';
 import { routes, type Input } from '../../client/routeTable.js';
 import { runningApps } from '../../client/runningApps.js';
 import { nearest } from '../../testing/nearest.js';
@@ -89,20 +90,38 @@ export class Session {
 }
 
 function routeOf({ name, routes: own, chooser }: Tool, given: Input): { route: RouteSpec; input: Input } {
-  const { [chooser ?? '']: choice, options, ...rest } = given;
+  const { [chooser ?? '']: choice, options: sent, ...rest } = given;
+  const options = unquoted(sent);
   const chosen = routes.find((route) => route.name.toLowerCase() === String(choice).trim().toLowerCase());
   const route = chooser ? own.find((candidate) => candidate === chosen) : own[0];
   if (!route) {
     const names = own.map((candidate) => candidate.name);
-    const advice = chosen
-      ? `Use ${callInWords(chosen)}.`
-      : `Choose one of ${nearest(String(choice), names, names.length).join(', ')}.`;
+    const meant = chosen ? callInWords(chosen) : replaceMentions(String(choice), callInWords);
+    const advice =
+      meant !== String(choice)
+        ? `Use ${meant}.`
+        : `Choose one of ${nearest(String(choice), names, names.length).join(', ')}.`;
     throw badOption(`The ${name} tool has no ${chooser} ${JSON.stringify(choice)}.`, advice);
   }
   if (options != null && !isJsonObject(options))
-    throw badOption('"options" must be an object.', 'Send it as one, not as text.');
-  const input = Object.fromEntries(Object.entries({ ...rest, ...options }).filter((field) => !isFiller(route, field)));
+    throw badOption('"options" must be an object.', 'Send it as one, such as {"limit":5}.');
+  const fields = Object.entries({ ...rest, ...options })
+    .map(([key, value]): [string, unknown] => [key, takesList(route, key) ? unquoted(value) : value])
+    .filter((field) => !isFiller(route, field));
+  const input = Object.fromEntries(fields);
   return { route, input: route.takesArguments && 'args' in input ? { ...input, args: listOf(input.args) } : input };
+}
+
+const takesList = ({ options }: RouteSpec, key: string): boolean =>
+  key === 'only' || options.some(({ name, schema }) => name === key && schema.type === 'array');
+
+/** Models often send a list or an object as its JSON text. */
+function unquoted(value: unknown): unknown {
+  try {
+    return typeof value === 'string' && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
 }
 
 /** Models fill in the fields that they do not mean, with null or something empty. */

@@ -79,7 +79,11 @@ export function resultOf(outcome: Settled, error: ThrownError | undefined): Call
 
 /** Encoding has turned a field that was `undefined` into a tag, which must not spoil an envelope. */
 function envelopeOf(value: Json): Envelope {
-  if (!isJsonObject(value) || value.ok !== false) return toEnvelope(value);
+  if (!isJsonObject(value) || value.ok !== false) {
+    const envelope = toEnvelope(value);
+    // A bare `{ ok: true }` is `ok()`.
+    return envelope.data === undefined ? ok({ $js: 'undefined' }) : envelope;
+  }
   const fields = Object.entries(value).map(([key, field]) => [key, isTaggedUndefined(field) ? undefined : field]);
   const envelope = toEnvelope(Object.fromEntries(fields));
   return envelope.ok ? ok(value) : envelope;

@@ -6,7 +6,7 @@ import type { CommonOptions } from '../operations/inputs.js';
 import type { Reply } from '../operations/operation.js';
 import { clip, type Json, type JsonObject } from '../values/json.js';
 import { pick } from '../values/pick.js';
-import { shrink, shrinkValues } from '../values/shrink.js';
+import { bytesOf, shrink, shrinkItems, shrinkValues } from '../values/shrink.js';
 
 const STATUS: Record<ErrorCode, number> = {
   VALIDATION: 400,
@@ -22,6 +22,8 @@ const STATUS: Record<ErrorCode, number> = {
 const KEPT_WHOLE = new Set(['ok', 'code', 'reason', 'mayHaveRun']);
 
 const MISSED_PICK_BYTES = 1000;
+/** Enough for a failure's code and the start of its words. */
+const LEAST_OF_AN_ENVELOPE = 400;
 
 export interface Rendered {
   status: number;
@@ -29,10 +31,15 @@ export interface Rendered {
 }
 
 /** A reply as HTTP, after `pick`, `maxBytes` and the size limit. */
-export function render(reply: Reply, options: Pick<CommonOptions, 'pick' | 'maxBytes'> = {}): Rendered {
+export function render(
+  reply: Reply,
+  options: Pick<CommonOptions, 'pick' | 'maxBytes'> = {},
+  listsEnvelopes = false,
+): Rendered {
   const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
   let body = `${JSON.stringify(picked)}\n`;
-  if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes) body = cutToSize(body, options.maxBytes);
+  if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes)
+    body = cutToSize(body, options.maxBytes, listsEnvelopes && !options.pick);
   if (body.length > MAX_REPLY_BYTES / 3 && Buffer.byteLength(body) > MAX_REPLY_BYTES)
     return render(resultTooLarge(TOO_LARGE).reply);
   return { status: statusOf(picked), body };
@@ -65,12 +72,16 @@ function applyPick(reply: Reply, path: string): Reply {
   }).reply;
 }
 
-function cutToSize(body: string, maxBytes: number): string {
+function cutToSize(body: string, maxBytes: number, listsEnvelopes: boolean): string {
   const reply = JSON.parse(body) as JsonObject;
   const entries = Object.entries(reply);
   const cut = `From ${Buffer.byteLength(body)} bytes. Raise maxBytes or use pick.`;
   const whole = { ...Object.fromEntries(entries.filter(([key]) => KEPT_WHOLE.has(key))), cut };
   const rest = Object.fromEntries(entries.filter(([key]) => !KEPT_WHOLE.has(key)));
-  const shrunk = shrinkValues(rest, maxBytes - JSON.stringify(whole).length);
+  const budget = maxBytes - JSON.stringify(whole).length;
+  const shrunk = shrinkValues(rest, budget);
+  // One large result must not hide how the other calls went.
+  if (listsEnvelopes && Array.isArray(rest.data))
+    shrunk.data = shrinkItems(rest.data, budget - bytesOf({ ...shrunk, data: 0 }), LEAST_OF_AN_ENVELOPE);
   return `${JSON.stringify({ ...reply, ...shrunk, cut })}\n`;
 }

@@ -48,7 +48,7 @@ function bodyFields(operation: Operation, text: string, contentType: string): Re
     if (COMMON_NAMES.includes(name)) {
       throw invalid('bad-option', `"${name}" belongs in the query, not in the body.`, `Add ?${name}=… to the URL.`);
     }
-    if (!known.includes(name)) throw unknownOption(operation, name, known);
+    if (!known.includes(name)) throw unknownOption(operation, name, known, lackingFrom(body, operation));
   }
   return body;
 }
@@ -80,11 +80,18 @@ function usage(operation: Operation): string {
   return example?.body ? `${takes} A body that works: ${JSON.stringify(example.body)}` : takes;
 }
 
-function unknownOption(operation: Operation, name: string, known: string[]): Failure {
+/** An unknown field is most likely meant for one that is required and missing. */
+function lackingFrom(body: object, operation: Operation): string[] {
+  const isRequired = (name: string): boolean =>
+    !(operation.input.shape[name] as z.ZodType).safeParse(undefined).success;
+  return optionNames(operation).filter((name) => !(name in body) && isRequired(name));
+}
+
+function unknownOption(operation: Operation, name: string, known: string[], lacking: string[] = []): Failure {
   return invalid(
     'unknown-option',
     `There is no option "${clip(name, 100)}".`,
-    didYouMean(nearest(name, known, 1)) + usage(operation),
+    didYouMean(nearest(name, lacking.length > 0 ? lacking : known, 1)) + usage(operation),
   );
 }
 

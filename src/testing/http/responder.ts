@@ -61,7 +61,8 @@ export class Responder {
     for (const stream of this.streams) stream.end();
     const recovery = 'Start the app again, and wait for it with GET /health?wait=30000.';
     for (const exchange of this.unanswered) {
-      const { running } = exchange;
+      const { running, response } = exchange;
+      response.setHeader('Connection', 'close');
       const reason = isQuitting ? 'app-quit' : 'server-closed';
       const failure = new Failure({
         code: 'NOT_INITIALIZED',
@@ -139,10 +140,12 @@ export class Responder {
   }
 
   private answer(exchange: Exchange, reply: Reply): void {
-    const { response, options, deadline } = exchange;
+    const { response, options, deadline, running } = exchange;
     if (response.headersSent) return;
     if (reply.stream) return this.answerWithStream(exchange, reply.stream);
-    const { status, body } = reply.file ? { status: 200, ...reply.file } : render(reply, options);
+    const { status, body } = reply.file
+      ? { status: 200, ...reply.file }
+      : render(reply, options, running?.listsEnvelopes);
     this.unanswered.delete(exchange);
     deadline.abandon();
     response.writeHead(status, Object.assign(this.headersFor(body, reply.file?.type), reply.file?.headers)).end(body);

@@ -73,7 +73,11 @@ export async function serve(
   const neighbours = new Neighbours(app.getAppPath(), run);
   const { servers, ...listening } = await listen(create, { chosenPort, neighbours });
   const unlist = neighbours.join(app.getName(), listening.port, warn);
-  const onQuit = (): void => responder?.answerAll('The app quit before it answered.', true);
+  const onQuit = (): void => {
+    // The process lingers, and a caller's next request is meant for the next one.
+    for (const server of servers) server.close();
+    responder?.answerAll('The app quit before it answered.', true);
+  };
   app.on('quit', onQuit);
   process.on('exit', onQuit);
 

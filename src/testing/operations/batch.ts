@@ -16,7 +16,7 @@ const calls = z
 /** By hand, to name the entry that is wrong. */
 function callFrom(entry: unknown, index: number): Batch['calls'][number] {
   const { channel, args = [], ...others } = isJsonObject(entry) ? entry : ({} as Record<string, Json>);
-  const list = isTaggedUndefined(args) ? [] : args;
+  const list = args === null || isTaggedUndefined(args) ? [] : args;
   const [other] = Object.keys(others);
   if (typeof channel === 'string' && Array.isArray(list) && other === undefined)
     return { channel, args: list.map(decodeValue) };
@@ -49,6 +49,7 @@ export const batchOperation = defineOperation({
     ...effectOptions,
   }),
   output: outputs.envelopes,
+  listsEnvelopes: true,
   example: { body: { calls: [{ channel: 'CHANNEL', args: ['first', 2] }] } },
   handle(input, { harness, window, deadline }) {
     if (input.calls.length > MAX_BATCH_CALLS) {

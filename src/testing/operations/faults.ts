@@ -4,15 +4,16 @@ import { invalid } from '../failure.js';
 import { decodeValue } from '../http/jsonBody.js';
 import { MAX_TIMEOUT_MS } from '../limits.js';
 import { isJsonObject, type Json } from '../values/json.js';
-import { anyJson, integer, text } from './inputs.js';
+import { anyJson, flag, integer, text } from './inputs.js';
 import { defineOperation } from './operation.js';
 import { outputs } from './outputs.js';
 
 const USAGE = 'Give delayMs, and at most one of fail and reply: {"channel":"…","fail":"Disk full","times":2}.';
 
 function failureFrom(given: Json | undefined): string | Fail | undefined {
-  if (given === undefined || given === false) return undefined;
-  if (given === true || given === '') return 'Failed by a fault of the harness.';
+  const isOn = flag().safeParse(given ?? false).data;
+  if (isOn === false) return undefined;
+  if (isOn) return 'Failed by a fault of the harness.';
   if (typeof given === 'string') return given;
   const envelope = isJsonObject(given) ? toEnvelope({ code: 'RUNTIME', ...given, ok: false }) : undefined;
   if (envelope && !envelope.ok)

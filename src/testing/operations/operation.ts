@@ -40,6 +40,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   output: z.ZodType;
   /** In place of an envelope with `data`: the output's fields beside `ok`, the output alone, a PNG, or a stream. */
   answers?: 'fields' | 'document' | 'image' | 'events';
+  /** `data` has an envelope for each piece of work, which `maxBytes` should keep. */
+  listsEnvelopes?: boolean;
   /**
    * How the body becomes input. By default it is a JSON object of fields. `arguments` reads it as a channel's
    * arguments, into `args`. `script` also takes bare JavaScript, into `js`.

@@ -15,17 +15,17 @@ const ref = z.preprocess(
   text().regex(/^e\d+$/, { error: 'must be a ref from /ui/snapshot, such as e123' }),
 );
 
+/** People send a number for a number field, or for a name such as 2030. */
+export const textOrNumber = (): z.ZodType<string> =>
+  z.preprocess((value) => (typeof value === 'number' ? String(value) : value), text());
+
 /** The ways to name an element. */
 export const locatorOptions = {
   ref: ref.optional().describe('The [target](ui.md#targets), by its ref in a snapshot.'),
   selector: filled().optional().describe('Or by CSS.'),
   role: filled().optional().describe('Or by its role in a snapshot.'),
-  name: text().optional().describe('Its whole name, with `role` or alone.'),
+  name: textOrNumber().optional().describe('Its whole name, with `role` or alone.'),
 };
-
-/** People send a number for a number field. */
-export const textOrNumber = (): z.ZodType<string> =>
-  z.preprocess((value) => (typeof value === 'number' ? String(value) : value), text());
 
 export const list = <Item>(item: z.ZodType<Item>, split: (text: string) => unknown[]): z.ZodType<Item[]> =>
   z.preprocess(

@@ -16,7 +16,13 @@ export function shrinkValues(object: JsonObject, budget: number): JsonObject {
   return new Shrinker().share(Object.entries(object), budget);
 }
 
-const bytesOf = (value: Json): number => Buffer.byteLength(JSON.stringify(value));
+/** Like `shrink`, but cuts inside the large items, down to `least` bytes each, before it leaves any out. */
+export function shrinkItems(items: Json[], budget: number, least: number): Json {
+  const shared = new Shrinker().share(Object.entries(items), budget, least);
+  return shrink(Object.values(shared), budget);
+}
+
+export const bytesOf = (value: Json): number => Buffer.byteLength(JSON.stringify(value));
 
 class Shrinker {
   private readonly sizes = new Map<object, number>();
@@ -28,11 +34,11 @@ class Shrinker {
   }
 
   /** Small fields stay whole, and large ones split what is left evenly. */
-  share(entries: [string, Json][], budget: number): JsonObject {
+  share(entries: [string, Json][], budget: number, least = MIN_BUDGET): JsonObject {
     let left = budget - entries.reduce((sum, [key]) => sum + bytesOf(key) + 2, 1);
     const fitted = new Map<string, Json>();
     for (const [key, value] of entries.toSorted(([, a], [, b]) => this.sizeOf(a) - this.sizeOf(b))) {
-      const kept = this.fit(value, Math.max(MIN_BUDGET, Math.floor(left / (entries.length - fitted.size))));
+      const kept = this.fit(value, Math.max(least, Math.floor(left / (entries.length - fitted.size))));
       fitted.set(key, kept);
       left -= this.sizeOf(kept);
     }
