@@ -41,6 +41,14 @@ describe('click', () => {
       '<div id="t" style="display:flex;justify-content:center"><button id="no">x</button></div>',
     ],
     ['that is styled through its label', '<label>Agree <input id="t" type="checkbox" style="display:none"></label>'],
+    [
+      'under a sticky column',
+      '<div style="width:400px;overflow:auto"><div style="display:flex;width:1200px"><button id="t" style="margin:0 auto 0 950px">x</button><div style="position:sticky;right:0;width:100px;background:#ccc">Act</div></div></div>',
+    ],
+    [
+      'that is an open branch of a tree',
+      `<ul role="tree"><li role="treeitem" id="t">Trees<ul role="group">${'<li role="treeitem">Oak</li>'.repeat(90)}</ul></li></ul>`,
+    ],
     ['that is transparent until hovered', '<button id="t" style="opacity:0">x</button>'],
     [
       'under a sticky bar',
@@ -50,6 +58,25 @@ describe('click', () => {
     await show(html + recording(['click'], 'e.target.id'));
     expect((await act('click', { selector: '#t' })).ok).toBe(true);
     expect((await seen()).at(-1)).toBe('click true t');
+  });
+
+  it('goes to a drop-down where it is drawn, and never to the label of a field that is covered', async () => {
+    await show(`<label for="who">Who</label>
+      <div style="position:relative;width:140px"><input id="who" role="combobox" style="width:100%"><span id="drawn" style="position:absolute;inset:0 -9px">Ann</span></div>
+      <label for="age">Age</label><p style="position:relative"><input id="age"><span style="position:absolute;inset:0"></span></p>
+      ${recording(['mousedown'], 'e.target.id')}`);
+    await act('click', { role: 'combobox', name: 'Who' });
+    expect((await act('click', { selector: '#age' }, BRIEF)).reason).toBe('covered');
+    expect(await seen()).toEqual(['mousedown true drawn']);
+  });
+
+  it('ticks a component that is only a checkbox, but not a row that has one', async () => {
+    const component = (id, more) =>
+      `<div id="${id}"><template shadowrootmode="open"><div><label><input type="checkbox"><slot></slot></label>${more}</div></template>Dark</div>`;
+    await show(component('only', '') + component('row', 'Due today'));
+    expect((await act('click', { selector: '#only' })).data.checked).toBe(true);
+    await act('click', { selector: '#row' });
+    expect(await app.inPage('row.shadowRoot.querySelector("input").checked')).toBe(false);
   });
 
   it('hits its target in a zoomed page', async () => {
@@ -81,6 +108,18 @@ describe('click', () => {
       '<button>x</button><dialog id="d">Sure?</dialog><script>d.showModal()</script>',
       'covered by #d',
       'd.close()',
+    ],
+    [
+      'covered',
+      '<body style="pointer-events:none"><button>x</button><div id="m" role="menu" style="pointer-events:auto">Cut</div>',
+      'covered by #m',
+      'm.remove(); document.body.style = ""',
+    ],
+    [
+      'disabled',
+      '<p id="p" style="pointer-events:none"><button>x</button></p>',
+      '#p has pointer-events',
+      'p.style = ""',
     ],
     ['no-element', '<p id="p"></p>', 'Nothing in the page', 'p.innerHTML = "<button>x</button>"'],
   ])('says %s of %s, and waits until that has passed', async (reason, html, words, remedy) => {
@@ -283,6 +322,12 @@ describe('hover', () => {
     expect(await seen()).toEqual(['click true button']);
   });
 
+  it('reaches the wrapper that has the tooltip of a disabled button', async () => {
+    await show('<li><button disabled style="pointer-events:none">Publish</button></li>');
+    await act('hover', { name: 'Publish' });
+    expect(await isHovered()).toBe(true);
+  });
+
   it("holds for the next action when the person's mouse has crossed the window, and for no later one", async () => {
     await show(ROW);
     const crossWindow = async () => {
@@ -309,6 +354,17 @@ it('scroll turns the wheel, goes to an edge, or brings an element into view', as
   expect(await topAfter({ to: 'bottom' })).toBe(1000);
   expect(await topAfter({ to: 'top' })).toBe(0);
   expect(await topAfter({ selector: '#end' })).toBe(1000);
+});
+
+it('scroll moves and reports the scroller inside a grid, and that of a row which scrolling removes', async () => {
+  await show(`<div role="grid">Head<div id="rows" style="height:80px;overflow:auto" onscroll="window.first?.remove()">
+    <div style="height:5000px"><p id="first" style="margin:0">Row</p></div></div></div><div style="height:900px"></div>`);
+  expect((await act('scroll', { selector: '#first', dy: 400 })).data.position).toMatchObject({
+    top: 400,
+    maxTop: 4920,
+  });
+  expect((await act('scroll', { role: 'grid', to: 'bottom' })).data.position.top).toBe(4920);
+  expect(await app.inPage('[rows.scrollTop, scrollY]')).toEqual([4920, 0]);
 });
 
 it.each([

@@ -78,6 +78,12 @@ it.each([
     'offscreen-control',
     '<div style="display:flex;width:99px;overflow:hidden"><b style="flex:0 0 200px">a</b><button id="t">OK</button></div>',
   ],
+  ['covered-control', '<button id="t">Go</button><div style="position:fixed;inset:0;background:#0008"></div>'],
+  ['covered-control', '<body id="t" style="pointer-events:none"><button>Go</button>'],
+  [
+    'covered-control',
+    '<button id="t">Go</button><div style="position:absolute;top:0;width:99px;height:40px;background:#fff;box-shadow:0 0 4px"></div><p style="margin-top:99px"><input aria-label="Far" autofocus>',
+  ],
   ['unnamed-control', '<input id="t">'],
   ['unnamed-control', '<a id="t" href="#"><span style="display:inline-block;width:9px;height:9px"></span></a>Text'],
   ['leaked-value', '<p id="t">Total: $NaN</p>'],
@@ -138,6 +144,10 @@ const HARMLESS = {
     '<button title="Close"></button><input placeholder="Find"><button><img alt="Add" src="data:image/svg+xml,<svg xmlns=\'http://www.w3.org/2000/svg\'/>"></button>',
   'an open menu':
     '<div style="position:relative"><button>Go</button><div role="menu" style="position:absolute;inset:0;background:#fff"><div role="menuitem">Cut</div></div></div>',
+  'a list with no role that drops from its field':
+    '<div style="position:relative"><input role="combobox" aria-label="Who" aria-expanded="true"><br><button>Go</button><div style="position:absolute;top:24px;width:150px;height:40px"><div style="height:100%;background:#fff;box-shadow:0 0 4px">Ann</div></div></div>',
+  'a choice that is drawn over its field':
+    '<div style="position:relative"><input role="combobox" aria-label="Who"><span style="position:absolute;inset:0">Ann</span></div>',
   'a repeated icon': '<svg width="9" height="9"><clipPath id="clip"/></svg>'.repeat(2),
 };
 
@@ -148,6 +158,15 @@ it.each(Object.entries(HARMLESS))('takes no offence at %s', async (_, html) => {
 
 it('takes no offence at all of those together', async () => {
   await show(Object.values(HARMLESS).join(''));
+  expect(await findings()).toEqual([]);
+});
+
+it.each([
+  '<button>Go</button><div style="position:fixed;inset:0;background:#fff8">Loading</div>',
+  '<style>div::after { content: ""; border: 9px solid }</style><button>Go</button><div style="position:fixed;inset:0;background:#fff8"></div>',
+  '<body style="pointer-events:none"><button>Go</button><div role="menu" style="pointer-events:auto">Cut</div>',
+])('takes no offence at a page that is shut off on purpose, in %s', async (html) => {
+  await show(html);
   expect(await findings()).toEqual([]);
 });
 

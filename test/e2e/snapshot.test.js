@@ -49,6 +49,21 @@ it('outlines roles, names, values and states, and says each thing once', async (
   ]);
 });
 
+it('shows a sorted column, an empty number field, and the text of a panel that takes the focus', async () => {
+  await show(`<table><tr><th aria-sort="ascending">Age<tr><td>1</table>
+    <input role="spinbutton" aria-label="Empty"><input role="spinbutton" aria-label="Full" value="7">
+    <div tabindex="0"><p>Sure?</p><button>OK</button></div>`);
+  const lines = withoutRefs(await snapshot()).split('\n');
+  expect([lines[2], ...lines.slice(5)]).toEqual([
+    '    columnheader "Age" [sorted=ascending]',
+    'spinbutton "Empty" [ref]',
+    'spinbutton "Full" [ref]: "7"',
+    'generic [ref]',
+    '  text "Sure?"',
+    '  button "OK" [ref]',
+  ]);
+});
+
 it('gives a ref to plain elements that take clicks, but not to a root that only delegates them', async () => {
   await show(`
     <div id="root"><div id="row">Listens</div><p>Go <span style="cursor:pointer">there</span></p><button>Real</button></div>

@@ -153,7 +153,7 @@ export class Finder {
     );
     if (elements.some(Boolean)) return elements.filter((element) => element !== undefined);
     const lines = new Map(
-      (ofRole.length > 0 ? ofRole : all).map((item) => [
+      (ofRole.length > 0 ? [...ofRole, ...(name === undefined ? [] : named(all))] : all).map((item) => [
         item.name,
         `${item.role} ${JSON.stringify(clip(item.name, 60))}`,
       ]),

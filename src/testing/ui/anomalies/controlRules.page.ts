@@ -1,5 +1,5 @@
 import { pointsIn, reaches } from '../inspector/aim.page.js';
-import { CONTROL, isDisabled, labelsOf } from '../inspector/controls.page.js';
+import { CLICKED_BY_LABEL, CONTROL, isDisabled, labelsOf } from '../inspector/controls.page.js';
 import { inWords } from '../inspector/selectors.page.js';
 import { closest, elementAt, holds, isVisible, lineageOf } from '../inspector/tree.page.js';
 import { overlap, reachOf, sizeOf } from '../inspector/areas.page.js';
@@ -16,7 +16,7 @@ function isUsable({ element, box, style, isInEditor }: Seen): boolean {
 
 /** A checkbox or a file field that is styled through its label. */
 const hasStandIn = (element: Element): boolean =>
-  element.matches('[type="checkbox" i], [type="radio" i], [type="file" i]') && labelsOf(element).some(isVisible);
+  element.matches(CLICKED_BY_LABEL) && labelsOf(element).some(isVisible);
 
 export function coveredControl(seen: Seen): (() => string) | undefined {
   const { element, box, area } = seen;

@@ -1,37 +1,60 @@
 // What lies on top of other things on purpose.
+import { ignoresMouse } from '../inspector/aim.page.js';
 import { CONTROL } from '../inspector/controls.page.js';
-import { closest, elementAt, everywhere, holds, isVisible, lineageOf } from '../inspector/tree.page.js';
-import { overlap, sizeOf } from '../inspector/areas.page.js';
+import { isShown, openPopUps, POP_UP, shareOfWindow } from '../inspector/popUps.page.js';
+import {
+  closest,
+  descendantsOf,
+  elementAt,
+  everywhere,
+  focusedElement,
+  holds,
+  lineageOf,
+} from '../inspector/tree.page.js';
+import { overlap } from '../inspector/areas.page.js';
 
 const MODAL = 'dialog:modal, [aria-modal="true" i]';
-const DIALOG = 'dialog[open], [role="dialog"], [role="alertdialog"]';
-const PASSING = `${DIALOG}, :popover-open, [role="menu"], [role="listbox"], [role="tooltip"], [role="alert"], [role="status"]`;
+const PASSING = `${POP_UP}, [role="alert"], [role="status"]`;
+/** Between a field and the list that drops from it. */
+const MAX_GAP = 16;
 
-const shareOfWindow = (element: Element): number =>
-  sizeOf(overlap(element.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight))) /
-  (innerWidth * innerHeight);
-
-const isShown = (element: Element): boolean =>
-  isVisible(element) && element.checkVisibility({ opacityProperty: true }) && shareOfWindow(element) > 0;
+const isPlaced = (element: Element): boolean => /^(?:fixed|absolute)$/.test(getComputedStyle(element).position);
 
 const isPainted = ({ backgroundColor, backgroundImage, backdropFilter }: CSSStyleDeclaration): boolean =>
   !/^rgba\(.*, 0\)$/.test(backgroundColor) || backgroundImage !== 'none' || backdropFilter !== 'none';
 
-/** A sheet over the whole window that is meant to be there. One that nobody can see is a fault. */
+/** It has nothing on it and nothing in front of it, as when a dialog has closed and left it behind. */
+function isBare(sheet: Element): boolean {
+  const hasOwn =
+    sheet.textContent.trim() !== '' ||
+    descendantsOf(sheet).some(isShown) ||
+    getComputedStyle(sheet).backgroundImage.includes('url(') ||
+    ['::before', '::after'].some((pseudo) => getComputedStyle(sheet, pseudo).content !== 'none');
+  if (hasOwn || document.getAnimations().length > 0) return false;
+  return !everywhere('*').some(
+    (other) =>
+      other !== sheet && (isPlaced(other) || other.matches(CONTROL)) && isShown(other) && isInFrontOf(sheet, other),
+  );
+}
+
+function isInFrontOf(backdrop: Element, layer: Element): boolean {
+  const { left, top, right, bottom } = overlap(layer.getBoundingClientRect(), backdrop.getBoundingClientRect());
+  const hit = elementAt((left + right) / 2, (top + bottom) / 2);
+  return hit !== null && holds(layer, hit) && !holds(layer, backdrop);
+}
+
+/** A sheet over the whole window that is meant to be there. One that nobody can see is a fault, as is a bare one. */
 function findBackdrop(): Element | undefined {
   return lineageOf(elementAt(1, innerHeight - 2)).findLast((element) => {
     const style = getComputedStyle(element);
-    if (style.position !== 'fixed' && style.position !== 'absolute') return false;
-    if (shareOfWindow(element) < 0.85 || !isShown(element)) return false;
+    if (!isPlaced(element) || shareOfWindow(element) < 0.85 || !isShown(element)) return false;
     const hasContent = Array.from(element.querySelectorAll(CONTROL)).some(isShown);
     const isOverOthers = document
       .elementsFromPoint(innerWidth / 2, innerHeight / 2)
       .concat(document.elementsFromPoint(1, 1))
       .some((other) => !holds(other, element) && !holds(element, other));
-    const isForPopUp = everywhere(PASSING).some(
-      (other) => !other.matches('[role="alert"], [role="status"]') && isShown(other),
-    );
-    return ((isPainted(style) || hasContent) && (isOverOthers || style.position === 'fixed')) || isForPopUp;
+    if (openPopUps().length > 0) return true;
+    return (isPainted(style) || hasContent) && (isOverOthers || style.position === 'fixed') && !isBare(element);
   });
 }
 
@@ -44,15 +67,9 @@ export function frontTest(): (element: Element) => boolean {
 
   // A backdrop's dialog may be inside it or beside it. What is beside it is in front if its layer is hit first.
   const verdicts = new Map<Element, boolean>([[backdrop, true]]);
-  const isInFront = (layer: Element): boolean => {
-    const { left, top, right, bottom } = overlap(layer.getBoundingClientRect(), backdrop.getBoundingClientRect());
-    const hit = elementAt((left + right) / 2, (top + bottom) / 2);
-    return hit !== null && holds(layer, hit) && !holds(layer, backdrop);
-  };
   return (element) =>
     lineageOf(element).some((step) => {
-      if (!verdicts.has(step))
-        verdicts.set(step, /^(?:fixed|absolute)$/.test(getComputedStyle(step).position) && isInFront(step));
+      if (!verdicts.has(step)) verdicts.set(step, isPlaced(step) && isInFrontOf(backdrop, step));
       return verdicts.get(step);
     });
 }
@@ -60,5 +77,28 @@ export function frontTest(): (element: Element) => boolean {
 /** A menu, a tooltip, a toast or a dialog, which a person can dismiss. */
 export function isPassing(cover: Element, covered: Element): boolean {
   const layer = closest(cover, PASSING);
-  return layer !== undefined && !holds(layer, covered) && isShown(layer);
+  if (layer) return !holds(layer, covered) && isShown(layer);
+  return lineageOf(cover).some((step) => isPlaced(step) && !holds(step, covered) && dropsFromField(step, cover));
 }
+
+/** A list or a calendar with no role: it casts a shadow, and touches the field that is in use. */
+function dropsFromField(layer: Element, cover: Element): boolean {
+  const box = layer.getBoundingClientRect();
+  const castsShadow = lineageOf(cover).some(
+    (step) => holds(layer, step) && getComputedStyle(step).boxShadow !== 'none',
+  );
+  if (!castsShadow || box.width >= document.documentElement.clientWidth) return false;
+  const focused = focusedElement();
+  const fields = [...everywhere('[aria-expanded="true" i]'), ...(focused?.matches(CONTROL) ? [focused] : [])];
+  return fields.some((field) => {
+    const { left, top, right, bottom } = overlap(field.getBoundingClientRect(), box);
+    return right > left && top - bottom <= MAX_GAP;
+  });
+}
+
+/** A menu that shut the mouse out of the page has closed without letting it back in. */
+export const isShutToMouse = (): boolean =>
+  document.body !== null &&
+  ignoresMouse(document.body) &&
+  everywhere(CONTROL).some(isShown) &&
+  descendantsOf(document.body).every((element) => ignoresMouse(element) || !isShown(element));

@@ -3,7 +3,7 @@ import { isVisible, rootOf } from '../inspector/tree.page.js';
 import { sizeOf } from '../inspector/areas.page.js';
 import { coveredControl, isPutAway, offscreenControl } from './controlRules.page.js';
 import { MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
-import { frontTest } from './layers.page.js';
+import { frontTest, isShutToMouse } from './layers.page.js';
 import { clippedText, leakedValue, showsText } from './textRules.page.js';
 import { walk, type Seen } from '../inspector/walk.page.js';
 
@@ -38,6 +38,8 @@ export function findAnomalies(kinds: AnomalyKind[], ...unnamed: Element[]): { an
   });
   const page = document.body ?? document.documentElement;
   if (isBlank) report('blank-page', page, () => 'It shows no text, image or control. GET /dev/logs may say why.');
+  if (kinds.includes('covered-control') && isShutToMouse())
+    report('covered-control', page, () => 'It has pointer-events: none, so no control takes a click.');
   return { anomalies, count: Object.values(counts).reduce<number>((sum, count = 0) => sum + count, 0) };
 }
 

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { invalid } from '../../failure.js';
 import type { Handle } from '../dom.js';
-import type { ScrollPosition } from '../inspector/view.page.js';
+import type { ScrollPosition } from '../inspector/scrolling.page.js';
 import { inWords } from '../locate.js';
 import { nextFrames } from '../visit.js';
 import { clickMouse, moveMouse, turnWheel, type Click } from './devices.js';
@@ -23,7 +23,8 @@ const STILL_MS = 50;
 
 export async function click(hands: Hands, how: Click): Promise<void> {
   const { dom, locator = {} } = hands;
-  const element = await hands.find();
+  const target = await hands.find();
+  const element = (await dom.find(target.frameId, 'toggleIn', target))?.[0] ?? target;
   const verb = how.button === 'left' && (await dom.on(element, 'opensPicker'));
   if (verb) {
     throw invalid(
@@ -58,26 +59,28 @@ export async function scroll(hands: Hands, { dx = 0, dy = 0, to }: Scroll): Prom
     ? await hands.find()
     : ((await dom.find((await dom.frames()).top, 'mainScroller'))?.[0] as Handle);
   if (!hands.locator) hands.locator = { selector: await dom.on(element, 'selectorOf') };
+  // Found first, since a list may drop the target as it scrolls.
+  const scroller = (await dom.find(element.frameId, 'scrollerFor', element))?.[0] as Handle;
   if (dx === 0 && dy === 0 && !to) {
     await dom.on(element, 'reveal');
     await hands.reach(element, false);
     await hands.perform(async () => {});
-    return void (hands.report.position = await dom.on(element, 'scrollPosition'));
+    return void (hands.report.position = await dom.on(scroller, 'scrollPosition'));
   }
 
   const point = await hands.reach(element, false);
-  const before = await dom.on(element, 'scrollPosition');
+  const before = await dom.on(scroller, 'scrollPosition');
   // An editor that does its own scrolling has no range to tell.
   const far = Math.max(before.maxTop, before.maxLeft) || 1e6;
   const [x, y] = to ? { top: [0, -far], bottom: [0, far], left: [-far, 0], right: [far, 0] }[to] : [dx, dy];
   await hands.perform(() => turnWheel(dom, point, x as number, y as number));
-  hands.report.position = await restingPosition(hands, element);
+  hands.report.position = await restingPosition(hands, scroller);
 }
 
-async function restingPosition({ dom }: Hands, element: Handle): Promise<ScrollPosition> {
+async function restingPosition({ dom }: Hands, scroller: Handle): Promise<ScrollPosition> {
   const patience = dom.deadline.within(SCROLL_PATIENCE_MS);
   for (let last; ; await delay(STILL_MS)) {
-    const position = await dom.on(element, 'scrollPosition');
+    const position = await dom.on(scroller, 'scrollPosition');
     if (isDeepStrictEqual(position, last) || patience.remaining < 2 * STILL_MS) return position;
     last = position;
   }

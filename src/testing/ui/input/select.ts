@@ -18,7 +18,7 @@ export async function select(hands: Hands, values: string[]): Promise<void> {
     throw invalid(
       'wrong-action',
       `The target ${inWords(locator)} is not a <select>.`,
-      'For a list that the page draws itself, click it, and then click {"role":"option","name":"…"}.',
+      'For a list that the page draws itself, click it, and then click the option as GET /ui/snapshot shows it.',
     );
   }
   await hands.reach(field);

@@ -39,7 +39,7 @@ export async function fill(hands: Hands, text: string): Promise<void> {
       `The target ${inWords(locator)} is not a text field or an editor.`,
       kind === 'select'
         ? 'Use POST /ui/select, with {"value":"…"}.'
-        : 'Name the field itself. A terminal, or an editor that draws its own text, takes {"text":"…"} from POST /ui/press, after {"key":"Mod+A"} to replace all.',
+        : 'Name the field itself. A terminal, or an editor that draws its own text, takes {"text":"…"} from POST /ui/press, after {"key":"Mod+A"} to replace all. A slider takes arrow keys.',
     );
   }
   await hands.reach(part ?? field);

@@ -1,7 +1,9 @@
 // Where the mouse can reach an element, or why it cannot.
-import { CONTROL, isDisabled, standInsFor } from './controls.page.js';
+import { CLICKED_BY_LABEL, CONTROL, isDisabled, standInsFor } from './controls.page.js';
+import { openPopUps } from './popUps.page.js';
+import { scrollUndoer } from './scrolling.page.js';
 import { inWords, selectorOf } from './selectors.page.js';
-import { boxesOf, closest, elementAt, holds, isVisible, lineageOf, rootOf } from './tree.page.js';
+import { boxesOf, closest, elementAt, holds, isVisible, lineageOf, parentOf, rootOf } from './tree.page.js';
 
 export interface Point {
   x: number;
@@ -24,6 +26,15 @@ export type Aim = { point: Point } | { obstacle: Obstacle };
 
 const SPOTS = [0.5, 0.2, 0.8];
 
+/** A row may have its own controls, and a branch its own rows. */
+const TAKES_ITS_CLICKS = `${CONTROL}, [role="treeitem"], [role="option"]`;
+/** In turn, since a sticky row or column may lie over any one of these places. */
+const PLACES: ScrollIntoViewOptions[] = [
+  { block: 'center', inline: 'center' },
+  { block: 'start', inline: 'start' },
+  { block: 'end', inline: 'end' },
+];
+
 const DISABLED: Obstacle = { reason: 'disabled', how: 'is disabled' };
 const OUT_OF_REACH: Obstacle = { reason: 'not-visible', how: 'is not visible: scrolling does not bring it into view' };
 
@@ -35,29 +46,64 @@ export function pointsIn({ left, top, right, bottom }: Pick<DOMRect, 'left' | 't
   return SPOTS.flatMap((down) => SPOTS.map((across) => ({ x: x + width * across, y: y + height * down })));
 }
 
+export const ignoresMouse = (element: Element): boolean => getComputedStyle(element).pointerEvents === 'none';
+
 /** A click on a label goes to its field, and one on an icon that ignores the mouse goes to the button around it. */
 export function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
   if ([element, ...standInsFor(element)].some((part) => holds(part, hit))) return true;
-  return getComputedStyle(element).pointerEvents === 'none' && hit === closest(element, CONTROL);
+  return ignoresMouse(element) && hit === closest(element, CONTROL);
 }
 
 export function aim(element: Element, needsEnabled: boolean, scroll: boolean): Aim {
+  const parts = partsOf(element);
+  const [first] = parts;
+  if (!first) return { obstacle: { reason: 'not-visible', how: `is not visible: ${whyHidden(element)}` } };
+  if (needsEnabled && isDisabled(element)) return { obstacle: DISABLED };
+  const aimAfter = (place?: ScrollIntoViewOptions): Aim => {
+    if (place) first.scrollIntoView({ ...place, behavior: 'instant' });
+    return aimInPlace(element, parts, needsEnabled);
+  };
+  const usual = aimAfter(scroll ? { block: 'center', inline: 'nearest' } : undefined);
+  if (!scroll || 'point' in usual) return usual;
+  const undo = scrollUndoer(first);
+  for (const place of PLACES) {
+    const other = aimAfter(place);
+    if ('point' in other) return other;
+  }
+  undo();
+  return usual;
+}
+
+/** What a person would click, for this element. */
+function partsOf(element: Element): Element[] {
   const standIns = standInsFor(element).filter(isVisible);
   const isSpeck = standIns.length > 0 && boxesOf(element).every(({ width, height }) => width <= 2 || height <= 2);
-  const parts = isSpeck || !isVisible(element) ? standIns : [element, ...standIns];
-  if (!parts[0]) return { obstacle: { reason: 'not-visible', how: `is not visible: ${whyHidden(element)}` } };
-  if (needsEnabled && isDisabled(element)) return { obstacle: DISABLED };
-  if (scroll) parts[0].scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  if (isSpeck || !isVisible(element)) return standIns;
+  return [element, ...standIns.filter((part) => !part.matches('label') || element.matches(CLICKED_BY_LABEL))];
+}
 
+/** An open branch of a tree is its own row, and not those below it. */
+function ownBoxesOf(element: Element): DOMRect[] {
+  const rows = element.matches('[role="treeitem"]') ? element.querySelectorAll('[role="treeitem"]') : [];
+  const end = Array.from(rows).find(isVisible)?.getBoundingClientRect().top ?? Infinity;
+  return boxesOf(element).map(
+    ({ x, y, width, height }) => new DOMRect(x, y, width, end > y ? Math.min(height, end - y) : height),
+  );
+}
+
+function aimInPlace(element: Element, parts: Element[], needsEnabled: boolean): Aim {
   const tries = parts
-    .flatMap(boxesOf)
+    .flatMap(ownBoxesOf)
     .flatMap(pointsIn)
     .map((point) => ({ point, hit: elementAt(point.x, point.y, rootOf(element)) }));
-  const good = tries.filter(({ hit }) => reaches(element, hit));
+  // A disabled button often leaves the mouse to a wrapper, which has its tooltip.
+  const isWrapper = (hit: Element | null): boolean =>
+    !needsEnabled && ignoresMouse(element) && hit !== null && !hit.matches('html') && holds(hit, element);
+  const good = tries.filter(({ hit }) => reaches(element, hit) || isWrapper(hit));
   // The middle of a row may be its Delete button.
   const isOwn = (hit: Element): boolean => {
-    const control = closest(hit, CONTROL);
+    const control = closest(hit, TAKES_ITS_CLICKS);
     return !control || holds(control, element);
   };
   const best = good.find(({ hit }) => isOwn(hit as Element)) ?? good[0];
@@ -86,14 +132,22 @@ export function boxThrough(frame: Element, { x, y, width, height }: Box): Box {
 }
 
 function obstacleAt(element: Element, hit: Element | null | undefined): Obstacle {
-  const modal = Array.from(document.querySelectorAll('dialog:modal')).at(-1);
+  // Some menus and dialogs shut the mouse out of the whole page while they are open.
+  const popUp = document.body && ignoresMouse(document.body) ? openPopUps().at(-1) : undefined;
+  const modal = Array.from(document.querySelectorAll('dialog:modal')).at(-1) ?? popUp;
   const cover = modal && !holds(modal, element) ? modal : hit;
   if (cover && !holds(cover, element)) {
     return { reason: 'covered', how: `is covered by ${inWords(cover)}`, coveredBy: selectorOf(cover) };
   }
   if (closest(element, '[inert]')) return { reason: 'disabled', how: 'is disabled: it is inert' };
-  if (getComputedStyle(element).pointerEvents !== 'none') return OUT_OF_REACH;
-  return { reason: 'disabled', how: 'is disabled: it has pointer-events: none' };
+  if (!ignoresMouse(element)) return OUT_OF_REACH;
+  const source = lineageOf(element).find(
+    (step) => !parentOf(step) || !ignoresMouse(parentOf(step) as Element),
+  ) as Element;
+  return {
+    reason: 'disabled',
+    how: `is disabled: ${source === element ? 'it' : selectorOf(source)} has pointer-events: none`,
+  };
 }
 
 function whyHidden(element: Element): string {

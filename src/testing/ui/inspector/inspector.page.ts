@@ -1,9 +1,11 @@
 // Runs in an isolated world of each frame, where the page's own globals and patches cannot reach it.
 import { findAnomalies, isInPlay } from '../anomalies/scan.page.js';
 import { aim, aimThrough, boxThrough } from './aim.page.js';
+import { toggleIn } from './controls.page.js';
 import * as fields from './fields.page.js';
 import * as gestures from './gesture.page.js';
 import { INSPECTOR_KEY } from './key.js';
+import * as scrolling from './scrolling.page.js';
 import * as seen from './seen.page.js';
 import { describe, query, selectorOf } from './selectors.page.js';
 import { parentOf } from './tree.page.js';
@@ -18,6 +20,7 @@ function live(node: Node): Element[] {
 const inspector = {
   ...fields,
   ...gestures,
+  ...scrolling,
   ...seen,
   ...view,
   aim,
@@ -29,6 +32,7 @@ const inspector = {
   live,
   query,
   selectorOf,
+  toggleIn,
 };
 
 export type Inspector = typeof inspector;

@@ -6,6 +6,9 @@ export function childNodesOf(parent: Node): Node[] {
   return assigned.length > 0 ? assigned : Array.from(((parent as Element).shadowRoot ?? parent).childNodes);
 }
 
+export const descendantsOf = (parent: Node): Element[] =>
+  childNodesOf(parent).flatMap((node) => (node instanceof Element ? [node, ...descendantsOf(node)] : []));
+
 export function parentOf(node: Node): Element | null {
   const parent = (node as Element).assignedSlot ?? node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;

@@ -15,6 +15,8 @@ export interface LaidOut {
   hasClickListener: boolean;
   /** Its text is drawn as dots. */
   isDotted: boolean;
+  /** Of an `<input>`. */
+  typed?: string;
   innerFrameId?: string;
 }
 
@@ -38,6 +40,10 @@ function nodesOf(
   const { index: owners = [], value: owned = [] } = nodes.contentDocumentIndex ?? {};
   const frames = new Map(owners.map((node, index) => [node, text(documents[owned[index] ?? -1]?.frameId)]));
 
+  const typed = new Map(
+    nodes.inputValue?.index.map((node, index) => [node, text(nodes.inputValue?.value[index]) ?? '']),
+  );
+
   const laidOut: LaidOut[] = [];
   for (const [index, backendNodeId] of (nodes.backendNodeId ?? []).entries()) {
     const parent = laidOut[nodes.parentIndex?.[index] ?? -1];
@@ -59,6 +65,7 @@ function nodesOf(
       looksClickable: cursor === 'pointer' && parent?.cursor !== 'pointer',
       hasClickListener: listening.has(index) && !['#document', 'html', 'body', 'label'].includes(tag),
       isDotted: dots !== 'none',
+      typed: typed.get(index),
       innerFrameId: frames.get(index),
     });
   }

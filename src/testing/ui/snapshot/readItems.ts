@@ -106,7 +106,9 @@ class Reader {
 
     const isField = FIELDS.has(role) || (role === 'combobox' && properties.has('editable'));
     const children = isField ? [] : inner();
-    if (node.value?.value !== undefined && node.value.value !== '') setValue(item, node, properties, own);
+    // Chromium makes up a 0 for a field that only has the role.
+    const value = String((role === 'spinbutton' && !own?.isDotted ? own?.typed : undefined) ?? node.value?.value ?? '');
+    if (value) setValue(item, value, properties, own);
     if (item.value && properties.get('editable') === 'richtext') item.value = editorText(this.piecesOf(node, place));
     if (own && !item.isOperable && (children.length > 0 || !node.ignored)) item.isOperable = isClickable(own, children);
     if (WRAPPERS.has(role) && !item.name.trim() && !item.isOperable) return children;
@@ -146,17 +148,18 @@ function statesOf(role: string, properties: Map<string, unknown>, own: LaidOut |
     if (value === 'mixed') return `${flag}=mixed`;
     return value === 'true' ? flag : flag === 'expanded' && value === 'false' ? 'collapsed' : [];
   });
-  const current = own?.attribute('aria-current');
+  const [current, sort] = [own?.attribute('aria-current'), own?.attribute('aria-sort')];
   return [
     ...(role === 'heading' && properties.has('level') ? [`level=${String(properties.get('level'))}`] : []),
     ...(properties.get('modal') ? ['modal'] : []),
     ...(current && current !== 'false' ? ['current'] : []),
+    ...(sort === 'ascending' || sort === 'descending' ? [`sorted=${sort}`] : []),
     ...flags,
   ];
 }
 
-function setValue(item: Item, { value }: AxNode, properties: Map<string, unknown>, own: LaidOut | undefined): void {
-  item.value = String(properties.get('valuetext') || value?.value);
+function setValue(item: Item, value: string, properties: Map<string, unknown>, own: LaidOut | undefined): void {
+  item.value = String(properties.get('valuetext') || value);
   const names = [
     own?.isDotted ? 'password' : undefined,
     ...['type', 'name', 'id', 'autocomplete'].map((name) => own?.attribute(name)),
@@ -204,7 +207,9 @@ function adopt(item: Item, children: Item[], isNamedByThem: boolean): void {
   const isAllText = children.every(({ role }) => role === 'text');
   const text = isAllText ? children.map(({ name }) => name).join(' ') : '';
   item.name = item.name.trim();
-  if (isNamedByThem && (isAllText || item.isOperable)) item.children = children.filter(holdsOperable);
+  // A dialog's body often takes the focus, and is no control for that.
+  const isControl = item.isOperable && !(item.role === 'generic' && children.some(holdsOperable));
+  if (isNamedByThem && (isAllText || isControl)) item.children = children.filter(holdsOperable);
   else if (isNamedByThem) Object.assign(item, { name: '', children });
   else if (isAllText && item.role === 'generic' && !item.name && text.length < 200) item.name = text;
   else if (!isAllText || text !== item.name) item.children = children;
