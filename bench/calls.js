@@ -7,14 +7,17 @@ import { inTurns, reportRate } from './figures.js';
 const ROUNDS = 15;
 const APPS_EACH = 3;
 
-const small = (count) => Array.from({ length: count }, (_, index) => ({ count: index }));
+// No value is sent twice. An old result cannot pass for a new one, and no script comes from V8's cache.
+let serial = 0;
+const small = (count) => () => Array.from({ length: count }, () => ({ count: ++serial }));
 const row = (id) => ({ id, title: `Row ${id}`, tags: ['a', 'b'], owner: { name: 'Ann', active: true } });
-const MEGABYTE = { rows: Array.from({ length: 12_000 }, (_, id) => row(id)) };
+const megabyte = () => [{ serial: ++serial, rows: Array.from({ length: 12_000 }, (_, id) => row(id)) }];
 
 /** Milliseconds a call, with `width` of them under way at a time. */
 const timed =
-  (call, values, width = 1) =>
+  (call, makeValues, width = 1) =>
   async () => {
+    const values = makeValues();
     const results = [];
     let next = 0;
     const work = async () => {
@@ -29,7 +32,7 @@ const timed =
 
 /** The same from the page's own loop, on the page's clock. */
 const timedInPage =
-  ({ page, channel }, values, width) =>
+  ({ page, channel }, makeValues, width) =>
   () =>
     page.evaluate(
       async ([name, json, workers]) => {
@@ -46,16 +49,16 @@ const timedInPage =
         if (JSON.stringify(results) !== json) throw new Error('The echo differs.');
         return ms / all.length;
       },
-      [channel, JSON.stringify(values), width],
+      [channel, JSON.stringify(makeValues()), width],
     );
 
-async function compare(app, name, values, width) {
+async function compare(app, name, makeValues, width) {
   const ways = [app.byHarness, app.byPlaywright, app.byProxy, app.byBareProxy, app.byEcho].map((call) =>
-    timed(call, values, width),
+    timed(call, makeValues, width),
   );
   const [harness, playwright, proxy, bare, echo, page] = await inTurns(ROUNDS, [
     ...ways,
-    timedInPage(app, values, width),
+    timedInPage(app, makeValues, width),
   ]);
   reportRate(`${name}, to Playwright`, harness, playwright);
   reportRate('  to the plain proxy', harness, proxy);
@@ -68,7 +71,7 @@ async function compare(app, name, values, width) {
 }
 
 async function compareBatches(app) {
-  const batches = Array.from({ length: 5 }, () => small(100));
+  const batches = () => Array.from({ length: 5 }, small(100));
   const perCall = (parallel) => async () => (await timed((values) => app.byBatch(values, parallel), batches)()) / 100;
   const [inOrder, parallel, playwright, loop, burst] = await inTurns(ROUNDS, [
     perCall(false),
@@ -91,7 +94,7 @@ export async function benchCalls(runtime) {
   console.log(`Electron ${version}, ${cpus().length} × ${cpus()[0].model}`);
   await compare(app, 'Serial calls', small(500), 1);
   await compare(app, '32 calls at once', small(1000), 32);
-  await compare(app, '1 MB of nested objects', [MEGABYTE], 1);
+  await compare(app, '1 MB of nested objects', megabyte, 1);
   await compareBatches(app);
   const [fresh, playwright] = await inTurns(ROUNDS, [
     timed(app.byNewConnection, small(10)),
