@@ -1,14 +1,13 @@
 // From a failure's reply to an error whose advice a script can follow.
 import type { RouteSpec } from '../testing/operations/routeSpec.js';
 import { HarnessError, type FailureFields } from './harnessError.js';
-import { replaceMentions } from './mentions.js';
+import { replaceMentions, WITHOUT_CURL } from './mentions.js';
 import type { Input } from './routeTable.js';
 
 const PHRASES: [RegExp, string][] = [
   [/Add -H "Authorization.*/, "Give the app's token in DEV_HARNESS_TOKEN, or as connect({ token })."],
-  [/If the shell ate quotes.*/s, 'Correct the code and send it again.'],
-  [/ ?\(?[iI]n a URL, write # as %23[.)]/g, ''],
-  [/(?<=\s)\?(timeout|window)=(\w*)/g, 'app.with({ $1: $2 })'],
+  ...WITHOUT_CURL,
+  [/(?<=\s)\?(timeout|window)=(\w+)/g, 'app.with({ $1: $2 })'],
   [/(?<=\s)\?(\w+)=([a-z]\w*)/g, '{ $1: "$2" }'],
 ];
 

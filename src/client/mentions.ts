@@ -6,6 +6,12 @@ import { routes, type Input } from './routeTable.js';
 const MENTION =
   /(?:\b(GET|POST|DELETE) (\/\S*?)|(?<=\s|^)(\/(?:ipc|dev|ui|debug|control|test|bridge|health)\b\S*?))(?=[.,:;)]?(?:\s|$))/g;
 
+/** Advice on the shell and on URLs, and what takes its place. */
+export const WITHOUT_CURL: [RegExp, string][] = [
+  [/If the shell ate quotes.*/s, 'Correct the code and send it again.'],
+  [/ ?\(?[iI]n a URL, write # as %23[.)]/g, ''],
+];
+
 /** Puts other words in the place of each route that the advice names. */
 export function replaceMentions(advice: string, inWords: (route: RouteSpec, input: Input) => string): string {
   return advice.replace(MENTION, (mention, method?: string, path?: string, barePath?: string) => {

@@ -126,27 +126,27 @@ it('waits for an app that has not started, follows its restart, and gives up wit
   expect(await other.execute('plain.count', { process: 'main' })).toBe(0);
 });
 
-it('sends what follows a quit to the next process, though the old one lingers', async () => {
+async function restartable() {
   const { connect } = await loadClient();
   const port = await freePort();
   const options = ['--port', String(port)];
   const first = await runApp({ options });
-  const app = await connect({ port });
+  return { app: await connect({ port }), first, restart: () => runApp({ folder: first.folder, options }) };
+}
+
+it('sends what follows a quit to the next process, though the old one lingers', async () => {
+  const { app, first, restart } = await restartable();
   await first.inMain(`void require('electron').app.on('quit', () => {
     for (const end = Date.now() + 500; Date.now() < end; );
   })`);
   await app.quit();
-  const restarted = first.exited.then(() => runApp({ folder: first.folder, options }));
+  const restarted = first.exited.then(restart);
   const [answer, { ready }] = await Promise.all([app.invoke('echo', 1), app.health({ wait: 30_000 }), restarted]);
   expect([answer, ready]).toEqual([[1], true]);
 });
 
 it('waits for health across the end of an app', async () => {
-  const { connect } = await loadClient();
-  const port = await freePort();
-  const options = ['--port', String(port)];
-  const first = await runApp({ options });
-  const app = await connect({ port });
+  const { app, first, restart } = await restartable();
   const pid = await first.inMain('process.pid');
   process.kill(pid, 'SIGSTOP');
   const onRequest = vi.fn();
@@ -155,7 +155,7 @@ it('waits for health across the end of an app', async () => {
   const health = app.health({ wait: 30_000 });
   await expect.poll(() => onRequest).toHaveBeenCalled();
   await first.kill();
-  await runApp({ folder: first.folder, options });
+  await restart();
   expect(await health).toMatchObject({ ready: true, pid: expect.not.toBeOneOf([pid]) });
 });
 

@@ -1,10 +1,9 @@
 // The harness's advice, for an agent that has only these tools.
-import { replaceMentions } from '../../client/mentions.js';
+import { replaceMentions, WITHOUT_CURL } from '../../client/mentions.js';
 import { callInWords } from './tools.js';
 
 const PHRASES: [RegExp, string][] = [
-  [/If the shell ate quotes.*/s, 'Correct the code and send it again.'],
-  [/ ?\(?[iI]n a URL, write # as %23[.)]/g, ''],
+  ...WITHOUT_CURL,
   [/connect\(\{ port: (\d+) \}\)(?:, or start in that app's folder)?/, 'the status tool {"port":$1}'],
   [/: npx electron-dev-harness ls$/, ' the status tool.'],
   [/Add -H "Authorization.*/, "Set DEV_HARNESS_TOKEN, to the app's token, in this MCP server's environment."],

@@ -3,6 +3,7 @@ import { invalid, type Failure } from '../failure.js';
 import { didYouMean, nearest } from '../nearest.js';
 import { commonOptions, type CommonOptions } from '../operations/inputs.js';
 import { optionNames, type Operation } from '../operations/operation.js';
+import { optionSpecs } from '../operations/routeSpec.js';
 import { clip, isJsonObject } from '../values/json.js';
 import { argumentsFrom, parseJson } from './jsonBody.js';
 import type { Route } from './router.js';
@@ -82,9 +83,8 @@ function usage(operation: Operation): string {
 
 /** An unknown field is most likely meant for one that is required and missing. */
 function lackingFrom(body: object, operation: Operation): string[] {
-  const isRequired = (name: string): boolean =>
-    !(operation.input.shape[name] as z.ZodType).safeParse(undefined).success;
-  return optionNames(operation).filter((name) => !(name in body) && isRequired(name));
+  const options = optionSpecs(operation.input, optionNames(operation));
+  return options.filter(({ name, required }) => required && !(name in body)).map(({ name }) => name);
 }
 
 function unknownOption(operation: Operation, name: string, known: string[], lacking: string[] = []): Failure {

@@ -62,6 +62,7 @@ export class Responder {
     const recovery = 'Start the app again, and wait for it with GET /health?wait=30000.';
     for (const exchange of this.unanswered) {
       const { running, response } = exchange;
+      // Or the caller would send its next request to a server that is ending.
       response.setHeader('Connection', 'close');
       const reason = isQuitting ? 'app-quit' : 'server-closed';
       const failure = new Failure({

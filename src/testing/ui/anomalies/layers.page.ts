@@ -89,7 +89,10 @@ function dropsFromField(layer: Element, cover: Element): boolean {
   );
   if (!castsShadow || box.width >= document.documentElement.clientWidth) return false;
   const focused = focusedElement();
-  const fields = [...everywhere('[aria-expanded="true" i]'), ...(focused?.matches(CONTROL) ? [focused] : [])];
+  const fields = [
+    ...Array.from(document.querySelectorAll('[aria-expanded="true" i]')),
+    ...(focused?.matches(CONTROL) ? [focused] : []),
+  ];
   return fields.some((field) => {
     const { left, top, right, bottom } = overlap(field.getBoundingClientRect(), box);
     return right > left && top - bottom <= MAX_GAP;
