@@ -88,7 +88,7 @@ describe('beside the garbage collector', () => {
     ['main', `${COLLECT}; 5`, 5],
     ['main', `await new Promise((resolve) => setTimeout(() => { resolve(4); ${COLLECT}; }))`, 4],
     ['main', GETTER, { a: 1 }],
-    ['renderer', `new Promise((resolve) => setTimeout(() => resolve(${GETTER})))`, { a: 1 }],
+    ['renderer', `new Promise((resolve) => setTimeout(() => { resolve(3); ${COLLECT}; }, 200))`, 3],
   ])('%s gives the result of %s', async (process, js, result) => {
     expect((await exposed.post(`/test/execute?process=${process}`, { js })).data).toEqual(result);
   });
