@@ -5,6 +5,7 @@ import { readMetadataFile } from '../testing/attach/metadataFile.js';
 import { addHook, markStarted, removeHook } from '../testing/attach/runProtocol.js';
 import { readPort, readSettings } from '../testing/settings.js';
 import { AppLine } from './appLine.js';
+import { requireOption } from './nodeOptions.js';
 import { endLike, relaySignals } from './signals.js';
 import { readOptions, USAGE, UsageError } from './usage.js';
 
@@ -51,9 +52,6 @@ export async function run(args: string[]): Promise<void> {
   }
   endLike(...ending);
 }
-
-/** In NODE_OPTIONS a backslash escapes within double quotes. Spaces need it too, or Electron joins a run of them. */
-const requireOption = (path: string): string => `--require="${path.replaceAll(/[ "\\]/g, '\\$&')}"`;
 
 async function supervise(
   command: string,

@@ -1,15 +1,17 @@
-import { app } from 'electron';
+import { app, ipcMain } from 'electron';
 import { DEFAULT_BRIDGE_NAME } from '../ipc/bridge.js';
 import { Causes } from './causes/causes.js';
 import { Dialogs } from './causes/dialogs.js';
 import { Catalog } from './channels/catalog.js';
+import { degradationEvents, markDegraded, tryHook } from './degradation.js';
 import { Discovery } from './discovery/discovery.js';
+import { privateHandlerMap } from './electronInternals.js';
 import { makeRoomForListeners } from './listeners.js';
 import { LogBuffer } from './logs/logBuffer.js';
 import { captureMainLogs } from './logs/mainLogs.js';
 import { capturePageLogs } from './logs/pageLogs.js';
 import { Pages } from './pages/pages.js';
-import { rememberWindowSettings } from './pages/windowSettings.js';
+import { rememberPageSettings, rememberWindowSettings } from './pages/windowSettings.js';
 import { registerPreload } from './preload/registerPreload.js';
 import { Redactor } from './secrets/redactor.js';
 import type { Settings } from './settings.js';
@@ -51,20 +53,24 @@ export class Harness {
     if (bridge || channels) this.pages.expectBridge();
   }
 
-  observe(warn: (line: string) => void): void {
+  /** `isFirst` says that none of the app's code has run yet. */
+  observe(warn: (line: string) => void, isFirst: boolean): void {
     if (this.isObserving) return;
     this.isObserving = true;
+    degradationEvents.on('lost', ({ feature, detail }) => warn(`Going on without "${feature}". ${detail}`));
+    if (!isFirst && !privateHandlerMap(ipcMain)) markDegraded('earlier-handlers', 'ipcMain has no _invokeHandlers map');
     makeRoomForListeners(app, OWN_APP_LISTENERS);
     captureMainLogs(this.logs, this.redactor);
     this.logs.on('added', (entry) => this.causes.noteLog(entry));
-    this.dialogs.start();
-    rememberWindowSettings();
+    tryHook('dialogs', () => this.dialogs.start());
+    tryHook('window-settings', rememberWindowSettings);
 
     this.recorder.start();
     this.pages.on('added', (page) => capturePageLogs(page, this.logs, this.redactor));
-    this.pages.on('added', (page) => this.dialogs.watch(page));
+    this.pages.on('added', (page) => tryHook('page-dialogs', () => this.dialogs.watch(page)));
+    this.pages.on('added', ({ contents }) => tryHook('window-settings', () => rememberPageSettings(contents)));
     this.pages.start();
     this.recorder.on('fromPreload', (window, message) => this.pages.get(window)?.preload.receive(message));
-    registerPreload(warn);
+    registerPreload();
   }
 }

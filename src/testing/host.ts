@@ -74,7 +74,7 @@ class Host {
       this.harness.configure(settings);
       if (this.run) this.harness.configure(this.run.settings);
       this.token = settings.token ?? this.token;
-      this.harness.observe(this.warn);
+      this.harness.observe(this.warn, this.run !== undefined && !app.isReady());
       return { ...settings, port: this.run?.settings.port ?? settings.port };
     } catch (error) {
       this.warn(`${this.harness.isObserving ? 'Options ignored' : 'Not started'}: ${messageOf(error)}`);

@@ -1,6 +1,7 @@
 import { app } from 'electron';
 import { connect, type Socket } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
+import { markDegraded } from '../degradation.js';
 import { beforeAppLoads } from '../electronInternals.js';
 import { printLine, sharedHost, type Say } from '../host.js';
 import type { Metadata } from '../settings.js';
@@ -11,15 +12,19 @@ import { addHook, markStarted, removeHook, type RunMessage, type RunOrders } fro
 export function attach(orders: RunOrders): void {
   const say = reportTo(orders);
   let hasApp = false;
-  beforeAppLoads(app, () => {
+  const start = (): void => {
     hasApp = true;
     const { pid, socket, port, bridge } = orders;
     const settings = { port, bridge, metadata: metadataOf(orders, say) };
     if (sharedHost().adopt({ identity: { pid, socket }, settings, say })) keepHookOnRelaunch(orders);
-  });
+  };
+  beforeAppLoads(app, start);
   app.once('ready', () => {
-    if (!hasApp)
-      say('warn', "Not started: this is a packaged app, or Electron was given no app's folder or main file.");
+    if (hasApp) return;
+    if (!process.defaultApp)
+      return say('warn', "Not started: this is a packaged app, or Electron was given no app's folder or main file.");
+    start();
+    markDegraded('early-start', 'Electron loaded the app without calling app.setAppPath');
   });
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { CHANNEL_TYPES } from '../../ipc/channelDefinitions.js';
 import { registry } from '../../main/registry.js';
 import type { Deadline } from '../deadline.js';
 import { explainBusy } from '../debug/hangs.js';
@@ -8,6 +9,7 @@ import type { Reply } from '../operations/operation.js';
 import { readAppSource, SOURCE_TIMEOUT_MS } from '../state/readState.js';
 import type { Fault } from '../traffic/faults.js';
 import { showEntry } from '../traffic/readTrace.js';
+import { requireTraffic } from '../traffic/requireTraffic.js';
 import type { Json } from '../values/json.js';
 import type { Cause } from './cause.js';
 import type { DialogNote } from './dialogs.js';
@@ -36,8 +38,9 @@ export function asCause(
   work: (cause: Cause) => Promise<Reply>,
 ): Promise<Reply> {
   return harness.causes.during(async (cause) => {
-    const before =
-      (effects ?? settle !== undefined) ? await readState(harness, deadline.within(SOURCE_TIMEOUT_MS)) : undefined;
+    const wantsEffects = effects ?? settle !== undefined;
+    if (wantsEffects) requireTraffic(CHANNEL_TYPES, 'Leave out effects and settle, and read GET /dev/logs.');
+    const before = wantsEffects ? await readState(harness, deadline.within(SOURCE_TIMEOUT_MS)) : undefined;
     const seen = (cause.effects = before && new Effects());
     const reply = await work(cause).catch(
       async (error: unknown) => (await explainBusy(harness.pages, asFailure(error))).reply,

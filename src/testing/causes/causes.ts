@@ -32,11 +32,14 @@ export class Causes {
   private readonly lingering = new Map<string, Cause>();
   private lastAnswered?: Cause;
   private readonly markedWindows = new Map<number, Cause>();
+  /** The request that a page's next invoke is for, if that is on this channel. */
+  private readonly nextInvokes = new Map<number, { cause: Cause; channel: string }>();
   private readonly suspicious = new Set<Cause>();
   private sweeper?: NodeJS.Timeout;
 
   constructor(private readonly recorder: Recorder) {
     recorder.on('fromPreload', (window, message) => {
+      if (message.kind === 'invoking') this.expectInvoke(window, message.mark, message.channel);
       if (message.kind === 'mark' || message.kind === 'hello')
         this.setMark(window, 'mark' in message ? message.mark : '');
     });
@@ -60,8 +63,16 @@ export class Causes {
   }
 
   /** The request that this page is working for at the moment, if any. */
-  markedIn(window: number, ownMark?: string): Cause | undefined {
-    return ownMark ? this.withMark(ownMark) : this.markedWindows.get(window);
+  markedIn(window: number): Cause | undefined {
+    return this.markedWindows.get(window);
+  }
+
+  /** The request that the page has said this message is for, if any. */
+  takeMarkOf({ type, channel, window }: Pick<IpcCall, 'type' | 'channel' | 'window'>): Cause | undefined {
+    const next = this.nextInvokes.get(window);
+    if (type !== 'invoke' || next?.channel !== channel) return this.markedIn(window);
+    this.nextInvokes.delete(window);
+    return next.cause;
   }
 
   /** A request whose call of a channel is in this page's bridge, on its way in or out. */
@@ -133,9 +144,8 @@ export class Causes {
   }
 
   /** For the recorder, before a handler runs. */
-  attribute(call: IpcCall, ownMark: string | undefined): void {
-    const marked = this.markedIn(call.window, ownMark);
-    if (marked && ownMark) marked.hasHadTurn = true;
+  attribute(call: IpcCall): void {
+    const marked = this.takeMarkOf(call);
     if (marked) return this.adopt(marked, call);
     const suspected = this.suspicious.size > 0 ? this.suspectedIn(call.window) : undefined;
     if (!suspected) return;
@@ -152,7 +162,15 @@ export class Causes {
     for (const { effects } of this.suspicious) if (effects && effects.pageLogsFrom === window) effects.addLog(json);
   }
 
+  private expectInvoke(window: number, mark: string, channel: string): void {
+    const cause = this.withMark(mark);
+    if (!cause) return void this.nextInvokes.delete(window);
+    cause.hasHadTurn = true;
+    this.nextInvokes.set(window, { cause, channel });
+  }
+
   private setMark(window: number, mark: string): void {
+    this.nextInvokes.delete(window);
     const ended = this.markedIn(window);
     if (ended) ended.hasHadTurn = true;
     const cause = this.withMark(mark);
@@ -177,6 +195,7 @@ export class Causes {
   private sweep(): void {
     for (const cause of this.lingering.values()) if (!isLive(cause)) this.lingering.delete(cause.mark);
     for (const [window, cause] of this.markedWindows) if (!isLive(cause)) this.markedWindows.delete(window);
+    for (const [window, { cause }] of this.nextInvokes) if (!isLive(cause)) this.nextInvokes.delete(window);
     if (this.underWay.size > 0 || this.lingering.size > 0 || (this.lastAnswered && isLive(this.lastAnswered))) return;
     // Before Node 24, following the context slows every promise in the process.
     this.storage.disable();

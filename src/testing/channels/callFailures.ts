@@ -1,5 +1,6 @@
 import type { ChannelType } from '../../ipc/channelDefinitions.js';
 import { encodeName } from '../curl.js';
+import { refusalFor } from '../degradation.js';
 import { Failure, invalid, timedOut } from '../failure.js';
 import type { CallType } from '../traffic/ipcCall.js';
 import { callPath } from './exampleCall.js';
@@ -22,6 +23,8 @@ export function wrongVerb({ type, channel }: Call, actual: ChannelType): Failure
 
 /** `owners` are the pages that have a handler of their own. */
 export function noHandler({ type, channel }: Call, window: number, owners: number[]): Failure {
+  const unseen = type === 'invoke' && refusalFor('invokes', 'earlier-handlers');
+  if (unseen) return unseen;
   const register =
     type === 'invoke' ? 'ipcMain.handle, instrumentedHandleEnvelope or defineHandler' : 'ipcMain.on or instrumentedOn';
   return new Failure({

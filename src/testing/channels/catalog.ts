@@ -2,11 +2,13 @@ import { ipcMain, type IpcMain } from 'electron';
 import { CHANNEL_TYPES, type ChannelDefinitions, type ChannelType } from '../../ipc/channelDefinitions.js';
 import type { ChannelMetadata } from '../../ipc/channelMetadata.js';
 import { registry, type DescribedHandler } from '../../main/registry.js';
+import { requireFeatures } from '../degradation.js';
 import type { Discovery } from '../discovery/discovery.js';
-import { handledChannels, handlerOf, listenedChannels, listenerCount } from '../electronInternals.js';
+import { listenedChannels, listenerCount } from '../electronInternals.js';
 import { nearest, unknownName } from '../nearest.js';
 import type { Page } from '../pages/page.js';
 import type { Pages } from '../pages/pages.js';
+import { handledChannels, handlerOf } from '../traffic/invokeHandlers.js';
 import { clip } from '../values/json.js';
 
 export interface ChannelName {
@@ -96,6 +98,7 @@ export class Catalog {
       (channel) => this.has({ channel, type: likelyType }) || this.typesOf(channel).length > 0,
     );
     if (known !== undefined) return known;
+    requireFeatures('invokes', 'earlier-handlers');
     const names = nearest(
       typed,
       this.all().map(({ channel }) => channel),

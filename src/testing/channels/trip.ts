@@ -2,6 +2,7 @@ import { messageOf, ok } from '../../ipc/envelope.js';
 import { functionsUsing } from '../bridge/listFunctions.js';
 import type { Cause } from '../causes/cause.js';
 import { encodeName } from '../curl.js';
+import { refusalFor, requireFeatures } from '../degradation.js';
 import type { Failure } from '../failure.js';
 import type { Harness } from '../harness.js';
 import type { Page } from '../pages/page.js';
@@ -10,6 +11,7 @@ import type { Target } from '../pages/pages.js';
 import type { Outcome } from '../pages/runtimeProtocol.js';
 import type { Arrival } from '../traffic/arrivals.js';
 import type { CallType, IpcCall } from '../traffic/ipcCall.js';
+import { FEATURE_OF_TYPE } from '../traffic/requireTraffic.js';
 import { encode } from '../values/encode.js';
 import { isTaggedUndefined, type Json } from '../values/json.js';
 import { encodeInPlace } from '../values/plain.js';
@@ -53,6 +55,9 @@ export interface ChannelCall extends Target {
 const LATE_SEND_MS = 1500;
 /** A deadline that is noticed this late has passed while the main process was blocked. */
 const STALL_MS = 250;
+
+const resultIn = (outcome: Settled): Json | undefined =>
+  outcome.kind === 'value' && !isTaggedUndefined(outcome.value) ? outcome.value : undefined;
 
 /** One call, from a page that is ready to its result. */
 export class Trip {
@@ -106,6 +111,7 @@ export class Trip {
       for (const ipc of receivers) harness.recorder.watch(ipc);
       const isHandled = (): boolean => harness.catalog.hasHandler(call, receivers);
       const unhandled = (): Failure => noHandler(call, page.id, harness.catalog.windowsHandling(call));
+      requireFeatures(FEATURE_OF_TYPE[call.type]);
       if (!isHandled()) throw unhandled();
 
       const outcome = await this.dispatch();
@@ -117,6 +123,9 @@ export class Trip {
         call.cause.mayRecur = call.cause.hasPushed;
         return this.interpret(outcome);
       }
+      // This very call may have shown that the harness cannot see it arrive.
+      const unseen = refusalFor(FEATURE_OF_TYPE[call.type]);
+      if (unseen) throw unseen.with({ mayHaveRun: true, data: resultIn(outcome) });
       if (!isHandled()) throw unhandled();
       if (this.via === 'bridge') throw this.notPassedOn(outcome);
       return resultOf(outcome, undefined);
@@ -236,7 +245,7 @@ export class Trip {
     // Even with no arrival it may have run: the page can have begun just before the deadline.
     const busy = pageBusy(page.id, call.deadline.ms).with({ mayHaveRun: true });
     const causes = [
-      arrival.isLikely && `The handler of "${call.channel}" has finished, but its result is late.`,
+      arrival.isLikely && `The handler of "${call.channel}" has finished, but its result is late, or cannot be cloned.`,
       busy.message,
       call.deadline.extendedBy(STALL_MS).passed && 'Or the main process held it up, which was blocked at the deadline.',
     ];
@@ -251,9 +260,8 @@ export class Trip {
     );
     const hasRefusedOutright = outcome.kind === 'threw' && outcome.atOnce;
     if (other && !hasRefusedOutright) {
-      const result = outcome.kind === 'value' && !isTaggedUndefined(outcome.value) ? outcome.value : undefined;
       return bridgeSentOther(call, this.harness.pages.bridge, other, other !== call.cause.unhandled).with({
-        data: result,
+        data: resultIn(outcome),
       });
     }
     // Unless it refuses outright, a bridge may have queued the call.
@@ -263,7 +271,7 @@ export class Trip {
       : '';
     return refused(`returned without sending it. It has dropped the call, or may yet send it.${doubt}`).with({
       mayHaveRun: true,
-      data: isTaggedUndefined(outcome.value) ? undefined : outcome.value,
+      data: resultIn(outcome),
     });
   }
 

@@ -1,6 +1,7 @@
 import type { IpcMain } from 'electron';
 import type { ChannelName } from '../channels/catalog.js';
 import { now } from '../clock.js';
+import { tryHook } from '../degradation.js';
 import type { CallType, IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
 import type { Recorder } from '../traffic/recorder.js';
 import { callSiteOf, type CallSite } from './callSite.js';
@@ -35,7 +36,8 @@ export class Discovery {
   private readonly registrations = new WeakMap<IpcMain, Registrations>();
 
   constructor(recorder: Recorder) {
-    recorder.on('watching', (ipc) => this.registrations.set(ipc, new Registrations(ipc)));
+    recorder.on('watching', (ipc) => tryHook('sends', () => this.registrations.set(ipc, new Registrations(ipc))));
+    recorder.on('handlerAdded', (ipc, channel, callee) => this.registrations.get(ipc)?.noteHandler(channel, callee));
     recorder.on('started', (call) => this.noteCall(call));
 
     recorder.on('pushed', ({ channel, args, callee }) => {

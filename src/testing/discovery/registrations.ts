@@ -1,6 +1,6 @@
 import type { IpcMain } from 'electron';
 import { registry } from '../../main/registry.js';
-import { handlerOf, onHandlerAdded } from '../electronInternals.js';
+import { handlerOf } from '../traffic/invokeHandlers.js';
 import type { CallType } from '../traffic/ipcCall.js';
 import { callSiteOf, type CallSite } from './callSite.js';
 
@@ -17,10 +17,6 @@ export class Registrations {
   private sweepAt = FIRST_SWEEP_AT;
 
   constructor(private readonly ipc: IpcMain) {
-    onHandlerAdded(ipc, (channel, callee) => {
-      this.sweep();
-      this.sites.invoke.set(channel, callSiteOf(registry.wrapper ?? callee));
-    });
     // `once` and `prependOnceListener` go through these.
     for (const method of ['on', 'addListener', 'prependListener'] as const) {
       const add = ipc[method] as (this: unknown, channel: string, listener: Listener) => IpcMain;
@@ -40,6 +36,11 @@ export class Registrations {
     const sites = this.sites.send.get(channel);
     const listeners = sites ? (this.ipc.rawListeners(channel) as Listener[]) : [];
     return listeners.map((listener) => sites?.get(listener)).find(Boolean);
+  }
+
+  noteHandler(channel: string, callee: Listener): void {
+    this.sweep();
+    this.sites.invoke.set(channel, callSiteOf(registry.wrapper ?? callee));
   }
 
   private noteListener(channel: string, listener: Listener, callee: Listener): void {

@@ -2,6 +2,7 @@ import { app } from 'electron';
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Deadline } from '../deadline.js';
+import { degradations } from '../degradation.js';
 import { asFailure, Failure, invalid, timedOut } from '../failure.js';
 import type { Harness } from '../harness.js';
 import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../limits.js';
@@ -146,7 +147,7 @@ export class Responder {
     if (reply.stream) return this.answerWithStream(exchange, reply.stream);
     const { status, body } = reply.file
       ? { status: 200, ...reply.file }
-      : render(reply, options, running?.listsEnvelopes);
+      : render(running ? withDegraded(reply) : reply, options, running?.listsEnvelopes);
     this.unanswered.delete(exchange);
     deadline.abandon();
     response.writeHead(status, Object.assign(this.headersFor(body, reply.file?.type), reply.file?.headers)).end(body);
@@ -187,6 +188,12 @@ export class Responder {
     this.named = { name, headers };
     return headers;
   }
+}
+
+/** A reply that did not need a lost feature may still be the poorer for it. */
+function withDegraded(reply: Reply): Reply {
+  const degraded = degradations()?.map(({ feature }) => feature);
+  return degraded ? { ...reply, meta: { ...reply.meta, degraded } } : reply;
 }
 
 const MORE_TIME = 'Allow more time with ?timeout=MS.';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ok } from '../../ipc/envelope.js';
 import { invalid } from '../failure.js';
-import { BUTTON_BITS, type Click } from '../ui/input/devices.js';
 import { act } from '../ui/input/hands.js';
 import { parseChord } from '../ui/input/keys.js';
+import { BUTTON_BITS, type Click } from '../ui/input/mouse.js';
 import { click, EDGES, hover, scroll } from '../ui/input/pointer.js';
 import { select } from '../ui/input/select.js';
 import { fill, press, type } from '../ui/input/typing.js';

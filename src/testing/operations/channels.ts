@@ -4,6 +4,7 @@ import { ok } from '../../ipc/envelope.js';
 import { asCause } from '../causes/asCause.js';
 import { findDrift } from '../channels/doctor.js';
 import { channelEntries, inputSchemaOf, listChannels } from '../channels/listing.js';
+import { requireFeatures } from '../degradation.js';
 import { callThroughPage } from '../ipcProxy.js';
 import type { CallType } from '../traffic/ipcCall.js';
 import { batchOperation } from './batch.js';
@@ -108,11 +109,10 @@ const readStats = defineOperation({
   input: z.object({}),
   output: outputs.stats,
   answers: 'fields',
-  handle: (_input, { harness: { stats } }) => ({
-    ok: true,
-    handlers: Object.fromEntries(stats.all()),
-    dropped: stats.dropped || undefined,
-  }),
+  handle(_input, { harness: { stats } }) {
+    requireFeatures('invokes', 'sends');
+    return { ok: true, handlers: Object.fromEntries(stats.all()), dropped: stats.dropped || undefined };
+  },
 });
 
 const resetStats = defineOperation({
@@ -140,8 +140,10 @@ const doctor = defineOperation({
     '`data: { findings: [{ kind, channel, detail, recovery }] }`. [Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
   input: z.object({}),
   output: outputs.doctor,
-  handle: (_input, { harness }) =>
-    ok({ findings: findDrift(harness), dropped: harness.discovery.unhandled.dropped || undefined }),
+  handle(_input, { harness }) {
+    requireFeatures('invokes', 'sends', 'earlier-handlers', 'unhandled-invokes');
+    return ok({ findings: findDrift(harness), dropped: harness.discovery.unhandled.dropped || undefined });
+  },
 });
 
 export const channelOperations = [list, show, invoke, send, batchOperation, readStats, resetStats, doctor];

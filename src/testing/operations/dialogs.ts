@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ok } from '../../ipc/envelope.js';
 import { DIALOG_METHODS, EXAMPLE_ANSWERS, type DialogMethod } from '../causes/dialogMethods.js';
 import { QUEUE_MS } from '../causes/dialogs.js';
+import { requireFeatures, type Feature } from '../degradation.js';
 import { Failure, invalid } from '../failure.js';
 import { decodeValue } from '../http/jsonBody.js';
 import { encode } from '../values/encode.js';
@@ -10,6 +11,12 @@ import { defineOperation } from './operation.js';
 import { outputs } from './outputs.js';
 
 const MAX_QUEUED = 100;
+
+const FEATURE_OF_METHOD: Partial<Record<DialogMethod, Feature>> = {
+  alert: 'page-dialogs',
+  confirm: 'page-dialogs',
+  popup: 'popups',
+};
 
 const button = z.int().min(0);
 
@@ -62,6 +69,7 @@ const queue = defineOperation({
   example: { body: { method: 'showOpenDialog', answer: EXAMPLE_ANSWERS.showOpenDialog } },
   handle({ method, answer }, context) {
     const { dialogs } = context.harness;
+    requireFeatures(FEATURE_OF_METHOD[method] ?? 'dialogs');
     const parsed = ANSWERS[method].safeParse(decodeValue(answer));
     if (!parsed.success || (answer === undefined && method in EXAMPLE_ANSWERS)) {
       throw invalid(

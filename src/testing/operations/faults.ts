@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { fail, ok, toEnvelope, type Fail } from '../../ipc/envelope.js';
+import { requireFeatures } from '../degradation.js';
 import { invalid } from '../failure.js';
 import { decodeValue } from '../http/jsonBody.js';
 import { MAX_TIMEOUT_MS } from '../limits.js';
+import { requireTraffic } from '../traffic/requireTraffic.js';
 import { isJsonObject, type Json } from '../values/json.js';
 import { anyJson, flag, integer, text } from './inputs.js';
 import { defineOperation } from './operation.js';
@@ -51,6 +53,9 @@ const add = defineOperation({
         'Choose an invoke or a send channel.',
       );
     }
+    requireTraffic(catalog.typesOf(channel).filter((type) => type !== 'receive'));
+    if (!catalog.hasHandler({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'invoke' }))
+      requireFeatures('earlier-handlers');
     if (failure && reply) throw invalid('bad-option', 'A call cannot both fail and have a reply.', USAGE);
     if (!failure && !reply && !delayMs) throw invalid('bad-option', 'This fault would do nothing.', USAGE);
     return ok(faults.add({ channel, delayMs, fail: failure, reply, times }).toJSON());

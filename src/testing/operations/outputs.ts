@@ -107,6 +107,7 @@ export const outputs = {
     window: someCount,
     ms: someCount,
     hint: someText,
+    degraded: text.array().optional(),
     error: z.looseObject({ name: text, message: text, stack: someText }).optional(),
   }),
   effects: z.looseObject({
@@ -125,6 +126,7 @@ export const outputs = {
     electron: text,
     ready: flag,
     notReady: z.object({ reason: text, detail: text, recovery: text }).optional(),
+    degraded: z.object({ feature: text, detail: text }).array().optional(),
     faults: fault.array().optional(),
   }),
   channels: z.object({

@@ -2,6 +2,7 @@ import { app } from 'electron';
 import { z } from 'zod';
 import { ok } from '../../ipc/envelope.js';
 import type { Deadline } from '../deadline.js';
+import { degradations } from '../degradation.js';
 import { asFailure, type Failure } from '../failure.js';
 import { MAX_TIMEOUT_MS } from '../limits.js';
 import { openApiDocument } from '../openapi/openApiDocument.js';
@@ -47,7 +48,7 @@ const health = defineOperation({
   path: '/health',
   summary: 'Say which app this is, and whether a window can take calls.',
   details:
-    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`, and `faults` while there are any. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
+    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`, and `faults` while there are any. `degraded: [{ feature, detail }]` lists the [hooks into Electron](compatibility.md#when-a-hook-does-not-take) that did not take. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
   input: z.object({
     wait: integer(0, MAX_TIMEOUT_MS)
       .optional()
@@ -74,6 +75,7 @@ const health = defineOperation({
       startedAt: harness.startedAt.toISOString(),
       electron: process.versions.electron,
       ready: !obstacle,
+      degraded: degradations(),
       faults: faults.length > 0 ? faults.map((fault) => fault.toJSON()) : undefined,
     };
     if (!obstacle) return ok(data);

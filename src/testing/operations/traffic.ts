@@ -3,11 +3,14 @@ import { CHANNEL_TYPES } from '../../ipc/channelDefinitions.js';
 import { ok } from '../../ipc/envelope.js';
 import { EventStream } from '../events/eventStream.js';
 import { showEntry, traceTest } from '../traffic/readTrace.js';
+import { requireTraffic } from '../traffic/requireTraffic.js';
 import { choice, flag, text } from './inputs.js';
 import { logFilter } from './logs.js';
 import { defineOperation } from './operation.js';
 import { outputs } from './outputs.js';
 import { newest, paging, requireCursor } from './paging.js';
+
+const KEEP_TO_TYPE = 'Keep to another kind of message with ?type=invoke, send or receive.';
 
 const traceFilter = {
   channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),
@@ -26,6 +29,7 @@ const trace = defineOperation({
   output: outputs.trace,
   example: { path: '/ipc/trace?limit=20' },
   handle({ since = 0, limit, ...filter }, { harness: { trace: recorded, redactor }, window, maxBytes }) {
+    requireTraffic(filter.type && [filter.type], KEEP_TO_TYPE);
     const { cursor, oldestSeq } = recorded;
     requireCursor(since, cursor);
     const matches = recorded
@@ -52,10 +56,13 @@ const events = defineOperation({
   output: outputs.any,
   answers: 'events',
   example: { path: '/dev/events?timeout=2000' },
-  handle: (filter, { harness, window }) => ({
-    ok: true,
-    stream: (output, lastEventId) => void new EventStream(harness, { ...filter, window }, output, lastEventId),
-  }),
+  handle(filter, { harness, window }) {
+    if (filter.only !== 'logs') requireTraffic(filter.type && [filter.type], KEEP_TO_TYPE);
+    return {
+      ok: true,
+      stream: (output, lastEventId) => void new EventStream(harness, { ...filter, window }, output, lastEventId),
+    };
+  },
 });
 
 export const trafficOperations = [trace, events];

@@ -5,6 +5,7 @@ import type { Deadline } from '../deadline.js';
 import { isWired } from '../electronInternals.js';
 import type { Failure } from '../failure.js';
 import { makeRoomForListeners } from '../listeners.js';
+import { isOwnPreload } from '../preload/preloadFile.js';
 import { PreloadLink } from '../preload/preloadLink.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { CallLine } from './callLine.js';
@@ -38,8 +39,6 @@ export class Page {
   readonly preload: PreloadLink;
   /** Of the document that it has now. */
   calls: CallLine;
-  /** Whether the app has given it a way to IPC. */
-  readonly isWired: boolean;
   /** Counts the documents that have ended. */
   document = 0;
   /** When the document began, in epoch milliseconds, or for one that is older than the harness, the app. */
@@ -49,6 +48,7 @@ export class Page {
   isBehindDialog = false;
   /** The URL that it is on its way to, or ''. */
   destination = '';
+  private wiring: boolean | undefined;
   private preloadError?: string;
   private loadError?: string;
   private crash?: string;
@@ -69,7 +69,7 @@ export class Page {
     this.devtools = new DevtoolsSession(contents);
     this.preload = new PreloadLink(contents);
     this.calls = this.newCallLine();
-    this.isWired = isWired(contents);
+    this.wiring = isWired(contents);
     this.followLifecycle();
     // A new page is announced before it has its window.
     setImmediate(() => contents.isDestroyed() || this.settleIn());
@@ -81,6 +81,11 @@ export class Page {
     if (this.crash) return 'crashed';
     if (this.parsed) return this.overdue ? 'busy' : 'ready';
     return this.contents.getURL() || this.contents.isLoading() ? 'loading' : 'empty';
+  }
+
+  /** Whether the app has given it a way to IPC. Where Electron does not say, it may have one until it has loaded. */
+  get isWired(): boolean {
+    return this.wiring ?? (this.preload.hasSeenWiring || this.hasBridge === undefined);
   }
 
   /** No event marks an aborted navigation on a page that is still loading, so Chromium is asked as well. */
@@ -235,7 +240,11 @@ export class Page {
       setTimeout(() => this.parsed || contents.isDestroyed() || probeAfresh(), LOAD_PATIENCE_MS),
     );
     contents.on('did-finish-load', probeAfresh);
-    contents.on('preload-error', (_event, path, error) => (this.preloadError = `${messageOf(error)} (${path})`));
+    contents.on('preload-error', (_event, path, error) => {
+      if (isOwnPreload(path)) return;
+      this.preloadError = `${messageOf(error)} (${path})`;
+      this.wiring ??= true;
+    });
     contents.on('render-process-gone', (_event, { reason, exitCode }) => {
       const how = `${reason}, exit code ${exitCode}`;
       this.endDocument(rendererGone(this.id, how));

@@ -1,3 +1,4 @@
+import { refusalFor } from '../degradation.js';
 import { Failure } from '../failure.js';
 
 const reloadUrl = (id: number): string => `POST /control/reload?window=${id}`;
@@ -52,6 +53,7 @@ export const noBridge = (id: number, missing: string): Failure =>
   });
 
 export const needsReload = (id: number): Failure =>
+  refusalFor('preload') ??
   new Failure({
     code: 'NOT_INITIALIZED',
     reason: 'needs-reload',

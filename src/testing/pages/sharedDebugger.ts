@@ -1,4 +1,5 @@
 import type { Debugger } from 'electron';
+import { requireFeatures, tryHook } from '../degradation.js';
 
 export interface DebuggerGuest {
   /** Returns true for a protocol event that is the guest's own. The app does not see those. */
@@ -28,28 +29,33 @@ export function shareDebugger(target: Debugger, guest: DebuggerGuest): SharedDeb
   const emit = target.emit.bind(target) as (name: string | symbol, ...args: unknown[]) => boolean;
   let appIsAttached = isConnected();
 
-  target.isAttached = () => appIsAttached;
-  target.attach = (...version) => {
-    // A second attach is left to throw Electron's own error.
-    if (appIsAttached || !isConnected()) attach(...version);
-    appIsAttached = true;
-  };
-  target.detach = () => {
-    if (appIsAttached) detach();
-  };
-  target.sendCommand = (...command) =>
-    appIsAttached ? sendCommand(...command) : Promise.reject(new Error('No target available'));
-  target.emit = (name: string | symbol, ...args: unknown[]) => {
-    if (name === 'message' && guest.takes(...(args.slice(1) as Parameters<DebuggerGuest['takes']>))) return false;
-    if (name !== 'detach') return emit(name, ...args);
-    const appWasAttached = appIsAttached;
-    appIsAttached = false;
-    guest.disconnected();
-    return appWasAttached && emit(name, ...args);
-  };
+  tryHook('debugger', () => {
+    target.isAttached = () => appIsAttached;
+    target.attach = (...version) => {
+      // A second attach is left to throw Electron's own error.
+      if (appIsAttached || !isConnected()) attach(...version);
+      appIsAttached = true;
+    };
+    target.detach = () => {
+      if (appIsAttached) detach();
+    };
+    target.sendCommand = (...command) =>
+      appIsAttached ? sendCommand(...command) : Promise.reject(new Error('No target available'));
+    target.emit = (name: string | symbol, ...args: unknown[]) => {
+      if (name === 'message' && guest.takes(...(args.slice(1) as Parameters<DebuggerGuest['takes']>))) return false;
+      if (name !== 'detach') return emit(name, ...args);
+      const appWasAttached = appIsAttached;
+      appIsAttached = false;
+      guest.disconnected();
+      return appWasAttached && emit(name, ...args);
+    };
+    // Newer versions skip `emit` for an event that has no listener.
+    for (const name of ['message', 'detach']) (target as NodeJS.EventEmitter).on(name, () => {});
+  });
 
   return {
     connect() {
+      requireFeatures('debugger');
       if (!isConnected()) attach();
     },
     disconnect() {

@@ -7,17 +7,26 @@ type Methods = Record<string, (...args: unknown[]) => unknown>;
 // Preloads copy `ipcRenderer`, or its prototype, to the page. What they find there must stay as it was, or the page
 // would gain a method. So each one is replaced at its own level, and the emitter's in a copy that no other emitter has.
 const ownMethods = Object.getPrototypeOf(ipcRenderer) as Methods;
-const emitter = Object.getPrototypeOf(ownMethods) as object;
-const emitterMethods = Object.create(emitter, Object.getOwnPropertyDescriptors(emitter)) as Methods;
-Object.setPrototypeOf(ownMethods, emitterMethods);
+let emitterCopy: Methods | undefined;
+
+function emitterMethods(): Methods {
+  if (emitterCopy) return emitterCopy;
+  const emitter = Object.getPrototypeOf(ownMethods) as object;
+  const copy = Object.create(emitter, Object.getOwnPropertyDescriptors(emitter)) as Methods;
+  Object.setPrototypeOf(ownMethods, copy);
+  return (emitterCopy = copy);
+}
 
 /** `proceed` calls the method itself. */
 export function wrapIpcRenderer(methods: string[], around: (args: unknown[], proceed: () => unknown) => unknown): void {
   for (const method of methods) {
-    const holder = Object.hasOwn(ownMethods, method) ? ownMethods : emitterMethods;
+    const holder = Object.hasOwn(ownMethods, method) ? ownMethods : emitterMethods();
     const original = holder[method] as Methods[string];
     holder[method] = function (...args) {
       return around(args, () => apply(original, this, args));
     };
+    // An `emit` that is out of reach is never called, and the listeners serve.
+    if (method !== 'emit' && Reflect.get(ipcRenderer, method) !== holder[method])
+      throw new Error(`ipcRenderer.${method} cannot be replaced`);
   }
 }

@@ -1,13 +1,6 @@
 // Tells the main process when the page is working for one of the harness's requests.
 import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
-import {
-  CALL_MARK_EVENT,
-  INPUT_MARK_EVENT,
-  MARK_EVENT,
-  OWN_CHANNEL,
-  SENT_EVENT,
-  TURN_HOPS,
-} from './preloadProtocol.js';
+import { CALL_MARK_EVENT, INPUT_MARK_EVENT, MARK_EVENT, SENT_EVENT, TURN_HOPS } from './preloadProtocol.js';
 import { tell } from './tell.preload.js';
 
 const later = setTimeout;
@@ -15,7 +8,8 @@ const beforeTimers = scheduler.postTask.bind(scheduler);
 
 /**
  * A stretch of work for one request, with a message at its start and its end. Those would cost a plain call more than
- * the call itself. So its turn is quiet: the mark goes at the end of the first `invoke`'s arguments, and main takes it off.
+ * the call itself. So its turn is quiet: one message names the `invoke` that follows. The mark never travels in the
+ * app's own message, where a handler would get it if the main process failed to take it off.
  */
 interface Turn {
   mark: string;
@@ -23,7 +17,11 @@ interface Turn {
 }
 
 let current: Turn | undefined;
+/** A quiet turn rests on this. */
+let seesCalls = false;
 let lastSentFor: string | undefined;
+/** An invoke whose arguments cannot be cloned is never sent, and the next one must not inherit its mark. */
+let mayHaveLooseMark = false;
 
 function begin(turn: Turn): Turn {
   if (!turn.isQuiet) tell({ kind: 'mark', mark: turn.mark });
@@ -61,7 +59,7 @@ export function followMarks(): void {
   const markOf = (event: Event): string => String((event as CustomEvent).detail);
   const beginWork = (event: Event): void => beginTurn(markOf(event));
   const beginCall = (event: Event): void => {
-    if (current) return;
+    if (current || !seesCalls) return;
     event.preventDefault();
     beginTurn(markOf(event), true);
   };
@@ -81,22 +79,28 @@ export function followMarks(): void {
   listen();
   // `document.open()` removes every listener.
   new MutationObserver(listen).observe(document, { childList: true });
+}
 
+export function markCalls(): void {
   wrapIpcRenderer(['invoke'], (args, proceed) => {
-    // With no channel, a mark among the arguments would be taken for one.
-    if (args.length === 0) speakUp();
-    if (!current) return proceed();
-    if (!current.isQuiet) return resumeWith(current.mark, proceed());
-    args[args.length] = OWN_CHANNEL + current.mark;
-    current = undefined;
-    return proceed();
+    const channel = args[0];
+    if (current?.isQuiet && typeof channel === 'string') {
+      tell({ kind: 'invoking', mark: current.mark, channel });
+      current = undefined;
+      mayHaveLooseMark = true;
+      return proceed();
+    }
+    speakUp();
+    if (mayHaveLooseMark) tell({ kind: 'invoking', mark: '', channel: '' });
+    mayHaveLooseMark = false;
+    return current ? resumeWith(current.mark, proceed()) : proceed();
   });
-  // A listener to all of a page's messages would see a mark in these.
   wrapIpcRenderer(['send', 'sendSync', 'postMessage'], (_args, proceed) => {
     speakUp();
     lastSentFor = current?.mark;
     return proceed();
   });
+  seesCalls = true;
 }
 
 /** What the page does with the result is part of the same work. */

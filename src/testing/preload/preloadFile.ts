@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, promises, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isAlive } from '../apps/appRecords.js';
 
 /** `session.preload.ts`, bundled. The build fills it in, since an app's bundler would lose a file of ours. */
@@ -9,6 +9,8 @@ declare const SESSION_PRELOAD_SOURCE: string;
 const FOLDER = /^electron-dev-harness-(\d+)-\w{6}$/;
 const TIDY_AFTER_MS = 3000;
 const REMOVAL = { recursive: true, force: true };
+
+export const isOwnPreload = (path: string): boolean => FOLDER.test(basename(dirname(path)));
 
 /** The harness's preload on disk, in a temporary folder of this process's own. */
 export class PreloadFile {

@@ -1,7 +1,16 @@
 import type { WebContents } from 'electron';
 import { randomUUID } from 'node:crypto';
-import { orderTo, type DirectCall, type DirectOutcome, type PreloadMessage } from './preloadProtocol.js';
+import { markDegraded } from '../degradation.js';
+import { clip } from '../values/json.js';
+import {
+  CALL_ORDER,
+  SEALED_ORDER,
+  type DirectCall,
+  type DirectOutcome,
+  type PreloadMessage,
+} from './preloadProtocol.js';
 
+const MAX_CAUSE_LENGTH = 200;
 const MAX_FUNCTIONS = 5000;
 const MAX_CHANNELS_A_FUNCTION = 10;
 
@@ -13,6 +22,9 @@ export class PreloadLink {
   assigned: string[] = [];
   /** The channels that each exposed function of this document was seen to use. */
   readonly uses = new Map<string, Set<string>>();
+  /** Whether the app's own code has used IPC or exposed anything, in any document. */
+  hasSeenWiring = false;
+  private isIsolated = false;
   private readonly waiting = new Map<string, (outcome: DirectOutcome) => void>();
 
   constructor(private readonly contents: WebContents) {}
@@ -22,8 +34,13 @@ export class PreloadLink {
     switch (message.kind) {
       case 'hello':
         this.isPresent = true;
+        this.isIsolated = message.isIsolated === true;
         this.assigned = [];
         return this.uses.clear();
+      case 'wired':
+        return void (this.hasSeenWiring = true);
+      case 'degraded':
+        return isText(message.cause) ? markDegraded('page-work', clip(message.cause, MAX_CAUSE_LENGTH)) : undefined;
       case 'assigned':
         return void (this.assigned = Array.isArray(message.names) ? message.names.filter(isText) : []);
       case 'uses':
@@ -49,7 +66,10 @@ export class PreloadLink {
     const { promise, resolve } = Promise.withResolvers<DirectOutcome>();
     this.waiting.set(id, resolve);
     try {
-      this.contents.mainFrame.send(orderTo({ ...call, id }), args);
+      const { mainFrame } = this.contents;
+      const order: DirectCall = { ...call, id };
+      if (!this.isIsolated) mainFrame.send(SEALED_ORDER + JSON.stringify(order));
+      mainFrame.send(CALL_ORDER, order, args);
       return await wait(promise);
     } finally {
       this.waiting.delete(id);

@@ -34,16 +34,29 @@ export interface MarkedPush {
   next: string;
 }
 
-/** An order travels in the channel's name. Without isolation, a page can rewrite a message's arguments, but not that. */
-export const orderTo = (order: DirectCall | MarkedPush): string => OWN_CHANNEL + JSON.stringify(order);
+/** The channels on which the preload takes its orders: a `DirectCall` with its arguments, and a `MarkedPush`. */
+export const CALL_ORDER = `${OWN_CHANNEL}call`;
+export const PUSH_ORDER = `${OWN_CHANNEL}push`;
+
+/**
+ * A page without isolation can rewrite a message's arguments, but not its channel. So there a `DirectCall` is first sent
+ * as a channel's name: this, and its JSON.
+ */
+export const SEALED_ORDER = `${OWN_CHANNEL}sealed:`;
 
 export type DirectOutcome = { kind: 'value' | 'threw'; value: unknown } | { kind: 'expired' };
 
 export type PreloadMessage =
-  | { kind: 'hello' }
+  | { kind: 'hello'; isIsolated: boolean }
+  /** The app's own code in this document has a way to IPC. */
+  | { kind: 'wired' }
+  /** A hook of the preload's did not take. */
+  | { kind: 'degraded'; cause: string }
   /** The globals that preloads have set, in a page without isolation. */
   | { kind: 'assigned'; names: string[] }
   | { kind: 'uses'; path: string; channel: string }
   /** Until the next one, the page works for this request, or with '' for none. */
   | { kind: 'mark'; mark: string }
+  /** The invoke that follows at once is for this request. */
+  | { kind: 'invoking'; mark: string; channel: string }
   | { kind: 'reply'; id: string; outcome: DirectOutcome };

@@ -1,7 +1,7 @@
 import { fail, toEnvelope, type Fail } from '../../ipc/envelope.js';
 import { registry } from '../../main/registry.js';
-import type { InvokeHandler } from '../electronInternals.js';
 import { encode } from '../values/encode.js';
+import type { InvokeHandler } from './invokeHandlers.js';
 import type { IpcCall } from './ipcCall.js';
 import type { Recorder } from './recorder.js';
 

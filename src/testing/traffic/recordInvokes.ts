@@ -1,15 +1,17 @@
 import type { IpcMain, IpcMainInvokeEvent } from 'electron';
-import { isFromPage, onUnclonableResult, wrapInvokeHandlers, type InvokeHandler } from '../electronInternals.js';
-import type { IpcCall } from './ipcCall.js';
+import { isFromPage } from '../electronInternals.js';
+import { tapHandlers, type InvokeHandler } from './invokeHandlers.js';
 import type { Recorder } from './recorder.js';
+import { watchReply } from './unclonableResults.js';
 
 export function recordInvokes(recorder: Recorder, ipc: IpcMain): void {
-  wrapInvokeHandlers(
-    ipc,
-    (channel, handler) =>
+  tapHandlers(ipc, {
+    wrap:
+      (channel, handler) =>
       (event, ...args) =>
         record(recorder, channel, handler, event, args),
-  );
+    added: (channel, callee) => recorder.emit('handlerAdded', ipc, channel, callee),
+  });
 }
 
 function record(
@@ -19,9 +21,13 @@ function record(
   event: IpcMainInvokeEvent,
   args: unknown[],
 ): unknown {
-  if (!isFromPage(event)) return own(event, ...args);
+  // An app can get hold of a wrapped handler, and call it from another.
+  if (!isFromPage(event) || recorder.callOf(event)) return own(event, ...args);
   const call = recorder.begin('invoke', channel, event, args);
-  watchReply(recorder, call, event);
+  const onUnclonable = (error: unknown): void => {
+    recorder.fail(call, 'threw', error);
+    recorder.emit('unclonable', call);
+  };
 
   const handler = call.cause?.isWithdrawn ? refuse : call.fault ? call.fault.around(own) : own;
   let result: Promise<unknown>;
@@ -36,10 +42,12 @@ function record(
       call.result = value;
       if (isDeclined(value)) recorder.fail(call, 'declined', value);
       recorder.end(call);
+      watchReply(typeof value === 'symbol' || Object(value) === value ? { channel, onUnclonable } : undefined);
     },
     (error: unknown) => {
       recorder.fail(call, 'threw', error);
       recorder.end(call);
+      watchReply(undefined);
     },
   );
   return result;
@@ -47,14 +55,6 @@ function record(
 
 function refuse(): never {
   throw new Error('The harness has reported this call as not run.');
-}
-
-/** Apart from `record`, whose closures hold the payload: Electron keeps this one until a full collection. */
-function watchReply(recorder: Recorder, call: IpcCall, event: IpcMainInvokeEvent): void {
-  onUnclonableResult(event, (error) => {
-    recorder.fail(call, 'threw', error);
-    recorder.emit('unclonable', call);
-  });
 }
 
 function isDeclined(value: unknown): boolean {

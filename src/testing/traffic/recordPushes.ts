@@ -1,11 +1,15 @@
-import { webContents, type WebFrameMain } from 'electron';
-import { framePrototype } from '../electronInternals.js';
-import { OWN_CHANNEL, orderTo } from '../preload/preloadProtocol.js';
+import { webContents, type WebContents, type WebFrameMain } from 'electron';
+import { OWN_CHANNEL, PUSH_ORDER, type MarkedPush } from '../preload/preloadProtocol.js';
 import type { Recorder } from './recorder.js';
 
-export function recordPushes(recorder: Recorder): void {
-  const frames = framePrototype();
+const TRIAL = `${OWN_CHANNEL}trial`;
+
+/** `webContents.send`, `event.reply` and a frame's own methods all end in the prototype of any page's frame. */
+export function recordPushes(recorder: Recorder, anyPage: WebContents): void {
+  const { mainFrame } = anyPage;
+  const frames = Object.getPrototypeOf(mainFrame) as WebFrameMain;
   const { send } = frames;
+  let trialsSeen = 0;
   const windows = new WeakMap<WebFrameMain, number | undefined>();
   const windowOf = (frame: WebFrameMain): number | undefined => {
     if (!windows.has(frame)) windows.set(frame, frame.isDestroyed() ? undefined : webContents.fromFrame(frame)?.id);
@@ -15,17 +19,22 @@ export function recordPushes(recorder: Recorder): void {
   for (const method of ['send', 'postMessage'] as const) {
     const push = frames[method] as (this: unknown, ...message: unknown[]) => void;
     frames[method] = function callee(this: WebFrameMain, channel: string, ...args: unknown[]) {
+      if (channel === TRIAL) return void trialsSeen++;
       if (typeof channel !== 'string' || channel.startsWith(OWN_CHANNEL)) return push.call(this, channel, ...args);
       const cause = recorder.causes?.current('certain');
       const window = windowOf(this);
       // What the page does on hearing of it, such as to open a dialog, comes of the same request.
       if (cause && window !== undefined && !this.isDestroyed()) {
         recorder.causes?.expectBack(cause);
-        send.call(this, orderTo({ mark: cause.mark, next: channel }));
+        send.call(this, PUSH_ORDER, { mark: cause.mark, next: channel } satisfies MarkedPush);
       }
       push.call(this, channel, ...args);
       // The second argument of `postMessage` is its ports.
       recorder.emit('pushed', { channel, window, args: method === 'send' ? args : args.slice(0, 1), callee, cause });
     };
   }
+
+  anyPage.send(TRIAL);
+  anyPage.sendToFrame([mainFrame.processId, mainFrame.routingId], TRIAL);
+  if (trialsSeen < 2) throw new Error("webContents.send does not call its frame's send");
 }

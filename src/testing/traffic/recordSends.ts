@@ -1,7 +1,7 @@
 import { ipcMain, type IpcMain, type IpcMainEvent } from 'electron';
 import { logHandlerError } from '../../main/handlers.js';
 import { isFromPage, listenerCount, uncaughtErrorOpensDialog } from '../electronInternals.js';
-import { OWN_CHANNEL, type PreloadMessage } from '../preload/preloadProtocol.js';
+import { OWN_CHANNEL } from '../preload/preloadProtocol.js';
 import type { Fault } from './faults.js';
 import type { IpcCall } from './ipcCall.js';
 import type { Recorder } from './recorder.js';
@@ -53,20 +53,13 @@ export function recordSends(recorder: Recorder, ipc: IpcMain): void {
   ipc.emit = (channel: string | symbol, ...emitted: unknown[]) => {
     const [event, ...args] = emitted;
     if (typeof channel !== 'string' || !isFromPage(event)) return emit(channel, ...emitted);
-    if (channel === OWN_CHANNEL) {
-      return isLast && recorder.emit('fromPreload', event.sender.id, Object(args[0]) as PreloadMessage);
-    }
+    if (channel === OWN_CHANNEL) return ipc === event.sender.ipc && recorder.hearPreload(event, args[0]);
     const call =
       recorder.callOf(event) ??
       (listenerCount(ipc, channel) > 0 ? recorder.begin('send', channel, event, args) : undefined);
-    if (!call && isLast && !isHeardByFrame(event, channel)) recorder.miss('send', channel, event, args);
+    if (!call && isLast) recorder.miss('send', channel, event, args);
     // The app may pass an event on to another channel's listeners itself.
     if (call?.type !== 'send' || call.channel !== channel) return emit(channel, ...emitted);
     return call.fault ? deliverFaulty(call, call.fault, event, emitted) : deliver(call, event, emitted);
   };
-}
-
-/** The recorder does not watch every frame's own emitter. */
-function isHeardByFrame({ senderFrame }: IpcMainEvent, channel: string): boolean {
-  return Boolean(senderFrame && listenerCount(senderFrame.ipc, channel));
 }

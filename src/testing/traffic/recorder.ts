@@ -1,18 +1,27 @@
-import { app, ipcMain, webContents, type IpcMain, type IpcMainEvent, type WebContents } from 'electron';
+import {
+  app,
+  ipcMain,
+  webContents,
+  type IpcMain,
+  type IpcMainEvent,
+  type IpcMainInvokeEvent,
+  type Session,
+  type WebContents,
+} from 'electron';
 import { EventEmitter } from 'node:events';
 import { registry } from '../../main/registry.js';
 import type { Causes } from '../causes/causes.js';
 import { now } from '../clock.js';
-import { noteMissedInvokes, onUnhandledInvoke } from '../electronInternals.js';
+import { isDegraded, markDegraded, tryHook } from '../degradation.js';
+import { afterEachInvoke } from '../electronInternals.js';
 import { OWN_CHANNEL, type PreloadMessage } from '../preload/preloadProtocol.js';
 import type { Fault } from './faults.js';
+import { handlerOf } from './invokeHandlers.js';
 import type { CallFailure, CallType, IpcCall, Push, UnhandledCall } from './ipcCall.js';
 import { recordInvokes } from './recordInvokes.js';
 import { recordPushes } from './recordPushes.js';
 import { recordSends } from './recordSends.js';
 
-/** A UUID. */
-const MARK_LENGTH = 36;
 const NO_ARGS: unknown[] = [];
 
 type PageEvent = Pick<IpcMainEvent, 'sender'>;
@@ -26,6 +35,7 @@ export class Recorder extends EventEmitter<{
   unhandled: [UnhandledCall];
   pushed: [Push];
   watching: [IpcMain];
+  handlerAdded: [IpcMain, channel: string, callee: (...args: never[]) => unknown];
   fromPreload: [window: number, PreloadMessage];
 }> {
   // These see a call before `started`, in this order. Each is here only while it has work, since every call pays for it.
@@ -33,15 +43,15 @@ export class Recorder extends EventEmitter<{
   claim?: (call: IpcCall) => void;
   faultFor?: (call: IpcCall) => Fault | undefined;
 
-  private readonly watched = new WeakSet<IpcMain>();
+  private readonly watched = new WeakSet<IpcMain | Session>();
   private readonly callsByEvent = new WeakMap<object, IpcCall>();
+  private hasHadPage = false;
+  private hasHeardOfInvoke = false;
 
   start(): void {
     this.watch(ipcMain);
-    onUnhandledInvoke(ipcMain, (channel, event, args) => this.miss('invoke', channel, event, args));
     for (const contents of webContents.getAllWebContents()) this.watchPage(contents);
     app.on('web-contents-created', (_event, contents) => this.watchPage(contents));
-    recordPushes(this);
     registry.onCaught = (event, error) => {
       const call = this.callOf(event);
       if (call) this.fail(call, 'threw', error);
@@ -51,8 +61,8 @@ export class Recorder extends EventEmitter<{
   watch(ipc: IpcMain): void {
     if (this.watched.has(ipc)) return;
     this.watched.add(ipc);
-    recordInvokes(this, ipc);
-    recordSends(this, ipc);
+    tryHook('invokes', () => recordInvokes(this, ipc));
+    tryHook('sends', () => recordSends(this, ipc));
     this.emit('watching', ipc);
   }
 
@@ -61,7 +71,7 @@ export class Recorder extends EventEmitter<{
   }
 
   begin(type: CallType, channel: string, event: PageEvent, args: unknown[]): IpcCall {
-    const mark = type === 'invoke' ? takeMark(args) : undefined;
+    if (type === 'invoke' && !this.hasHeardOfInvoke) this.expectToHearOfInvoke();
     const call: IpcCall = {
       type,
       channel,
@@ -75,7 +85,7 @@ export class Recorder extends EventEmitter<{
       traced: undefined,
     };
     this.callsByEvent.set(event, call);
-    this.causes?.attribute(call, mark);
+    this.causes?.attribute(call);
     this.claim?.(call);
     if (this.faultFor) call.fault = this.faultFor(call);
     this.emit('started', call);
@@ -101,23 +111,52 @@ export class Recorder extends EventEmitter<{
 
   miss(type: CallType, channel: string, { sender }: PageEvent, args: unknown[]): void {
     const window = sender.id;
-    const mark = type === 'invoke' ? takeMark(args) : undefined;
     const hadCatchAll =
       type === 'send' && sender.listenerCount('ipc-message') + sender.listenerCount('ipc-message-sync') > 0;
-    this.emit('unhandled', { type, channel, window, args, hadCatchAll, cause: this.causes?.markedIn(window, mark) });
+    this.emit('unhandled', {
+      type,
+      channel,
+      window,
+      args,
+      hadCatchAll,
+      cause: this.causes?.takeMarkOf({ type, channel, window }),
+    });
+  }
+
+  hearPreload({ sender }: PageEvent, message: unknown): boolean {
+    return this.emit('fromPreload', sender.id, Object(message) as PreloadMessage);
   }
 
   private watchPage(contents: WebContents): void {
+    // The tap on `emit` keeps the preload's messages from listeners, so this one hears them only if that is bypassed.
+    contents.ipc.on(OWN_CHANNEL, (event, message) => {
+      markDegraded('sends', 'Electron hands messages to listeners without calling emit');
+      this.hearPreload(event, message);
+    });
     this.watch(contents.ipc);
-    noteMissedInvokes(contents);
-  }
-}
+    this.watch(contents.mainFrame.ipc);
+    contents.on('frame-created', (_event, { frame }) => frame && this.watch(frame.ipc));
+    if (!this.hasHadPage) tryHook('pushes', () => recordPushes(this, contents));
+    this.hasHadPage = true;
 
-/** Takes the preload's mark off the end of a call's arguments, before anything of the app's sees them. */
-function takeMark(args: unknown[]): string | undefined {
-  const last = args[args.length - 1];
-  if (typeof last !== 'string' || !last.startsWith(OWN_CHANNEL) || last.length !== OWN_CHANNEL.length + MARK_LENGTH)
-    return undefined;
-  args.pop();
-  return last.slice(OWN_CHANNEL.length);
+    const { session } = contents;
+    if (this.watched.has(session)) return;
+    this.watched.add(session);
+    afterEachInvoke(session, (event, channel, args) => this.checkInvoke(event, channel, args));
+  }
+
+  /** An invoke that no wrapped handler has begun either had no handler, or has gone around the wrapper. */
+  private checkInvoke(event: IpcMainInvokeEvent, channel: string, args: unknown[]): void {
+    this.hasHeardOfInvoke = true;
+    if (this.callOf(event) || isDegraded('invokes') || isDegraded('earlier-handlers')) return;
+    const receivers = [ipcMain, event.sender.ipc];
+    if (receivers.some((ipc) => handlerOf(ipc, channel))) markDegraded('invokes', 'Electron ran a handler unwrapped');
+    else this.miss('invoke', channel, event, args);
+  }
+
+  private expectToHearOfInvoke(): void {
+    setImmediate(() => {
+      if (!this.hasHeardOfInvoke) markDegraded('unhandled-invokes', 'Electron does not emit -ipc-invoke');
+    });
+  }
 }

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../ipc/envelope.js';
 import type { Deadline } from '../deadline.js';
+import { Failure } from '../failure.js';
 import type { Commands, SendCommand } from '../pages/devtoolsSession.js';
 import type { Page } from '../pages/page.js';
 import { pageBusy } from '../pages/pageFailures.js';
@@ -53,7 +54,7 @@ export class Dom {
   readonly send: SendCommand = (method, ...params) => {
     const { page, deadline } = this;
     const sent = page.devtools.send(method, ...params).catch((error: unknown) => {
-      throw new ProtocolError(messageOf(error));
+      throw error instanceof Failure ? error : new ProtocolError(messageOf(error));
     });
     return page.during(sent, deadline, () => {
       page.markOverdue();

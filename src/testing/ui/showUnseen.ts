@@ -5,7 +5,8 @@ import { wrapEmit } from '../listeners.js';
 import { shapeOf } from '../pages/windowSettings.js';
 
 const ONE_PIXEL = [{ x: 0, y: 0, width: 1, height: 1 }];
-const OWN_DOING = new Set<unknown>(['show', 'hide', 'restore', 'minimize', 'move', 'moved', 'resize', 'resized']);
+const VISIBILITY = new Set<unknown>(['show', 'hide', 'restore', 'minimize']);
+const GEOMETRY = new Set<unknown>(['move', 'moved', 'resize', 'resized']);
 /** A window manager does as it is asked a moment later. */
 const MANAGER_MS = 300;
 const HIDE_AGAIN_AFTER_MS = [50, MANAGER_MS, 2000];
@@ -17,10 +18,8 @@ const HIDE_AGAIN_AFTER_MS = [50, MANAGER_MS, 2000];
 export function showUnseen(window: BaseWindow): (() => Promise<void>) | undefined {
   if (window.isDestroyed() || (window.isVisible() && !window.isMinimized())) return undefined;
   const wasMinimized = window.isMinimized();
-  const [shape, opacity] = [shapeOf(window), window.getOpacity()];
   const endHush = hushEvents(window);
-  if (process.platform === 'darwin') window.setOpacity(0);
-  else window.setShape(ONE_PIXEL);
+  const reveal = conceal(process.platform, window);
   window.showInactive();
 
   const until = async (isDone: () => boolean): Promise<void> => {
@@ -35,12 +34,21 @@ export function showUnseen(window: BaseWindow): (() => Promise<void>) | undefine
       await until(() => window.isMinimized() === wasMinimized);
       if (!wasMinimized) for (const ms of HIDE_AGAIN_AFTER_MS) setTimeout(hideAgain, ms, window).unref();
     }
-    endHush();
-    if (window.isDestroyed()) return;
-    if (process.platform === 'darwin') window.setOpacity(opacity);
-    else window.setShape(shape);
+    if (!window.isDestroyed()) reveal();
+    endHush(() => reportsLate(process.platform) && (wasMinimized ? window.isMinimized() : !window.isVisible()));
   };
 }
+
+/** macOS has no shapes. The result undoes it. */
+function conceal(platform: NodeJS.Platform, window: BaseWindow): () => void {
+  const [shape, opacity] = [shapeOf(window), window.getOpacity()];
+  if (platform === 'darwin') window.setOpacity(0);
+  else window.setShape(ONE_PIXEL);
+  return () => (platform === 'darwin' ? window.setOpacity(opacity) : window.setShape(shape));
+}
+
+/** On macOS `show` and `hide` come from the system's notice of what covers what, at no set time. */
+const reportsLate = (platform: NodeJS.Platform): boolean => platform === 'darwin';
 
 /** The display may report the showing only after the hiding. No event tells of that, and the page would stay visible. */
 function hideAgain(window: BaseWindow): void {
@@ -50,8 +58,31 @@ function hideAgain(window: BaseWindow): void {
   endHush();
 }
 
-function hushEvents(window: BaseWindow): () => void {
-  const own = Object.getOwnPropertyDescriptor(window, 'emit');
-  wrapEmit(window, (name, _args, emit) => !OWN_DOING.has(name) && emit());
-  return () => void (own ? Object.defineProperty(window, 'emit', own) : Reflect.deleteProperty(window, 'emit'));
+interface Hush {
+  holders: number;
+  /** While this holds after the last holder has gone, word of showing or hiding is still of the harness's doing. */
+  isStillAway?: () => boolean;
+}
+
+const hushes = new WeakMap<BaseWindow, Hush>();
+
+function hushEvents(window: BaseWindow): (isStillAway?: () => boolean) => void {
+  const hush = hushes.get(window) ?? startHushing(window);
+  hush.holders++;
+  return (isStillAway = hush.isStillAway) => {
+    hush.holders--;
+    hush.isStillAway = isStillAway;
+  };
+}
+
+function startHushing(window: BaseWindow): Hush {
+  const hush: Hush = { holders: 0 };
+  hushes.set(window, hush);
+  wrapEmit(window, (name, _args, emit) => {
+    if (!VISIBILITY.has(name)) return (hush.holders === 0 || !GEOMETRY.has(name)) && emit();
+    if (hush.holders > 0 || (!window.isDestroyed() && hush.isStillAway?.())) return false;
+    hush.isStillAway = undefined;
+    return emit();
+  });
+  return hush;
 }

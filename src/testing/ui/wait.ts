@@ -7,6 +7,7 @@ import { didYouMean, nearest } from '../nearest.js';
 import type { Context, Reply } from '../operations/operation.js';
 import { requireCursor } from '../operations/paging.js';
 import { showEntry, traceTest } from '../traffic/readTrace.js';
+import { requireTraffic } from '../traffic/requireTraffic.js';
 import { roundMs } from '../traffic/stats.js';
 import { clip, isJsonObject, type Json } from '../values/json.js';
 import type { Dom, Handle } from './dom.js';
@@ -111,6 +112,8 @@ let served: { action?: object; seqs: Map<string, number> } = { seqs: new Map() }
 export async function waitForChannel(context: Context, channel: string, given?: number): Promise<Reply> {
   const { harness, window, deadline } = context;
   const { trace, redactor, catalog } = harness;
+  const types = catalog.typesOf(channel);
+  requireTraffic(types.length > 0 ? types : undefined);
   const action = latestAction();
   if (served.action !== action) served = { action, seqs: new Map() };
   const isRecent = action && now() - (action.cause.answeredAt ?? Infinity) < ACTION_COUNTS_MS;

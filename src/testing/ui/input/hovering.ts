@@ -3,7 +3,7 @@ import type { Page } from '../../pages/page.js';
 import type { Dom } from '../dom.js';
 import type { Point } from '../inspector/aim.page.js';
 import { nextFrames } from '../visit.js';
-import { moveMouse } from './devices.js';
+import { moveMouse } from './mouse.js';
 
 const lastHovers = new WeakMap<Page, { point: Point | undefined; document: number }>();
 

@@ -16,10 +16,14 @@ export interface Chord {
   key: Key;
 }
 
-export const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 export type Modifier = keyof typeof MODIFIER_BITS;
 
-const PRIMARY = process.platform === 'darwin' ? 'Meta' : 'Control';
+export const bitsOf = (modifiers: Modifier[]): number =>
+  modifiers.reduce((bits, name) => bits | MODIFIER_BITS[name], 0);
+
+const primaryModifier = (platform: NodeJS.Platform): Modifier => (platform === 'darwin' ? 'Meta' : 'Control');
+const PRIMARY = primaryModifier(process.platform);
 
 const NAMED_CODES = {
   ...{ Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Pause: 19, CapsLock: 20, Escape: 27 },
@@ -62,7 +66,7 @@ const NAMES = new Map([
   ...Object.entries(ALIASES),
 ]);
 
-const isModifier = (name: string): name is Modifier => Object.hasOwn(MODIFIER_BITS, name);
+export const isModifier = (name: string): name is Modifier => Object.hasOwn(MODIFIER_BITS, name);
 
 export function keyNamed(name: string): Key {
   const keyCode = NAMED_CODES[name as keyof typeof NAMED_CODES];
@@ -105,10 +109,8 @@ function chordOf(held: Modifier[], name: string): Chord {
   return { modifiers, key: { key, code, keyCode, text: key } };
 }
 
-export function isSameChord(a: Chord, b: Chord): boolean {
-  const spell = ({ modifiers, key }: Chord): string => `${modifiers.toSorted().join()} ${key.code || key.key}`;
-  return spell(a) === spell(b);
-}
+/** One text for each chord, however it was typed. */
+export const spell = ({ modifiers, key }: Chord): string => `${modifiers.toSorted().join()} ${key.code || key.key}`;
 
 function unknownKey(name: string): never {
   throw invalid(

@@ -6,8 +6,8 @@ import type { Handle } from '../dom.js';
 import type { ScrollPosition } from '../inspector/scrolling.page.js';
 import { inWords } from '../locate.js';
 import { nextFrames } from '../visit.js';
-import { clickMouse, moveMouse, turnWheel, type Click } from './devices.js';
 import type { Hands } from './hands.js';
+import { clickMouse, moveMouse, turnWheel, type Click } from './mouse.js';
 import { reach } from './reach.js';
 
 export const EDGES = ['top', 'bottom', 'left', 'right'] as const;

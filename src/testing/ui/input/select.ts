@@ -6,9 +6,10 @@ import type { Choices } from '../inspector/fields.page.js';
 import { inWords } from '../locate.js';
 import { bestMatches } from '../names.js';
 import { NotYet } from '../visit.js';
-import { clickMouse, pressChord } from './devices.js';
 import type { Hands } from './hands.js';
+import { pressChord } from './keyboard.js';
 import { parseChord } from './keys.js';
+import { clickMouse } from './mouse.js';
 import { fieldOf, focus } from './typing.js';
 
 export async function select(hands: Hands, values: string[]): Promise<void> {
@@ -75,9 +76,12 @@ async function clickOptions(hands: Hands, field: Handle, indexes: number[]): Pro
   }
 }
 
+/** On macOS an arrow key opens the pop-up. */
+const stepsWithArrows = (platform: NodeJS.Platform): boolean => platform !== 'darwin';
+
 /**
  * The pop-up would take the person's mouse. So the neighbouring option is chosen in silence, and an arrow key makes the
- * one change that the page hears of. On macOS that key opens the pop-up.
+ * one change that the page hears of.
  */
 async function stepToOption(hands: Hands, field: Handle, choices: Choices, indexes: number[]): Promise<void> {
   const { dom } = hands;
@@ -86,7 +90,7 @@ async function stepToOption(hands: Hands, field: Handle, choices: Choices, index
   const above = options.findLastIndex(({ disabled }, other) => other < index && !disabled);
   const neighbour = above >= 0 ? above : options.findIndex(({ disabled }, other) => other > index && !disabled);
   await hands.perform(async () => {
-    if (neighbour >= 0 && !multiple && process.platform !== 'darwin') {
+    if (neighbour >= 0 && !multiple && stepsWithArrows(process.platform)) {
       await dom.on(field, 'setSelection', [neighbour], true);
       await pressChord(dom, parseChord(above >= 0 ? 'ArrowDown' : 'ArrowUp'));
       if (!(await dom.call(field.frameId, 'gesture')).key?.wasTaken) return;

@@ -1,6 +1,7 @@
 // A person who clicks has given the window the focus, and can pick from a pop-up. An action has to do without either.
 import { BaseWindow, BrowserWindow, Menu, webContents, type PopupOptions } from 'electron';
 import type { Cause } from '../../causes/cause.js';
+import { tryHook } from '../../degradation.js';
 import type { Harness } from '../../harness.js';
 import type { Page } from '../../pages/page.js';
 import { ownerOf } from '../../pages/placement.js';
@@ -16,7 +17,7 @@ export const latestAction = (): typeof latest => latest;
 
 /** From now until its reply, what this page does is taken to be the action's doing. */
 export function beginAction(harness: Harness, cause: Cause, page: Page | undefined): void {
-  if (!isInstalled) install(harness);
+  if (!isInstalled) tryHook('popups', () => install(harness));
   isInstalled = true;
   if (latest?.cause !== cause) latest = { cursor: harness.trace.cursor, cause };
   if (!page || cause.action?.page === page) return;
@@ -32,9 +33,11 @@ function install({ causes, dialogs }: Harness): void {
   };
   const standIn = (holder: object, method: string, answer: (page: Page) => unknown): void => {
     const ask = Reflect.get(holder, method) as () => unknown;
-    Reflect.set(holder, method, () => {
-      const page = pageInUse();
-      return (page && answer(page)) ?? ask.call(holder);
+    Object.assign(holder, {
+      [method]() {
+        const page = pageInUse();
+        return (page && answer(page)) ?? ask.call(holder);
+      },
     });
   };
   standIn(webContents, 'getFocusedWebContents', ({ contents }) => contents);

@@ -1,13 +1,15 @@
 // Fill and press.
-import { holdMenuCommands } from '../../electronInternals.js';
+import { requireFeatures } from '../../degradation.js';
 import { Failure, invalid } from '../../failure.js';
 import { MASK } from '../../secrets/maskText.js';
 import { clip } from '../../values/json.js';
 import type { Handle } from '../dom.js';
 import { inWords } from '../locate.js';
-import { clickMenuItem, itemWithShortcut } from '../menu/applicationMenu.js';
-import { pressChord } from './devices.js';
+import { clickMenuItem, menuBarOf } from '../menu/applicationMenu.js';
+import { itemWithShortcut } from '../menu/shortcuts.js';
+import { isForEditing } from './editingCommands.js';
 import type { Hands } from './hands.js';
+import { pressChord } from './keyboard.js';
 import { chordTyping, parseChord, type Chord } from './keys.js';
 
 const MAX_VALUE_SHOWN = 200;
@@ -73,18 +75,18 @@ export async function type(hands: Hands, text: string): Promise<void> {
   });
 }
 
-/** Electron runs a menu's shortcut only for the window that has the focus, so that is done here for any window. */
+/** A key that the page leaves alone goes on to the menu. */
 export async function press(hands: Hands, chord: Chord): Promise<void> {
   const { dom, harness, cause } = hands;
   await focusTarget(hands);
   await hands.perform(async () => {
-    const shortcut = itemWithShortcut(dom.page, chord);
-    if (!shortcut) return pressChord(dom, chord);
-    const release = holdMenuCommands();
-    await pressChord(dom, chord).finally(release);
+    const menu = menuBarOf(dom.page);
+    const shortcut = menu && itemWithShortcut(menu, chord);
+    if (!(await pressChord(dom, chord)) || !shortcut) return;
     const frames = [...(await dom.frames()).parents.keys()];
     const key = (await Promise.all(frames.map((id) => dom.call(id, 'gesture')))).find((seen) => seen.key)?.key;
-    if (!key || key.wasTaken || (key.wasInField && isForEditing(chord))) return;
+    if (!key || key.wasTaken || (key.wasInField && isForEditing(process.platform, chord))) return;
+    requireFeatures('window-settings');
     hands.report.menu = shortcut.path;
     clickMenuItem(harness, cause, shortcut, dom.page, true);
   });
@@ -95,10 +97,4 @@ async function focusTarget(hands: Hands): Promise<void> {
   const element = await fieldOf(hands, await hands.find());
   await hands.reach(element);
   if (!/^(?:html|body)$/.test(await hands.dom.on(element, 'selectorOf'))) await focus(hands, element);
-}
-
-/** A text field uses these up by itself. */
-function isForEditing({ modifiers, key: { code } }: Chord): boolean {
-  if (/^(?:Arrow|Home|End|Backspace|Delete)/.test(code)) return !modifiers.includes('Alt');
-  return modifiers.every((name) => name === 'Shift') ? !/^(?:F\d|Escape)/.test(code) : /^Key[ACVXYZ]$/.test(code);
 }

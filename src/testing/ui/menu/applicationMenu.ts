@@ -3,31 +3,30 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ok } from '../../../ipc/envelope.js';
 import { asCause, type EffectOptions } from '../../causes/asCause.js';
 import type { Cause } from '../../causes/cause.js';
+import { requireFeatures } from '../../degradation.js';
 import { Failure } from '../../failure.js';
 import type { Harness } from '../../harness.js';
 import type { Context, Reply } from '../../operations/operation.js';
 import type { Page } from '../../pages/page.js';
 import { ownerOf } from '../../pages/placement.js';
 import { ownMenuOf } from '../../pages/windowSettings.js';
-import { describeThrown } from '../../thrownError.js';
-import { isSameChord, parseChord, type Chord } from '../input/keys.js';
+import { appThrew } from '../appThrew.js';
 import { beginAction } from '../input/standIns.js';
 import { acceleratorOf, clickItem, findItem, itemsOf, labelOf, type Found } from './menuItems.js';
 
 /** Most items tell the page, which then calls back. */
 const ECHO_MS = 50;
-/** The page does these by itself. */
-const EDITING_ROLE = /^(?:undo|redo|cut|copy|paste|pasteandmatchstyle|delete|selectall)$/i;
 
 /** A window may have a menu of its own, or have had it removed. */
-function menuBarOf(page: Page | undefined): Menu | null {
+export function menuBarOf(page: Page | undefined): Menu | null {
   const owner = page && ownerOf(page.contents);
-  const own = owner && ownMenuOf(owner);
+  const own = owner && ownMenuOf(process.platform, owner);
   return own === undefined ? Menu.getApplicationMenu() : own;
 }
 
 /** An app has its menu even while it has no window. */
 async function menuFor({ harness: { pages }, window, deadline }: Context): Promise<{ menu: Menu | null; page?: Page }> {
+  requireFeatures('window-settings');
   const page = await pages.find({ window, deadline }).catch((error: unknown) => {
     if (window !== undefined) throw error;
     return undefined;
@@ -78,36 +77,6 @@ export function clickMenuItem(
   try {
     harness.causes.run(cause, () => clickItem(item, page, isByKey));
   } catch (thrown) {
-    const error = describeThrown(thrown);
-    throw new Failure({
-      code: 'RUNTIME',
-      reason: 'item-threw',
-      detail: `${path.join(' > ')} threw: ${error.message}`,
-      recovery: "The stack is in meta.error. Fix the item's click handler.",
-      mayHaveRun: true,
-      meta: { error },
-    });
-  }
-}
-
-export function itemWithShortcut(page: Page, chord: Chord): Found | undefined {
-  const search = (menu: Menu, above: string[]): Found[] =>
-    itemsOf(menu).flatMap((item) => {
-      const path = [...above, labelOf(item)];
-      if (item.submenu) return search(item.submenu, path);
-      const isLive = item.enabled && item.registerAccelerator !== false && !EDITING_ROLE.test(item.role ?? '');
-      return isLive && hasShortcut(item, chord) ? [{ item, path }] : [];
-    });
-  const menu = menuBarOf(page);
-  return menu ? search(menu, [])[0] : undefined;
-}
-
-function hasShortcut(item: MenuItem, chord: Chord): boolean {
-  const accelerator = acceleratorOf(item);
-  try {
-    return Boolean(accelerator) && isSameChord(parseChord(String(accelerator).toLowerCase()), chord);
-  } catch {
-    // A media key or the like, which cannot be pressed here.
-    return false;
+    throw thrown instanceof Failure ? thrown : appThrew('item-threw', path.join(' > '), thrown);
   }
 }

@@ -5,6 +5,7 @@ import type { Page } from '../../pages/page.js';
 import { ownerOf } from '../../pages/placement.js';
 import { clip } from '../../values/json.js';
 import { bestMatches } from '../names.js';
+import { nativePerformer } from './nativeRoles.js';
 
 export interface Found {
   item: MenuItem;
@@ -61,5 +62,8 @@ export function findItem(menu: Menu, [step = '', ...rest]: (string | number)[], 
 export function clickItem(item: MenuItem, page: Page | undefined, triggeredByAccelerator = false): void {
   const contents = page?.contents.isDestroyed() ? undefined : page?.contents;
   const event = { shiftKey: false, ctrlKey: false, altKey: false, metaKey: false, triggeredByAccelerator };
-  item.click(event, contents && ownerOf(contents), contents);
+  const window = contents && ownerOf(contents);
+  const perform = nativePerformer(process.platform, item.role);
+  if (perform) perform({ window, contents });
+  else item.click(event, window, contents);
 }
