@@ -4,13 +4,15 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { RunMessage } from '../testing/attach/runProtocol.js';
+import { END_ORDER, type RunMessage } from '../testing/attach/runProtocol.js';
+
+const socketIn = (platform: NodeJS.Platform, folder: string): string =>
+  platform === 'win32' ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, 'run');
 
 /** The socket on which `run` hears from each Electron that has loaded the hook. A connection lasts as long as its app. */
 export class AppLine {
   private readonly folder = mkdtempSync(join(tmpdir(), 'dev-harness-'));
-  readonly socket =
-    process.platform === 'win32' ? join('\\\\.\\pipe', basename(this.folder)) : join(this.folder, 'run');
+  readonly socket = socketIn(process.platform, this.folder);
   private readonly server = createServer((connection) => this.accept(connection));
   private readonly pids = new Map<Socket, number | undefined>();
   readonly startedFile = join(this.folder, 'started');
@@ -30,10 +32,17 @@ export class AppLine {
     return [...this.pids.values()].filter((pid) => pid !== undefined);
   }
 
+  /** The files go first: an app that finds them after the line has closed takes it that `run` was killed. */
   close(): void {
+    rmSync(this.folder, { recursive: true, force: true });
     this.server.close();
     for (const connection of this.pids.keys()) connection.destroy();
-    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** Has each app quit, for where no signal would let it tidy up. */
+  async endApps(): Promise<void> {
+    const connections = [...this.pids.keys()];
+    await Promise.all(connections.map((connection) => new Promise<void>((sent) => connection.end(END_ORDER, sent))));
   }
 
   private accept(connection: Socket): void {

@@ -1,6 +1,9 @@
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { readOptions, USAGE, UsageError } from './usage.js';
 
-const GUIDE = `## Check changes in the running app
+const HEADING = '## Check changes in the running app';
+
+const GUIDE = `${HEADING}
 
 Start it once, in the background: \`npx electron-dev-harness run -- npm run dev\`. It prints its port, 3010 here.
 \`npx electron-dev-harness ls\` lists the running apps. After each change:
@@ -36,10 +39,26 @@ curl -s localhost:3010
 - A reply is \`{ok:true,data}\` or \`{ok:false,code,detail,recovery}\`. Do what \`recovery\` says.
 - Repeat a failed call only if \`mayHaveRun\` is false, or if it is safe to run twice.
 - Use \`/ui/wait\`, not sleep. Shorten a reply with \`?pick=a.b\` or \`?maxBytes=N\`.
+- In cmd, quote as \`curl "URL" -d "{\\"js\\":\\"1\\"}"\`. In PowerShell, the same after \`curl.exe --%\`.
 - Calls act on the app's real data.`;
 
 export async function guide(args: string[]): Promise<void> {
-  const { rest, wantsHelp } = readOptions(args, {});
-  if (rest.length > 0) throw new UsageError(`guide takes no "${rest[0]}".`);
-  console.log('%s', wantsHelp ? USAGE : GUIDE);
+  const { values, rest, wantsHelp } = readOptions(args, { write: 'boolean' });
+  const [file = 'AGENTS.md'] = rest;
+  const stray = rest[values.write ? 1 : 0];
+  if (stray !== undefined) throw new UsageError(`guide takes no "${stray}". To add it to a file: guide --write FILE`);
+  console.log('%s', wantsHelp ? USAGE : values.write ? addTo(file) : GUIDE);
+}
+
+/** Only ever appends, since the file is the user's own. A shell's `>>` may write UTF-16, as Windows PowerShell's does. */
+function addTo(file: string): string {
+  const before = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  if (before.includes('\0')) throw new Error(`${file} is not UTF-8, and is left as it is. Save it as UTF-8 first.`);
+  const text = before.replaceAll('\r\n', '\n');
+  if (text.includes(GUIDE)) return `${file} has the guide already.`;
+  if (text.includes(HEADING))
+    throw new Error(`${file} has another version of the guide. Delete its section "${HEADING}" first.`);
+  const gap = text.trim() === '' || text.endsWith('\n\n') ? '' : text.endsWith('\n') ? '\n' : '\n\n';
+  appendFileSync(file, `${gap}${GUIDE}\n`.replaceAll('\n', text === before ? '\n' : '\r\n'));
+  return `Added the guide to ${file}.`;
 }

@@ -1,12 +1,13 @@
 import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
+import { endWithRun } from '../testing/attach/endWithRun.js';
 import { readMetadataFile } from '../testing/attach/metadataFile.js';
 import { addHook, markStarted, removeHook } from '../testing/attach/runProtocol.js';
 import { readPort, readSettings } from '../testing/settings.js';
 import { AppLine } from './appLine.js';
 import { requireOption } from './nodeOptions.js';
-import { endLike, relaySignals } from './signals.js';
+import { endLike, hasSignals, relaySignals } from './signals.js';
 import { readOptions, USAGE, UsageError } from './usage.js';
 
 /** Longer than most builds take before they start Electron. */
@@ -32,7 +33,7 @@ export async function run(args: string[]): Promise<void> {
   const env = { ...process.env };
   // A script that calls `run` may itself be under one. That one's options were typed for this start, so they win.
   const outer = removeHook(env);
-  if (outer) markStarted(outer);
+  if (outer && markStarted(outer)) endWithRun(outer, () => process.emit('SIGTERM', 'SIGTERM'));
   const line = new AppLine();
   addHook(env, {
     pid: process.pid,
@@ -60,7 +61,7 @@ async function supervise(
   line: AppLine,
 ): Promise<Parameters<typeof endLike>> {
   const child = spawn(command, args, { stdio: 'inherit', env });
-  const relayed = relaySignals(child);
+  const relayed = relaySignals(process.platform, child);
   const reminder = setTimeout(() => {
     if (!line.hasStarted)
       warn(`No Electron has loaded the harness yet. If the app is open, it has none. ${WAYS_TO_MISS}`);
@@ -69,7 +70,8 @@ async function supervise(
     const ending = (await once(child, 'exit')) as Parameters<typeof endLike>;
     const survivors = await line.runningPids();
     // A shell or a dev server in between may have ended without passing the signal on.
-    if (relayed.ending) for (const pid of survivors) signal(pid, relayed.ending);
+    if (relayed.isEnding && !hasSignals(process.platform)) await line.endApps();
+    else if (relayed.ending) for (const pid of survivors) signal(pid, relayed.ending);
     if (!line.hasStarted) warn(`The command ended without having started an Electron with the harness. ${whyMissed()}`);
     return ending;
   } catch (error) {

@@ -1,39 +1,55 @@
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
+import { isAlive } from '../testing/apps/appRecords.js';
 
 const ENDING_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
-const SIGNALS: NodeJS.Signals[] =
-  process.platform === 'win32' ? ['SIGINT', 'SIGTERM', 'SIGHUP'] : [...ENDING_SIGNALS, 'SIGUSR2'];
+
+/** On Windows a process can hear of Ctrl-C or of its console's end, but what it sends to another is a plain kill. */
+export const hasSignals = (platform: NodeJS.Platform): boolean => platform !== 'win32';
+
+const signalsOn = (platform: NodeJS.Platform): NodeJS.Signals[] =>
+  hasSignals(platform) ? [...ENDING_SIGNALS, 'SIGUSR2'] : ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'];
 
 const PARENT = process.ppid;
 const CHECK_PARENT_EVERY_MS = 200;
 
-/** Passes this process's signals on to a child. The result tells the last one that asked it to end. */
-export function relaySignals(child: ChildProcess): { ending?: NodeJS.Signals } {
-  const relayed: { ending?: NodeJS.Signals } = {};
+export interface Relayed {
+  /** Whether this process has been asked to end, by Ctrl-C too. */
+  isEnding: boolean;
+  /** The last signal to that effect which only the child has been sent. */
+  ending?: NodeJS.Signals;
+}
+
+/** Passes this process's signals on to a child. */
+export function relaySignals(platform: NodeJS.Platform, child: ChildProcess): Relayed {
+  const relayed: Relayed = { isEnding: false };
   // A terminal sends Ctrl-C to the child as well, and Electron takes a second one as an order to skip its clean-up.
   let mayBeCtrlC = [0, 1, 2].some(isatty);
-  let hasSignal = false;
-  for (const signal of SIGNALS) {
+  for (const signal of signalsOn(platform)) {
     process.on(signal, () => {
-      hasSignal ||= ENDING_SIGNALS.includes(signal);
+      const asksToEnd = signal !== 'SIGUSR2';
+      relayed.isEnding ||= asksToEnd;
       if (signal === 'SIGINT' && mayBeCtrlC) return void (mayBeCtrlC = false);
-      if (ENDING_SIGNALS.includes(signal)) relayed.ending = signal;
-      child.kill(signal);
+      if (asksToEnd) relayed.ending = signal;
+      child.kill(hasSignals(platform) ? signal : 'SIGTERM');
     });
   }
-  onNpmGone(() => hasSignal || process.emit('SIGTERM', 'SIGTERM'));
+  onNpmGone(platform, () => relayed.isEnding || process.emit('SIGTERM', 'SIGTERM'));
   return relayed;
 }
 
+/** On Windows `ppid` stays as it is when the parent dies. */
+export const hasLostParent = (platform: NodeJS.Platform, parent: number): boolean =>
+  platform === 'win32' ? !isAlive(parent) : process.ppid !== parent;
+
 /** npx and npm pass a signal to the shell that they have put in between, which may die without passing it on. */
-function onNpmGone(listener: () => void): void {
+function onNpmGone(platform: NodeJS.Platform, listener: () => void): void {
   const script = process.env.npm_lifecycle_script ?? '';
   const isMeantToOutliveIt = /(?<![&>])&(?![&>])/.test(script);
   if (!script.includes('electron-dev-harness') || isMeantToOutliveIt) return;
   const timer = setInterval(() => {
-    if (process.ppid === PARENT) return;
+    if (!hasLostParent(platform, PARENT)) return;
     clearInterval(timer);
     listener();
   }, CHECK_PARENT_EVERY_MS).unref();
@@ -41,7 +57,7 @@ function onNpmGone(listener: () => void): void {
 
 /** Ends this process as the child ended, so that a shell or a supervisor sees no difference. */
 export function endLike(status: number | null, signal: NodeJS.Signals | null): void {
-  for (const relayed of SIGNALS) process.removeAllListeners(relayed);
+  for (const relayed of signalsOn(process.platform)) process.removeAllListeners(relayed);
   process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 1);
   // Any other would dump this process's core as well, or open Node's inspector.
   if (signal && ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'].includes(signal)) process.kill(process.pid, signal);

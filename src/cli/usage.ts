@@ -17,8 +17,8 @@ electron-dev-harness ls [--json]
 electron-dev-harness mcp [--port N]
   Serves MCP on stdio, for the app of the current folder, or else the only one that is running.
 
-electron-dev-harness guide
-  Prints a short guide for coding agents. Add it to a project with: guide >> AGENTS.md
+electron-dev-harness guide [--write [FILE]]
+  Prints a short guide for coding agents, or with --write adds it to AGENTS.md or to FILE.
 
 With DEV_HARNESS_TOKEN set for run, each request needs "Authorization: Bearer TOKEN". mcp reads that variable too.`;
 

@@ -273,8 +273,8 @@ describe('exposed functions', () => {
 describe("the harness's preload", () => {
   it("outlasts an app's setPreloads, and the loss of its file", async () => {
     const own = await runApp();
-    const [{ filePath }] = await own.inMain(
-      `var { defaultSession } = require('electron').session; defaultSession.getPreloadScripts()`,
+    const { filePath } = await own.inMain(
+      `var { defaultSession } = require('electron').session; defaultSession.getPreloadScripts().find(({ id }) => id === 'electron-dev-harness')`,
     );
     for (const spoil of [() => own.inMain('defaultSession.setPreloads([])'), () => remove(filePath)]) {
       await spoil();

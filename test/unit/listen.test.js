@@ -115,3 +115,21 @@ it('says so when another program has taken that port', async () => {
   const { moved } = await start({ chosenPort: 0, neighbours: new Neighbours('mine', LIVE_RUN) });
   expect(moved).toBe(`port ${other.port} is held by another program`);
 });
+
+// Linux refuses such a bind, so here the harness's servers take another loopback address, and every bind succeeds.
+it.runIf(process.platform === 'linux').each(['darwin', 'win32'])(
+  'on %s, leaves a port alone where it could bind beside the server that answers there',
+  async (platform) => {
+    const other = await holder((response) => response.end());
+    let lastAddress = 1;
+    const bindsAnywhere = () => {
+      const server = createServer();
+      const { listen: bind } = server;
+      return Object.assign(server, { listen: ({ port }) => bind.call(server, port, `127.0.0.${++lastAddress}`) });
+    };
+    const wish = { neighbours: new Neighbours('mine'), defaultPort: other.port, platform };
+    const { port, moved, servers } = await listen(bindsAnywhere, wish);
+    for (const server of servers) server.close();
+    expect([port > other.port, moved]).toEqual([true, `port ${other.port} is held by another program`]);
+  },
+);

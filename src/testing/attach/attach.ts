@@ -5,12 +5,16 @@ import { markDegraded } from '../degradation.js';
 import { beforeAppLoads } from '../electronInternals.js';
 import { printLine, sharedHost, type Say } from '../host.js';
 import type { Metadata } from '../settings.js';
+import { endWithRun } from './endWithRun.js';
 import { readMetadataFile } from './metadataFile.js';
 import { addHook, markStarted, removeHook, type RunMessage, type RunOrders } from './runProtocol.js';
 
 /** Puts the harness into an app that `run` has started, before any of the app's code. */
 export function attach(orders: RunOrders): void {
-  const say = reportTo(orders);
+  // An app can outlive `run`: after `app.relaunch()`, or behind a launcher that detaches it.
+  const hasRun = markStarted(orders);
+  const say = hasRun ? reportTo(orders) : printLine;
+  if (hasRun) endWithRun(orders, () => app.quit());
   let hasApp = false;
   const start = (): void => {
     hasApp = true;
@@ -30,8 +34,6 @@ export function attach(orders: RunOrders): void {
 
 /** `run` prints for the app, since a launcher between them may hide the app's output. */
 function reportTo(orders: RunOrders): Say {
-  // An app can outlive `run`: after `app.relaunch()`, or behind a launcher that detaches it.
-  if (!markStarted(orders)) return printLine;
   let connection: Socket | undefined;
   return (level, line) => {
     connection ??= connect(orders.socket)

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../../ipc/envelope.js';
+import { jsonMistake } from '../values/jsonMistake.js';
 import { firstRoundedInteger } from '../values/scanJson.js';
 import { readMetadata, type Metadata } from '../settings.js';
 
@@ -26,7 +27,7 @@ function parse(text: string): unknown {
     const message = messageOf(error);
     const position = /at position (\d+)$/.exec(message)?.[1];
     const line = position ? `, on line ${text.slice(0, Number(position)).split('\n').length}` : '';
-    throw new Error(`it is not JSON (${message}${line}). JSON has no comments and no comma before } or ].`, {
+    throw new Error(`it is not JSON (${message}${line}). ${jsonMistake(text, error) ?? ''}`.trim(), {
       cause: error,
     });
   }

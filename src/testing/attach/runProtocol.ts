@@ -15,7 +15,7 @@ export interface RunIdentity {
 export interface RunOrders extends RunIdentity {
   /** An Electron makes this file, which takes less time than to connect, and cannot be outrun by its exit. */
   startedFile: string;
-  /** What `run` has put at the start of NODE_OPTIONS. */
+  /** What `run` has added to NODE_OPTIONS. */
   nodeOption: string;
   port?: number;
   bridge?: string;
@@ -30,6 +30,9 @@ export interface RunMessage {
   line: string;
 }
 
+/** All that `run` ever sends: the app is to end, though `run` itself has ended in good order. */
+export const END_ORDER = 'end';
+
 /** False if that `run` has ended. */
 export function markStarted({ startedFile }: RunOrders): boolean {
   try {
@@ -42,7 +45,8 @@ export function markStarted({ startedFile }: RunOrders): boolean {
 
 export function addHook(env: NodeJS.ProcessEnv, orders: RunOrders): void {
   env[RUN_VARIABLE] = JSON.stringify(orders);
-  env.NODE_OPTIONS = [orders.nodeOption, env.NODE_OPTIONS].filter(Boolean).join(' ');
+  // Last, since what is there may be what makes the hook loadable, as Yarn's .pnp.cjs is.
+  env.NODE_OPTIONS = [env.NODE_OPTIONS, orders.nodeOption].filter(Boolean).join(' ');
 }
 
 /** Leaves the environment as it would be without `run`, and returns the orders that were in it. */

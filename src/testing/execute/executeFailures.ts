@@ -14,7 +14,6 @@ export function syntaxError(
   path: string,
 ): Failure {
   const received = clip(js, MAX_CODE_SHOWN);
-  const curl = curlLine(address, { method: 'GET', path });
   // A name that clashes with one of the page's own has no place in the code.
   const place = line > 0 ? ` at line ${line}, column ${column}` : '';
   const advice = message.includes('Illegal return') ? 'Leave out `return`: the last value is the result. ' : '';
@@ -22,8 +21,16 @@ export function syntaxError(
     code: 'VALIDATION',
     reason: 'syntax-error',
     detail: `${message.split('\n')[0]}${place}. The code arrived as: ${received}`,
-    recovery: `${advice}If the shell ate quotes, send the code bare, which needs no escaping:\n${curl} -H 'Content-Type: text/javascript' --data-binary @- <<'EOF'\nYOUR CODE\nEOF`,
+    recovery: `${advice}If the shell ate quotes, send the code bare, which needs no escaping:\n${bareCodeLine(process.platform, address, path)}`,
   });
+}
+
+/** cmd and PowerShell have no here-documents. */
+export function bareCodeLine(platform: NodeJS.Platform, address: Address, path: string): string {
+  const curl = curlLine(address, { method: 'GET', path });
+  return platform === 'win32'
+    ? `${curl.replace('curl', 'curl.exe').replaceAll("'", '"')} -H "Content-Type: text/javascript" --data-binary "@code.js"`
+    : `${curl} -H 'Content-Type: text/javascript' --data-binary @- <<'EOF'\nYOUR CODE\nEOF`;
 }
 
 export function stillRunning(ms: number): Failure {

@@ -5,6 +5,7 @@ import { TagError } from '../values/decode.js';
 import { clip, isJsonObject, LimitError, type Json } from '../values/json.js';
 import { decodeInPlace } from '../values/plain.js';
 import { firstRoundedInteger } from '../values/scanJson.js';
+import { badJsonAdvice } from './badJsonAdvice.js';
 
 const MAX_BODY_SHOWN = 300;
 
@@ -19,7 +20,7 @@ export function parseJson(text: string, advice = ''): Json | undefined {
     throw invalid(
       'bad-json',
       `The body is not JSON (${messageOf(error)}). It arrived as: ${clip(text, MAX_BODY_SHOWN)}`,
-      `Keys and strings need double quotes, and the shell must keep them: -d '{"key":"value"}', -d '"text"' or -d @file.json.${advice}`,
+      badJsonAdvice(process.platform, text, error) + advice,
     );
   }
   if (inexact === undefined) return json;

@@ -1,14 +1,16 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { connect, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Neighbours } from '../apps/neighbours.js';
 import { now } from '../clock.js';
 
 const DEFAULT_PORT = 3010;
+const LOOPBACK = ['127.0.0.1', '::1'];
 
 const RESTART_PATIENCE_MS = 3000;
 const RETRY_EVERY_MS = 100;
+const CONNECT_PATIENCE_MS = 500;
 const MAX_PORTS_TRIED = 100;
 const PORT_TAKEN = new Set(['EADDRINUSE', 'EACCES']);
 const NO_SUCH_ADDRESS = new Set(['EADDRNOTAVAIL', 'EAFNOSUPPORT']);
@@ -25,6 +27,7 @@ export interface PortWish {
   /** The user's choice, which is never traded for another. 0 means any free port. */
   chosenPort?: number;
   defaultPort?: number;
+  platform?: NodeJS.Platform;
 }
 
 /** With no `busyHost`, the port is free but kept for an app that is restarting. */
@@ -33,9 +36,13 @@ type Attempt = Listening | { busyHost?: string };
 /** Listens on both loopback addresses. Throws an Error that says why not. */
 export async function listen(
   createServer: () => Server,
-  { neighbours, chosenPort, defaultPort = DEFAULT_PORT }: PortWish,
+  { neighbours, chosenPort, defaultPort = DEFAULT_PORT, platform = process.platform }: PortWish,
 ): Promise<Listening> {
-  const attempt = async (port: number): Promise<Attempt> => (neighbours.keeperOf(port) ? {} : bind(createServer, port));
+  const attempt = async (port: number): Promise<Attempt> => {
+    if (neighbours.keeperOf(port)) return {};
+    const busyHost = port !== 0 && bindsBesideWildcard(platform) ? await answeringHost(port) : undefined;
+    return busyHost ? { busyHost } : bind(createServer, port);
+  };
   const usualPort = chosenPort || (neighbours.ownKeptPort() ?? chosenPort ?? defaultPort);
   if (usualPort === 0) return firstFree(() => attempt(0));
 
@@ -70,11 +77,24 @@ async function whenFree(
   }
 }
 
+/** Only Linux refuses a loopback address while a server has that port on 0.0.0.0 or `::`. Others hand over its traffic. */
+const bindsBesideWildcard = (platform: NodeJS.Platform): boolean => platform !== 'linux';
+
+/** By a connection, since to try the wildcard address itself would bring up the firewall's question. */
+async function answeringHost(port: number): Promise<string | undefined> {
+  const answers = LOOPBACK.map(async (host) => {
+    const socket = connect({ host, port, signal: AbortSignal.timeout(CONNECT_PATIENCE_MS) }).on('error', () => {});
+    await once(socket, 'connect').finally(() => socket.destroy());
+    return host;
+  });
+  return Promise.any(answers).catch(() => undefined);
+}
+
 /** A port counts as free only on both addresses, or `localhost` could mean two different apps. */
 async function bind(createServer: () => Server, wanted: number): Promise<Attempt> {
   const servers: Server[] = [];
   let port = wanted;
-  for (const host of ['127.0.0.1', '::1']) {
+  for (const host of LOOPBACK) {
     const server = createServer();
     try {
       await once(server.listen({ host, port, exclusive: true }), 'listening');

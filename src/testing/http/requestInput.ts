@@ -11,7 +11,7 @@ import type { Route } from './router.js';
 const COMMON_NAMES = Object.keys(commonOptions.shape);
 const BARE_CODE_TYPE = /^\s*(?:text|application)\/javascript\s*(?:;|$)/i;
 const BARE_CODE_ADVICE =
-  " Code needs no escaping if it is sent bare: -H 'Content-Type: text/javascript' --data-binary @file.js";
+  ' Code needs no escaping if it is sent bare: -H "Content-Type: text/javascript" --data-binary "@file.js"';
 
 /** Checks the query's names, and reads the options that every route shares. */
 export function readCommonOptions({ operation, query }: Route): CommonOptions {

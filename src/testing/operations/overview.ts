@@ -4,6 +4,7 @@ import { ok } from '../../ipc/envelope.js';
 import type { Deadline } from '../deadline.js';
 import { degradations } from '../degradation.js';
 import { asFailure, type Failure } from '../failure.js';
+import { quotingHint } from '../http/badJsonAdvice.js';
 import { MAX_TIMEOUT_MS } from '../limits.js';
 import { openApiDocument } from '../openapi/openApiDocument.js';
 import { needsReload } from '../pages/pageFailures.js';
@@ -30,6 +31,7 @@ const index = defineOperation({
         'Find a channel at /ipc/channels, call it at /ipc/invoke/CHANNEL, and add ?effects=true to see the logs, pushes and change of state that it caused.',
       arguments:
         'The body is JSON. No body: no arguments. {"args":[a,b]}: a list. Anything else: the one argument. What JSON lacks is tagged: {"$js":"Date","value":"2030-01-31"}.',
+      shells: quotingHint(process.platform),
       replies: '{ok:true,data} or {ok:false,code,detail,recovery}. recovery says what to do next.',
       options: 'On every route: ?window=ID, ?timeout=MS, ?pick=a.b.0 (a part of data), ?maxBytes=N.',
       routes: operations.map((operation) => ({
