@@ -1,12 +1,11 @@
-import { exec } from 'node:child_process';
-import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { sharedApp } from '../support/launch.js';
+import { inShell } from '../support/shell.js';
 
 const app = sharedApp();
 
 const namesFor = async (query) => (await app.get(`/ipc/channels?${query}`)).channels.map(({ channel }) => channel);
-const shell = async (line) => JSON.parse((await promisify(exec)(line)).stdout);
+const shell = async (line) => JSON.parse((await inShell(line)).stdout);
 
 describe('the list', () => {
   it('joins static metadata and defineHandler, and counts what is left after the filter', async () => {

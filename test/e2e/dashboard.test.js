@@ -1,9 +1,8 @@
-import { exec } from 'node:child_process';
-import { promisify } from 'node:util';
 import { chromium } from 'playwright';
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
 import { forWholeFile, freePort } from '../support/launch.js';
 import { plainMain, runApp, sharedRun } from '../support/run.js';
+import { inShell } from '../support/shell.js';
 
 const MARKUP = '<img src=x onerror=globalThis.pwned=1>';
 
@@ -76,7 +75,7 @@ describe('the dashboard of an app with 1,000 channels', () => {
     await text('[role=listbox]').toContain('Prefer count');
     await page.getByRole('button', { name: 'Copy as curl' }).click();
     await page.getByRole('button', { name: 'Copied' }).waitFor();
-    const { stdout } = await promisify(exec)(await page.evaluate(() => navigator.clipboard.readText()));
+    const { stdout } = await inShell(await page.evaluate(() => navigator.clipboard.readText()));
     expect(JSON.parse(stdout).data).toEqual(["it's"]);
     await page.getByLabel('Arguments').fill('{oops');
     await page.getByRole('button', { name: 'Call' }).click();

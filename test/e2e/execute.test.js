@@ -1,8 +1,7 @@
-import { exec } from 'node:child_process';
-import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { launch, sharedApp } from '../support/launch.js';
 import { electronOn, sharedRun } from '../support/run.js';
+import { inShell } from '../support/shell.js';
 
 const app = sharedApp();
 
@@ -66,7 +65,7 @@ describe.each(['renderer', 'main'])('in %s', (process) => {
     const command = reply.recovery
       .slice(reply.recovery.indexOf('curl'))
       .replace('YOUR CODE', () => `["it's", typeof document]`);
-    const { stdout } = await promisify(exec)(command);
+    const { stdout } = await inShell(command);
     expect(JSON.parse(stdout).data).toEqual(["it's", process === 'main' ? 'undefined' : 'object']);
   });
 

@@ -1,4 +1,4 @@
-import { exec, execFile } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { snippet } from '../support/docs.js';
 import { runExample } from '../support/example.js';
 import { cli, runApp, scratchHome } from '../support/run.js';
+import { inShell } from '../support/shell.js';
 import { pictureOf } from '../support/ui.js';
 import { windowsArguments } from '../support/windowsShell.js';
 
@@ -19,7 +20,7 @@ async function expectToWork(script, { port, home }) {
       .replace(/\b(?:WORD|CHANNEL|NAME|TEXT)\b/, (word) => FILLED_IN[word])
       .replace('3010', port)
       .replace(/-o \S+/, '-o shot.png');
-    const { stdout } = await promisify(exec)(command, { cwd: home });
+    const { stdout } = await inShell(command, { cwd: home });
     if (stdout) expect(JSON.parse(stdout), command).toMatchObject({ ok: true });
   }
   expect(pictureOf(await readFile(join(home, 'shot.png'))).width).toBe(1000);

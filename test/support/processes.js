@@ -1,8 +1,14 @@
 import { execFileSync } from 'node:child_process';
 
+const ON_WINDOWS = 'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) R $($_.Name)" }';
+const LISTING =
+  process.platform === 'win32'
+    ? ['powershell', ['-NoProfile', '-Command', ON_WINDOWS]]
+    : ['ps', ['-A', '-o', 'pid=,ppid=,stat=,comm=']];
+
 /** Every process that is alive, and not just waiting to be reaped. */
 export function liveProcesses() {
-  return execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat=,comm='], { encoding: 'utf8' })
+  return execFileSync(...LISTING, { encoding: 'utf8' })
     .trim()
     .split('\n')
     .map((line) => line.trim().split(/\s+/))

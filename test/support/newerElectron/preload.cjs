@@ -2,11 +2,12 @@
 const { ipcRenderer } = require('electron');
 
 const { apply } = Reflect;
-const { getPrototypeOf } = Object;
+const methods = Object.getPrototypeOf(ipcRenderer);
+const emitter = Object.getPrototypeOf(methods);
 
 function emit(channel, ...message) {
   const isFromMain = message[0]?.sender === ipcRenderer;
-  if (!isFromMain) return apply(getPrototypeOf(ipcRenderer).emit, this, arguments);
+  if (!isFromMain) return apply(emitter.emit, this, arguments);
   const registered = ipcRenderer._events[channel] ?? [];
   const listeners = typeof registered === 'function' ? [registered] : [];
   for (let index = 0; typeof registered !== 'function' && index < registered.length; index++) {
@@ -16,4 +17,9 @@ function emit(channel, ...message) {
   return listeners.length > 0;
 }
 
-Object.defineProperty(ipcRenderer, 'emit', { get: () => emit, set() {} });
+// In a copy, so that no other emitter changes.
+const fixedEmit = { get: () => emit, set() {}, enumerable: true };
+Object.setPrototypeOf(
+  methods,
+  Object.create(emitter, { ...Object.getOwnPropertyDescriptors(emitter), emit: fixedEmit }),
+);
