@@ -1,4 +1,4 @@
-// A page that has left a request unanswered: whether it is stuck, where, and whose loop it is.
+// A page that has left a request unanswered: whether it is stuck, and where.
 import { Deadline } from '../deadline.js';
 import type { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
@@ -11,28 +11,9 @@ const PAUSE_MS = 300;
 const MAPPING_MS = 200;
 const MAX_FRAMES = 5;
 
-export async function isSilent(page: Page): Promise<boolean> {
+async function isSilent(page: Page): Promise<boolean> {
   const answered = page.probe().then(() => false);
   return page.hasRenderer && new Deadline(SILENCE_MS).race(answered, () => true);
-}
-
-/** Stops the script that a silent page is running, if it is the code with this ticket, or may be. Tells whether it did. */
-export async function stopOwnLoop(page: Page, ticket: string): Promise<boolean> {
-  const target = pageTarget(page);
-  if (page.isBehindDialog || target.pausedAt) return false;
-  if (!target.canPause) {
-    target.send('Runtime.terminateExecution').catch(() => {});
-    return true;
-  }
-  let isOwn = false;
-  await target.pause(async (frames) => {
-    const unnamed = new Set(frames.map(({ location }) => location.scriptId).filter((id) => !target.scripts.has(id)));
-    const sources = await Promise.all(
-      [...unnamed].map((scriptId) => target.send('Debugger.getScriptSource', { scriptId })),
-    );
-    return (isOwn = sources.some(({ scriptSource }) => scriptSource.includes(ticket)));
-  }, new Deadline(PAUSE_MS));
-  return isOwn;
 }
 
 /** Adds what can be found out to a failure that a busy page may have caused. */
@@ -47,7 +28,7 @@ export async function explainBusy(pages: Pages, failure: Failure): Promise<Failu
   const target = pageTarget(page);
   let frames = target.pausedAt;
   const { canPause } = target;
-  if (!frames && canPause) await target.pause(async (found) => ((frames = found), false), new Deadline(PAUSE_MS));
+  if (!frames && canPause) await target.pause((found) => (frames = found), new Deadline(PAUSE_MS));
   if (frames) {
     const stack = await describe(target, frames);
     return because(`Window ${page.id} is ${target.pausedAt ? 'paused in a debugger' : 'busy'} in ${stack[0]}.`, stack);

@@ -17,16 +17,13 @@ const LOOPBACK = /^(?:(?:.*\.)?localhost|127\.0\.0\.1|\[::1\])$/;
 
 export type Frames = Protocol.Debugger.CallFrame[];
 
-/** Says what becomes of a page that has been paused: true stops its script. */
-export type PauseVerdict = (frames: Frames) => Promise<boolean>;
-
 export class PageTarget extends DebugTarget {
   readonly send: SendCommand;
   readonly window: number;
   /** Where another debugger, such as DevTools, has paused the page. */
   pausedAt?: Frames;
   private hasNoPauses = false;
-  private verdicts: PauseVerdict[] = [];
+  private onlookers: ((frames: Frames) => void)[] = [];
   private resumed?: PromiseWithResolvers<void>;
   private preload?: { url: string; text: string } | null;
 
@@ -59,7 +56,7 @@ export class PageTarget extends DebugTarget {
     this.on('reset', () => {
       this.hasNoPauses = false;
       this.pausedAt = undefined;
-      this.verdicts = [];
+      this.onlookers = [];
     });
     devtools.on('documented', () => void (this.hasLogpoints && this.enable().catch(() => {})));
     // V8 leaves a page paused for as long as any debugger is on.
@@ -71,10 +68,10 @@ export class PageTarget extends DebugTarget {
     return this.hasNoPauses && !this.hasLogpoints;
   }
 
-  /** Pauses the running script for as long as `verdict` takes, if one runs before the deadline. */
-  async pause(verdict: PauseVerdict, deadline: Deadline): Promise<void> {
+  /** Pauses the running script for a look at its stack, if one runs before the deadline. */
+  async pause(look: (frames: Frames) => void, deadline: Deadline): Promise<void> {
     // The request stands until a script runs, which may be a later one.
-    this.verdicts.push(async (frames) => !deadline.passed && verdict(frames));
+    this.onlookers.push((frames) => deadline.passed || look(frames));
     // A pause that is asked for before the last one has ended would be ignored.
     this.send('Debugger.pause').catch(() => {});
     await deadline.race((this.resumed ??= Promise.withResolvers()).promise, () => {});
@@ -101,11 +98,10 @@ export class PageTarget extends DebugTarget {
   }
 
   private async onPause(frames: Frames): Promise<void> {
-    const verdicts = this.verdicts.splice(0);
-    if (verdicts.length === 0 && this.mayBeAnothersPause()) return void (this.pausedAt = frames);
-    const answers = await Promise.allSettled(verdicts.map((verdict) => verdict(frames)));
-    const terminateOnResume = answers.some((answer) => answer.status === 'fulfilled' && answer.value);
-    await this.send('Debugger.resume', { terminateOnResume });
+    const onlookers = this.onlookers.splice(0);
+    if (onlookers.length === 0 && this.mayBeAnothersPause()) return void (this.pausedAt = frames);
+    for (const look of onlookers) look(frames);
+    await this.send('Debugger.resume', {});
   }
 
   /** Otherwise a `debugger` statement has come before this session could say that it wants no pauses. */

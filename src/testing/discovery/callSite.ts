@@ -1,3 +1,5 @@
+import { stackAbove } from '../stackAbove.js';
+
 export interface Frame {
   /** A path or a URL, as V8 has it. */
   script: string;
@@ -11,20 +13,10 @@ export type CallSite = readonly Frame[];
 const FRAMES_READ = 8;
 const isBuiltIn = (script: string): boolean => script.startsWith('node:');
 
-/** Where `callee`, which is running now, was called. It reads V8's own frames, however the app formats its stacks. */
+/** Where `callee`, which is running now, was called. */
 export function callSiteOf(callee: (...args: never[]) => unknown): CallSite {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder: { stack?: NodeJS.CallSite[] } = {};
-  // `Reflect.set`, since an app may have frozen these.
-  Reflect.set(Error, 'prepareStackTrace', (_error: Error, stack: NodeJS.CallSite[]) => stack);
-  Reflect.set(Error, 'stackTraceLimit', FRAMES_READ);
-  Error.captureStackTrace(holder, callee);
-  const { stack } = holder;
-  Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
-  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
-
   const frames: Frame[] = [];
-  for (const frame of Array.isArray(stack) ? stack : []) {
+  for (const frame of stackAbove(callee, FRAMES_READ)) {
     const script = frame.getScriptNameOrSourceURL();
     if (!script) continue;
     // What lies beyond the module loader or an emitter did not make this call.

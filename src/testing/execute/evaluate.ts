@@ -7,6 +7,8 @@ import type { Outcome } from '../pages/runtimeProtocol.js';
 import { RUNTIME } from '../pages/scripts.js';
 import { isJsonObject, type Json } from '../values/json.js';
 import { outcomeOf } from '../values/outcome.js';
+import { withLoopChecks } from './loopChecks.js';
+import { scriptNameOf } from './loopGuard.js';
 
 export type Evaluation =
   | Extract<Outcome, { kind: 'value' | 'threw' | 'too-large' }>
@@ -28,24 +30,32 @@ const ENCODE_RESULT = `async function () {
 }`;
 const ENCODE_THROWN = `async function () { 'use strict'; return ${RUNTIME}.outcomeOf('threw', this); }`;
 
-/**
- * Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through.
- * `firstLine` runs before the code, and is left out of the line numbers that are reported.
- */
-export async function evaluate(
-  send: SendCommand,
-  { js, deadline, inspect }: Code,
-  firstLine = '',
-): Promise<Evaluation> {
-  const objectGroup = randomUUID();
+/** Code as it is sent to V8. With `loopsId`, it has armed the checks in its loops, which the sender must disarm. */
+export interface Prepared {
+  expression: string;
+  loopsId?: string;
+}
+
+/** `firstLine` runs before the code, and is left out of the line numbers that are reported. */
+export function prepare({ js, deadline }: Code, firstLine = ''): Prepared {
   // A directive counts only at the very start.
   const strict = /^\s*(['"])use strict\1/.test(js) ? "'use strict'; void 0;" : '';
+  const [prologue, script] = isObjectLiteral(js) ? [firstLine, `(\n${js}\n)`] : [strict + firstLine, `\n${js}`];
+  const loopsId = randomUUID();
+  const checked = withLoopChecks(script, loopsId);
+  if (!checked) return { expression: prologue + script };
+  const arm = `${RUNTIME}.loops.arm(${JSON.stringify(loopsId)}, ${Math.ceil(deadline.remaining)});`;
+  return { expression: prologue + arm + checked, loopsId };
+}
+
+/** Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through. */
+export async function evaluate(send: SendCommand, { expression }: Prepared, inspect?: Inspect): Promise<Evaluation> {
+  const objectGroup = randomUUID();
   try {
     const { result, exceptionDetails } = await send('Runtime.evaluate', {
-      expression: isObjectLiteral(js) ? `${firstLine}(\n${js}\n)` : `${strict}${firstLine}\n${js}`,
+      expression,
       replMode: true,
       includeCommandLineAPI: true,
-      timeout: Math.ceil(deadline.remaining) + 1,
       objectGroup,
     });
     if (exceptionDetails && isCompileError(exceptionDetails)) {
@@ -79,6 +89,7 @@ function withOwnStack(result: Evaluation): Evaluation {
   if (result.kind !== 'threw' || !isJsonObject(result.error) || typeof result.error.stack !== 'string') return result;
   const stack = result.error.stack
     .replace(/\n +at [^\n]*\(node:inspector:.*/s, '')
+    .replace(new RegExp(`${scriptNameOf('')}[\\w-]+`, 'g'), '<anonymous>')
     .replace(/(?<=(?:at |\()<anonymous>:)\d+/g, (line) => String(Number(line) - 1));
   return { ...result, error: { ...result.error, stack } };
 }

@@ -1,6 +1,5 @@
 import { messageOf } from '../../ipc/envelope.js';
 import { curlLine, type Address } from '../curl.js';
-import type { Deadline } from '../deadline.js';
 import { Failure, timedOut } from '../failure.js';
 import { clip } from '../values/json.js';
 import type { Evaluation } from './evaluate.js';
@@ -35,7 +34,7 @@ export function bareCodeLine(platform: NodeJS.Platform, address: Address, path: 
 
 export function stillRunning(ms: number): Failure {
   return timedOut(
-    `The code had not finished after ${ms} ms. It is waiting for something, and has not been cancelled.`,
+    `The code had not finished after ${ms} ms. It has not been cancelled.`,
     'Allow more time with ?timeout=MS, or look for a promise that never settles.',
     true,
   );
@@ -43,17 +42,15 @@ export function stillRunning(ms: number): Failure {
 
 export function loopStopped(ms: number): Failure {
   return timedOut(
-    `The code was in a loop after ${ms} ms, and has been stopped. The app lives on.`,
+    `The code was in a loop of its own after ${ms} ms, and has been stopped. The app lives on.`,
     'Correct the loop, or allow more time with ?timeout=MS.',
     true,
   );
 }
 
-/** V8 ends an evaluation early when it stops a loop, and when nothing is left that could settle its promise. */
-export function endedByV8(error: unknown, deadline: Deadline): Failure | undefined {
+/** V8 ends an evaluation early when nothing is left that could settle its promise. */
+export function endedByV8(error: unknown): Failure | undefined {
   if (error instanceof Failure) return error;
-  // In console mode a stopped loop is reported as "Internal error", so it is known by its timing.
-  if (deadline.passed) return loopStopped(deadline.ms);
   if (!messageOf(error).includes('Promise was collected')) return undefined;
   return timedOut(
     'The code waits for a promise that can never settle. Or, rarely, it has finished and V8 has discarded the result.',

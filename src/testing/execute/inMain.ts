@@ -10,23 +10,26 @@ import { RUNTIME } from '../pages/scripts.js';
 import type { Json } from '../values/json.js';
 import { outcomeOf } from '../values/outcome.js';
 import { snapshots } from '../values/snapshot.js';
-import { evaluate, type Code, type Evaluation, type Inspect } from './evaluate.js';
-import { endedByV8, stillRunning } from './executeFailures.js';
+import { evaluate, prepare, type Code, type Evaluation, type Inspect } from './evaluate.js';
+import { endedByV8, loopStopped, stillRunning } from './executeFailures.js';
+import { loops } from './loopGuard.js';
 
 /** A command's own promise is among the first that are made. The rest are those of the caller's code. */
 const PROMISES_TO_HOLD = 8;
 
-const runtime = { outcomeOf, snapshots, handedOver: undefined as unknown };
+const runtime = { outcomeOf, snapshots, loops, handedOver: undefined as unknown };
 
 export async function evaluateInMain(code: Code): Promise<Evaluation> {
   const { deadline } = code;
   // The console's own `require` is gone after the first `await`, and in every callback, so a real global is needed.
   provide('require', createRequire(join(app.getAppPath(), 'package.json')));
-  try {
-    return await withSession((send) => evaluate(send, code), deadline);
-  } catch (error) {
-    throw endedByV8(error, deadline) ?? error;
-  }
+  const prepared = prepare(code);
+  const evaluation = withSession((send) => evaluate(send, prepared, code.inspect), deadline);
+  await evaluation.catch(() => {});
+  if (prepared.loopsId && loops.disarm(prepared.loopsId)) throw loopStopped(deadline.ms);
+  return evaluation.catch((error: unknown) => {
+    throw endedByV8(error) ?? error;
+  });
 }
 
 /** For a value that is at hand, and that no code could name. */

@@ -4,6 +4,7 @@
 import { messageOf } from '../../ipc/envelope.js';
 import { exposedFunctions, type ExposedFunction } from '../bridge/exposed.page.js';
 
+import { loops } from '../execute/loopGuard.js';
 import { outcomeOf } from '../values/outcome.js';
 import { snapshots } from '../values/snapshot.js';
 import { stringify } from '../values/stringify.js';
@@ -65,6 +66,8 @@ const runtime: PageRuntime = {
 
   grant: (ticket) => void (tickets[ticket] = true),
   spend: (ticket) => ticket in tickets && delete tickets[ticket] && announce(ticket),
+  loops,
+  disarmLoops: loops.disarm,
   snapshots,
   outcomeOf,
 };

@@ -1,4 +1,5 @@
 // What the main process and the runtime inside a page say to each other.
+import type { loops } from '../execute/loopGuard.js';
 import type { CallType } from '../traffic/ipcCall.js';
 import type { Json } from '../values/json.js';
 
@@ -72,6 +73,8 @@ export interface PageRuntime {
   state(bridge: string): Promise<string>;
   /** The JSON of a snapshot of each value. */
   snapshots(values: unknown[], budget: number): string;
+  loops: typeof loops;
+  disarmLoops(id: string): boolean;
   grant(ticket: string): void;
   /** True once for each ticket that this document was granted. The ticket is the mark of the code that follows. */
   spend(ticket: string): boolean;

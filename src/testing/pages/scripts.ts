@@ -10,6 +10,9 @@ export const RUNTIME = `globalThis[Symbol.for(${JSON.stringify(RUNTIME_KEY)})]`;
 export const installScript = (): string => `if (!${RUNTIME}) {${PAGE_RUNTIME_SOURCE}}`;
 
 /** The one place where outside text enters a script: as a string literal, never as code. */
-export function runtimeScript(method: Exclude<keyof PageRuntime, 'outcomeOf' | 'snapshots'>, argument: string): string {
+export function runtimeScript(
+  method: Exclude<keyof PageRuntime, 'outcomeOf' | 'snapshots' | 'loops'>,
+  argument: string,
+): string {
   return `${RUNTIME}?.${method}(${JSON.stringify(argument)})`;
 }
