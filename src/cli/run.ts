@@ -19,7 +19,13 @@ const WAYS_TO_MISS =
 const warn = (line: string): void => console.warn('%s', `[dev-harness] ${line}`);
 
 export async function run(args: string[]): Promise<void> {
-  const { values, rest, wantsHelp } = readOptions(args, { port: 'string', metadata: 'string', bridge: 'string' });
+  const { values, rest, wantsHelp } = readOptions(args, {
+    port: 'string',
+    metadata: 'string',
+    bridge: 'string',
+    redact: 'list',
+    reveal: 'list',
+  });
   if (wantsHelp) return console.log(USAGE);
   const [command, ...commandArgs] = rest;
   if (!command) throw new UsageError('run needs the command that starts your app, as in: run -- npm run dev');
@@ -34,6 +40,8 @@ export async function run(args: string[]): Promise<void> {
   // A script that calls `run` may itself be under one. That one's options were typed for this start, so they win.
   const outer = removeHook(env);
   if (outer && markStarted(outer)) endWithRun(outer, () => process.emit('SIGTERM', 'SIGTERM'));
+  const hidden = [...(outer?.redact?.keys ?? []), ...(values.redact ?? [])];
+  const reveal = [...(outer?.redact?.reveal ?? []), ...(values.reveal ?? [])];
   const line = new AppLine();
   addHook(env, {
     pid: process.pid,
@@ -43,6 +51,7 @@ export async function run(args: string[]): Promise<void> {
     port: outer?.port ?? port,
     metadata: outer?.metadata ?? metadata,
     bridge: outer?.bridge ?? values.bridge?.trim(),
+    redact: { keys: hidden, channels: hidden, reveal },
   });
   let ending: Parameters<typeof endLike>;
   try {

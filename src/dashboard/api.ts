@@ -3,7 +3,7 @@ import type { Fail } from '../ipc/envelope.js';
 
 const TOKEN_KEY = 'token';
 
-export type Failure = Fail & { reason?: string };
+export type Failure = Fail & { reason?: string; mayHaveRun?: boolean };
 export type Reply<Fields> = ({ ok: true } & Fields) | Failure;
 
 const UNREACHABLE: Failure = {
@@ -13,6 +13,24 @@ const UNREACHABLE: Failure = {
   detail: 'The app does not answer.',
   recovery: 'This page reconnects once it is running again.',
 };
+
+const FROZEN: Failure = {
+  ...UNREACHABLE,
+  reason: 'frozen',
+  detail: 'The app is running, but its main process does not answer. What is shown here is from before.',
+  recovery: 'It is in a long loop, behind a dialog, or paused in a debugger.',
+};
+
+const CUT_OFF: Failure = {
+  ...UNREACHABLE,
+  code: 'RUNTIME',
+  detail: 'The call was sent, and the app went away before it answered. The call may have run, and may be the cause.',
+  recovery: "See the app's terminal.",
+  mayHaveRun: true,
+};
+
+/** For a route that takes no time. */
+export const FROZEN_AFTER_MS = 3000;
 
 /** Takes `#token=…` out of the address, where the history and a screenshot would keep it. */
 export function takeTokenFromAddress(): void {
@@ -53,6 +71,14 @@ export async function ask<Fields>(path: string, init: RequestInit = {}): Promise
     const reply = isImage ? { ok: true, image: await response.blob() } : await response.json();
     return Object.defineProperty(reply, 'headers', { value: response.headers });
   } catch {
-    return UNREACHABLE;
+    return init.signal?.aborted ? FROZEN : UNREACHABLE;
   }
+}
+
+/** `fetch` fails alike whether or not the request got there, so the app is first asked whether it is there. */
+export async function send(path: string, body: string): Promise<Reply<object>> {
+  const before = await ask('/dev/windows', { signal: AbortSignal.timeout(FROZEN_AFTER_MS) });
+  if (!before.ok) return { ...before, detail: `The call was not sent. ${before.detail}`, mayHaveRun: false };
+  const reply = await ask(path, { method: 'POST', body });
+  return reply === UNREACHABLE ? CUT_OFF : reply;
 }

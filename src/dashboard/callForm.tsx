@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { ChannelEntry } from '../testing/channels/listing.js';
 import { bodyInCurlLine, curlLine, encodeName } from '../testing/curl.js';
 import type { Json } from '../testing/values/json.js';
-import { ask, hasToken, withQuery, type Reply } from './api.js';
+import { hasToken, send, withQuery, type Reply } from './api.js';
 import { Check, Empty } from './parts.js';
 import { Tree } from './tree.js';
 
@@ -35,7 +35,7 @@ export function CallForm({ entry, window, onChanged }: CallFormProps): VNode {
     if (reply === 'waiting') return;
     replies.set(route, 'waiting');
     onChanged();
-    replies.set(route, await ask(path, { method: 'POST', body }));
+    replies.set(route, await send(path, body));
     onChanged();
   };
   const facts = Object.entries({
@@ -96,11 +96,17 @@ export function CallForm({ entry, window, onChanged }: CallFormProps): VNode {
         {reply === 'waiting' && <Empty>Waiting for the reply…</Empty>}
         {reply && reply !== 'waiting' && (
           <>
-            <h3 class={reply.ok ? 'good' : 'bad'}>{reply.ok ? 'Succeeded' : `Failed: ${reply.code}`}</h3>
+            <Verdict reply={reply} />
             <Tree value={reply as unknown as Json} openDepth={2} />
           </>
         )}
       </div>
     </>
   );
+}
+
+function Verdict({ reply }: { reply: Reply<{ meta?: { handlerFailed?: true; errors?: unknown[] } }> }): VNode {
+  if (!reply.ok) return <h3 class="bad">Failed: {reply.code}</h3>;
+  if (reply.meta?.handlerFailed) return <h3 class="bad">The handler answered with a failure</h3>;
+  return reply.meta?.errors ? <h3 class="bad">Answered, with uncaught errors</h3> : <h3 class="good">Succeeded</h3>;
 }

@@ -30,10 +30,15 @@ export interface Loaded<Fields> {
   failure?: Failure;
 }
 
-export function useRoute<Fields>(path: string, everyMs: number, inputs: unknown[]): Loaded<Fields> {
+export function useRoute<Fields>(
+  path: string,
+  everyMs: number,
+  inputs: unknown[],
+  patienceMs?: number,
+): Loaded<Fields> {
   const [loaded, setLoaded] = useState<Loaded<Fields>>({});
   const load = async (isCurrent: () => boolean): Promise<void> => {
-    const reply = await ask<Fields>(path);
+    const reply = await ask<Fields>(path, { signal: patienceMs ? AbortSignal.timeout(patienceMs) : null });
     if (isCurrent()) setLoaded((old) => (reply.ok ? { reply } : { reply: old.reply, failure: reply }));
   };
   useRepeat(load, everyMs, [path, ...inputs]);

@@ -1,7 +1,7 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { WindowEntry } from '../testing/pages/windowList.js';
-import { hasToken, setToken, takeTokenFromAddress } from './api.js';
+import { FROZEN_AFTER_MS, hasToken, setToken, takeTokenFromAddress, withQuery, type Failure } from './api.js';
 import { ChannelsView } from './channelsView.js';
 import { LogsView, TraceView } from './feedViews.js';
 import { IsShown, useRoute } from './hooks.js';
@@ -28,10 +28,12 @@ function Dashboard(): VNode {
   const [view, setView] = useState(viewInAddress);
   const [tokens, setTokens] = useState(0);
   const [chosenWindow, chooseWindow] = useState('');
-  const { reply, failure } = useRoute<{ data: WindowEntry[] }>('/dev/windows', HEARTBEAT_MS, [tokens]);
+  const { reply, failure } = useRoute<{ data: WindowEntry[] }>('/dev/windows', HEARTBEAT_MS, [tokens], FROZEN_AFTER_MS);
   const name = decodeURIComponent(reply?.headers.get('X-Harness-App') ?? 'electron-dev-harness');
   const windows = reply?.data ?? [];
   const window = windows.find(({ id }) => String(id) === chosenWindow)?.id;
+  // A page is known to be busy only once something has asked it.
+  useRoute(withQuery('/health', { window, wait: HEARTBEAT_MS }), HEARTBEAT_MS, [tokens], FROZEN_AFTER_MS);
   const run = reply?.headers.get('X-Harness-Pid');
 
   const open = (index: number): void => {
@@ -89,15 +91,10 @@ function Dashboard(): VNode {
             set={chooseWindow}
           />
         )}
-        <span role="status" class={`link ${failure ? 'bad' : 'good'}`}>
-          {failure
-            ? failure.code === 'UNAUTHORIZED'
-              ? 'Refused'
-              : 'Reconnecting…'
-            : reply
-              ? 'Connected'
-              : 'Connecting…'}
-        </span>
+        <Link
+          failure={failure}
+          page={reply && (windows.find(({ id }) => id === window) ?? windows.find((entry) => entry.default) ?? null)}
+        />
       </header>
       <Problem failure={failure} />
       {failure?.reason === 'other-app' && (
@@ -120,6 +117,18 @@ function Dashboard(): VNode {
         </main>
       )}
     </>
+  );
+}
+
+/** `page` is null if the app has none, and undefined until the first reply. */
+function Link({ failure, page }: { failure?: Failure; page?: WindowEntry | null }): VNode {
+  const away =
+    failure?.code === 'UNAUTHORIZED' ? 'Refused' : failure?.reason === 'frozen' ? 'Not responding' : 'Reconnecting…';
+  const trouble = failure ? away : (page?.status === 'busy' || page?.status === 'crashed') && `Page ${page.status}`;
+  return (
+    <span role="status" class={`link ${trouble ? 'bad' : 'good'}`}>
+      {trouble || (page === undefined ? 'Connecting…' : 'Connected')}
+    </span>
   );
 }
 

@@ -22,7 +22,9 @@ export function instrumentedHandleEnvelope(
   const ipcMain = requireMainProcess();
   const enveloped: Handler<IpcMainInvokeEvent> = async (event, ...args) => {
     try {
-      return toEnvelope(await handler(event, ...args));
+      const value = await handler(event, ...args);
+      registry.onReturned?.(event, value);
+      return toEnvelope(value);
     } catch (error) {
       report(channel, event, error);
       return fail('RUNTIME', messageOf(error));

@@ -10,8 +10,9 @@ interface Registry {
   stateSources: Map<string, () => unknown>;
   /** The function that each of our wrappers stands for. */
   originals: WeakMap<object, object>;
-  /** Set in development, to learn of a throw that a wrapper kept from Electron. */
+  /** Set in development, to learn of a throw that a wrapper kept from Electron, and of a value before it was wrapped. */
   onCaught?: (event: object, error: unknown) => void;
+  onReturned?: (event: object, value: unknown) => void;
   /** The outermost of our wrappers that is registering a handler now. Its caller is the channel's source. */
   wrapper?: (...args: never[]) => unknown;
 }

@@ -1,6 +1,6 @@
 import { asCause, withNotes, type EffectOptions } from './causes/asCause.js';
 import type { Cause } from './causes/cause.js';
-import type { CallResult } from './channels/callResult.js';
+import type { CallMeta, CallResult } from './channels/callResult.js';
 import { Trip, type ChannelCall } from './channels/trip.js';
 import { now } from './clock.js';
 import { asFailure, Failure, resultTooLarge, type FailureReply } from './failure.js';
@@ -37,7 +37,7 @@ export async function callInBatch(harness: Harness, batch: Batch): Promise<Reply
   try {
     return await asCause(harness, batch.deadline, batch, ({ effects }) =>
       run(harness, batch, () => {
-        const cause = Object.assign(harness.causes.open(), { effects });
+        const cause = Object.assign(harness.causes.open(batch.deadline), { effects });
         causes.push(cause);
         return cause;
       }),
@@ -64,7 +64,7 @@ async function run(harness: Harness, batch: Batch, newCause: () => Cause): Promi
   }
 
   const results = await Promise.all(entries.map(({ result }) => result));
-  const data = repliesTo(entries, results, batch.parallel);
+  const data = repliesTo(harness, entries, results, batch.parallel);
   const direct = entries.find(({ trip }) => trip?.via === 'ipcRenderer')?.trip;
   // A bridge may have only one of the two methods. A call that was cut may not have learnt its way.
   const bridged = entries.some(({ trip }, index) => trip?.via === 'bridge' && !isCut(results[index]));
@@ -73,7 +73,7 @@ async function run(harness: Harness, batch: Batch, newCause: () => Cause): Promi
     via: direct && !bridged ? 'ipcRenderer' : 'bridge',
     window: page.id,
     ms: roundMs(now() - startedAt),
-    failed: data.filter(({ ok }) => !ok).length,
+    failed: data.filter(({ ok, meta }) => !ok || (meta as CallMeta | undefined)?.handlerFailed).length,
     hint: direct && `${which} went straight to ipcRenderer, so the preload's checks were skipped.`,
   };
   return { ok: true, data, meta };
@@ -91,7 +91,12 @@ function begin(harness: Harness, page: Page, call: Omit<ChannelCall, 'type'>): E
   }
 }
 
-function repliesTo(entries: Entry[], results: (CallResult | Failure)[], isParallel: boolean): Reply[] {
+function repliesTo(
+  harness: Harness,
+  entries: Entry[],
+  results: (CallResult | Failure)[],
+  isParallel: boolean,
+): Reply[] {
   const lastArrived = entries.findLastIndex(({ trip }) => trip?.arrived);
   // In order, the page begins a call only once it has the result of the invoke before.
   let isBehindAnother = false;
@@ -101,15 +106,15 @@ function repliesTo(entries: Entry[], results: (CallResult | Failure)[], isParall
     const reply = wasCut ? afterCut(trip, cause, result as Failure, isBehindAnother) : replyOf(result, trip);
     const holdsTheRest = trip?.isInvoke && index >= lastArrived && wasCut && trip.arrived?.ms === undefined;
     isBehindAnother ||= !isParallel && Boolean(holdsTheRest);
-    return withNotes(reply, cause);
+    return withNotes(harness, reply, cause);
   });
 }
 
 function replyOf(result: CallResult | Failure, trip?: Trip): Reply {
   if (result instanceof Failure) return result.reply;
-  const { envelope, error } = result;
+  const { envelope, error, handlerFailed } = result;
   const hint = trip?.hint(false);
-  return error || hint ? { ...envelope, meta: { hint, error } } : envelope;
+  return error || hint || handlerFailed ? { ...envelope, meta: { hint, error, handlerFailed } } : envelope;
 }
 
 function afterCut(trip: Trip, cause: Cause, failure: Failure, isBehindAnother: boolean): Reply {
@@ -117,7 +122,11 @@ function afterCut(trip: Trip, cause: Cause, failure: Failure, isBehindAnother: b
   if (own)
     return {
       ...own.envelope,
-      meta: { error: own.error, hint: "The page did not pass this on. It is the handler's own result." },
+      meta: {
+        error: own.error,
+        handlerFailed: own.handlerFailed,
+        hint: "The page did not pass this on. It is the handler's own result.",
+      },
     };
   if (trip.arrived) return { ...failure.reply, ran: true } as FailureReply;
   if (!isBehindAnother) return failure.reply;

@@ -5,6 +5,8 @@ import { now } from './clock.js';
 export class Deadline {
   private startedAt = now();
   private abandoned = false;
+  /** The caller has gone without its answer. */
+  hasHungUp = false;
 
   constructor(public ms: number) {}
 
@@ -16,7 +18,7 @@ export class Deadline {
     return this.remaining === 0;
   }
 
-  /** The caller has hung up, so work that has not begun should not begin. */
+  /** The request is over, so work that has not begun should not begin. */
   abandon(): void {
     this.abandoned = true;
   }

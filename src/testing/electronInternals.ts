@@ -84,10 +84,10 @@ export function beforeAppLoads(app: App, listener: () => void): void {
 /** What Electron logs when a handler has thrown, and also when it cannot clone the handler's result. */
 export const handlerErrorLine = (channel: string): string => `Error occurred in handler for '${channel}':`;
 
-/** For `alert()` and `confirm()`. `answer` returns the choice, or undefined to have the dialog shown as usual. */
+/** For `alert()` and `confirm()`. `answer` returns the choice, or undefined once it has had the dialog shown as usual. */
 export function takePageDialogs(
   contents: WebContents,
-  answer: (method: 'alert' | 'confirm', message: string) => boolean | undefined,
+  answer: (method: 'alert' | 'confirm', message: string, show: () => unknown) => boolean | undefined,
 ): void {
   if (contents.listenerCount('-run-dialog') === 0) throw new Error('Electron has no listener for -run-dialog');
   wrapEmit(contents, (name, args, emit) => {
@@ -96,14 +96,12 @@ export function takePageDialogs(
       { dialogType: string; messageText: string },
       (accepted: boolean, text: string) => void,
     ];
-    const choice = dialogType === 'alert' || dialogType === 'confirm' ? answer(dialogType, messageText) : undefined;
-    if (choice === undefined) return emit();
-    reply(choice, '');
+    if (dialogType !== 'alert' && dialogType !== 'confirm') return emit();
+    const choice = answer(dialogType, messageText, emit);
+    if (choice !== undefined) reply(choice, '');
     return true;
   });
 }
-
-export const UNCAUGHT_ERROR_TITLE = 'A JavaScript error occurred in the main process';
 
 /** Electron's own listener opens a modal error box, which blocks the main process, unless the app has one too. */
 export function uncaughtErrorOpensDialog(): boolean {

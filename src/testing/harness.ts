@@ -2,6 +2,7 @@ import { app, ipcMain } from 'electron';
 import { DEFAULT_BRIDGE_NAME } from '../ipc/bridge.js';
 import { Causes } from './causes/causes.js';
 import { Dialogs } from './causes/dialogs.js';
+import { noteUncaught } from './causes/uncaught.js';
 import { Catalog } from './channels/catalog.js';
 import { degradationEvents, markDegraded, tryHook } from './degradation.js';
 import { Discovery } from './discovery/discovery.js';
@@ -48,7 +49,7 @@ export class Harness {
   configure({ channels, metadata, redact, bridge }: Settings): void {
     this.catalog.add(channels, metadata);
     this.redactor.add(redact ?? {});
-    if (redact?.channels) this.recorder.off('started', this.noteSecrets).on('started', this.noteSecrets);
+    if (redact?.channels?.length) this.recorder.off('started', this.noteSecrets).on('started', this.noteSecrets);
     if (bridge) this.pages.bridge = bridge;
     if (bridge || channels) this.pages.expectBridge();
   }
@@ -62,6 +63,7 @@ export class Harness {
     makeRoomForListeners(app, OWN_APP_LISTENERS);
     captureMainLogs(this.logs, this.redactor);
     this.logs.on('added', (entry) => this.causes.noteLog(entry));
+    noteUncaught(this.causes, this.recorder, this.redactor);
     tryHook('dialogs', () => this.dialogs.start());
     tryHook('window-settings', rememberWindowSettings);
 
@@ -71,6 +73,9 @@ export class Harness {
     this.pages.on('added', ({ contents }) => tryHook('window-settings', () => rememberPageSettings(contents)));
     this.pages.start();
     this.recorder.on('fromPreload', (window, message) => this.pages.get(window)?.preload.receive(message));
+    this.recorder.on('fromPreload', (_window, message) => {
+      if (message.kind === 'password') this.redactor.notePassword(String(message.value));
+    });
     registerPreload();
   }
 }

@@ -11,11 +11,26 @@ type Emit = (this: unknown, name: string | symbol, ...args: unknown[]) => boolea
 /** Has each event of an emitter, or of a prototype's instances, pass through `wrap`. Its `emit` calls the listeners. */
 export function wrapEmit(
   emitter: object,
-  wrap: (name: string | symbol, args: unknown[], emit: () => boolean) => boolean,
+  wrap: (name: string | symbol, args: unknown[], emit: () => boolean, emitter: object) => boolean,
 ): void {
   const emit = Reflect.get(emitter, 'emit') as Emit;
   const value: Emit = function (name, ...args) {
-    return wrap(name, args, () => emit.call(this, name, ...args));
+    return wrap(name, args, () => emit.call(this, name, ...args), this as object);
   };
   Object.defineProperty(emitter, 'emit', { value, writable: true, configurable: true });
+}
+
+/** Has `hear` told of each call of a method, on an object or on a prototype's instances. */
+export function beforeCall<Holder extends object>(
+  holder: Holder,
+  method: string,
+  hear: (self: Holder, args: unknown[]) => unknown,
+): void {
+  const original = Reflect.get(holder, method) as (...args: unknown[]) => unknown;
+  Object.assign(holder, {
+    [method](this: Holder, ...args: unknown[]) {
+      hear(this, args);
+      return original.apply(this, args);
+    },
+  });
 }

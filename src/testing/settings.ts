@@ -57,7 +57,7 @@ const checkOptions = object({
   port,
   token: text,
   bridge: must('a name', (value) => isText(value) && value !== ''),
-  redact: object({ keys: names, channels: names }),
+  redact: object({ keys: names, channels: names, reveal: names }),
 });
 
 function requireValid(check: Check, value: unknown, name: string): void {

@@ -1,8 +1,10 @@
 import { messageOf } from '../ipc/envelope.js';
 import type { Outcome } from './pages/runtimeProtocol.js';
 import { encode } from './values/encode.js';
-import type { Json } from './values/json.js';
+import { isJsonObject, type Json } from './values/json.js';
+import { isOwnErrorKey, ownFieldsOf } from './values/snapshot.js';
 
+/** The error's own fields stand beside these. */
 export interface ThrownError {
   name: string;
   message: string;
@@ -13,12 +15,15 @@ export interface ThrownError {
 
 /** For `meta.error`. `thrown` may be anything. */
 export function describeThrown(thrown: unknown): ThrownError {
-  return describe(thrown, messageOf(thrown), encode);
+  const ownFields = typeof thrown === 'object' && thrown !== null && !Array.isArray(thrown) ? ownFieldsOf(thrown) : {};
+  return { ...describe(thrown, messageOf(thrown), encode), ...ownFields };
 }
 
 /** The same for an outcome, whose error is encoded already. */
 export function describeThrownOutcome({ error, message }: Extract<Outcome, { kind: 'threw' }>): ThrownError {
-  return describe(error, message, (field) => field as Json);
+  const hasFields = isJsonObject(error) && (error.$js ?? 'Error') === 'Error';
+  const ownFields = Object.entries(hasFields ? error : {}).filter(([key]) => isOwnErrorKey(key));
+  return { ...describe(error, message, (field) => field as Json), ...Object.fromEntries(ownFields) };
 }
 
 function describe(thrown: unknown, message: string, toJson: (field: unknown) => Json): ThrownError {

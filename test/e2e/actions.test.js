@@ -171,8 +171,11 @@ describe('click', () => {
       <input onblur="error.hidden = false"><p id="error" hidden>Required</p><div><button>Send</button></div>`);
     expect((await act('click', { selector: 'x-button' }, BRIEF)).reason).toBe('disabled');
     await act('fill', { selector: 'input', text: 'a' });
-    expect((await act('click', { name: 'Send' })).data.hint).toContain('no click event');
-    expect((await act('click', { name: 'Send' })).data.hint).toBeUndefined();
+    expect(await act('click', { name: 'Send' })).toMatchObject({
+      reason: 'interrupted',
+      detail: expect.stringContaining('no click event'),
+    });
+    expect((await act('click', { name: 'Send' })).ok).toBe(true);
   });
 
   it('succeeds when it navigates, adds a frame or closes the window, and runs once', async () => {

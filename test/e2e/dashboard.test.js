@@ -1,5 +1,6 @@
 import { chromium } from 'playwright';
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { writeFiles } from '../support/appFolder.js';
 import { forWholeFile, freePort } from '../support/launch.js';
 import { plainMain, runApp, sharedRun } from '../support/run.js';
 import { inShell } from '../support/shell.js';
@@ -79,7 +80,7 @@ describe('the dashboard of an app with 1,000 channels', () => {
     expect(JSON.parse(stdout).data).toEqual(["it's"]);
     await page.getByLabel('Arguments').fill('{oops');
     await page.getByRole('button', { name: 'Call' }).click();
-    await text('[aria-label=Reply]').toContain('need double quotes');
+    await text('[aria-label=Reply]').toContain('No double quote arrived');
   });
 
   it("shows the app's text as text in every view", async () => {
@@ -175,4 +176,45 @@ it('takes a token from the address or a form, and reconnects after a restart', a
   await start('another app');
   await page.getByRole('button', { name: 'Switch to it' }).click();
   await text().toContain('another app');
+});
+
+it('says when a scan has failed, a page or the app is frozen, and a call has taken the app with it', async () => {
+  const app = await runApp({
+    files: plainMain(`
+      ipcMain.handle('die', () => process.kill(process.pid, 'SIGKILL'));
+      ipcMain.handle('decline', () => ({ success: false }));
+      await openWindow();`),
+  });
+  const { page, text, open } = await openDashboard(app.port);
+  const call = async (channel) => {
+    await open('Channels');
+    await page.getByRole('option', { name: channel }).click();
+    await page.getByRole('button', { name: 'Call', exact: true }).click();
+  };
+  await call('decline');
+  await text('[aria-label=Reply]').toContain('answered with a failure');
+  await open('Screen');
+  await text().toContain('Nothing looks broken');
+
+  await app.inMain(`require('electron').webContents.fromId(1).forcefullyCrashRenderer()`);
+  await text('.link').toBe('Page crashed');
+  await page.getByRole('button', { name: 'Refresh' }).click();
+  await text().toContain('The scan has failed');
+  await text().not.toContain('Nothing looks broken');
+  await app.post('/control/reload');
+  await app.inPage('void setTimeout(() => { for (;;); }, 100)');
+  await text('.link').toBe('Page busy');
+  await app.post('/control/reload');
+
+  const { pid } = (await app.get('/health')).data;
+  await app.inMain(`void setTimeout(() => { while (!require('node:fs').existsSync('thaw')); }, 100)`);
+  await text('.link').toBe('Not responding');
+  await writeFiles(app.folder, { thaw: '' });
+  await text('.link').toBe('Connected');
+  expect((await app.get('/health')).data.pid).toBe(pid);
+
+  await call('die');
+  await text('[aria-label=Reply]').toMatch(/The call was sent.*mayHaveRun true/s);
+  await call('die');
+  await text('[aria-label=Reply]').toMatch(/The call was not sent.*mayHaveRun false/s);
 });

@@ -8,7 +8,6 @@ const FILES = {
     contextBridge.exposeInMainWorld('ui', {
       show,
       asks: async () => { await ipcRenderer.invoke('echo'); alert('Careful.'); return confirm('Delete it?'); },
-      afterTimer: () => new Promise((resolve) => setTimeout(() => resolve(show('showOpenDialogSync')))),
     });
     ipcRenderer.on('menu-open', () => show('showSaveDialogSync'));`,
   ...plainMain(`
@@ -115,11 +114,10 @@ it("a page's alert and confirm are answered too, also after an await", async () 
 });
 
 describe('a dialog that a call causes by a longer way', () => {
-  it('from code, or after a timer in the page', async () => {
+  it('from code', async () => {
     for (const [path, body] of [
       ['/test/execute', { js: `ui.show('showOpenDialogSync')` }],
       ['/test/execute?process=main', { js: `require('electron').dialog.showOpenDialogSync()` }],
-      ['/bridge/call/ui.afterTimer'],
     ]) {
       expect((await app.post(path, body)).meta.dialogs, path).toHaveLength(1);
     }

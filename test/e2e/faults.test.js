@@ -59,7 +59,8 @@ it('holds calls back, explains the timeout, and lets them go when it is removed'
   await app.post('/ipc/send/note', '"held"');
   await expect.poll(async () => (await app.get('/ipc/faults')).data[0].hits).toBe(2);
   expect(await app.inMain('lab.notes')).toEqual([]);
-  expect((await app.http('DELETE', '/ipc/faults?channel=echo')).data).toEqual([]);
+  expect((await app.http('DELETE', '/ipc/faults?channel=echo')).data).toMatchObject([{ channel: 'note' }]);
+  expect((await app.get('/health')).data.faults).toMatchObject([{ channel: 'note', left: 0, holding: 1 }]);
   expect([(await held).data, await app.inMain('lab.notes')]).toEqual([['held'], []]);
   await app.http('DELETE', '/ipc/faults');
   await expect.poll(() => app.inMain('lab.notes.splice(0)')).toEqual([['held']]);

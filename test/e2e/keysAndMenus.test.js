@@ -57,7 +57,7 @@ describe('on any system', () => {
       `globalThis.inputs = []; void contents.on('before-input-event', (_event, { _modifiers, ...input }) => inputs.push(input))`,
     );
     await press('Control+Shift+K');
-    await act('press', { text: 'x' });
+    await act('press', { selector: 'body', text: 'x' });
     const pressed = (await app.inMain('inputs.splice(0)')).filter(({ code }) => code.startsWith('Key'));
     await inWindow(`for (const key of [{ keyCode: 'K', modifiers: ['control', 'shift'] }, { keyCode: 'x' }])
       for (const type of ['keyDown', 'keyUp']) contents.sendInputEvent({ type, ...key })`);

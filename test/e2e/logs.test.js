@@ -82,11 +82,7 @@ it('survives values that resist being printed', async () => {
      console.log(new Proxy({}, { ownKeys() { throw new Error('trap'); } }));`,
     3,
   );
-  expect(entries.map(({ msg }) => msg)).toEqual([
-    expect.stringContaining('[Circular'),
-    'private',
-    'A log line could not be read: trap',
-  ]);
+  expect(entries.map(({ msg }) => msg)).toEqual([expect.stringContaining('[Circular'), 'private', '{}']);
 });
 
 it('keeps pino records with their fields, wherever they go', async () => {

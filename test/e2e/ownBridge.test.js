@@ -80,11 +80,13 @@ describe.each([
     });
     expect((await get('/bridge')).data).toContainEqual({ path: 'electronAPI.files.read' });
     expect(await run(`electronAPI.files.read('a')`)).toBe('text of a');
-    expect((await get('/bridge')).data).toContainEqual({ path: 'electronAPI.files.read', channel: 'files:read' });
+    const known = { path: 'electronAPI.files.read', channel: 'files:read' };
+    if (webPreferences.contextIsolation !== false) expect((await get('/bridge')).data).toContainEqual(known);
     expect(await post('/bridge/call/electronAPI.files.read', '"b"')).toMatchObject({
       data: 'text of b',
       meta: { via: 'bridge', window: id, channel: 'files:read' },
     });
+    expect((await get('/bridge')).data).toContainEqual(known);
   });
 });
 

@@ -1,6 +1,7 @@
 // What `electron-dev-harness run` and the Electron that its command starts say to each other.
 
 import { writeFileSync } from 'node:fs';
+import type { RedactOptions } from '../secrets/redactor.js';
 
 const RUN_VARIABLE = 'DEV_HARNESS_RUN';
 
@@ -19,6 +20,7 @@ export interface RunOrders extends RunIdentity {
   nodeOption: string;
   port?: number;
   bridge?: string;
+  redact?: RedactOptions;
   /** An absolute path. */
   metadata?: string;
 }

@@ -18,7 +18,7 @@ import type { Harness } from '../harness.js';
 import { nearest, unknownName } from '../nearest.js';
 import type { Page } from '../pages/page.js';
 import type { Pages, Target } from '../pages/pages.js';
-import type { FunctionCall } from '../pages/runtimeProtocol.js';
+import type { FunctionCall, Outcome } from '../pages/runtimeProtocol.js';
 import type { IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
 import { roundMs } from '../traffic/stats.js';
 import { encode } from '../values/encode.js';
@@ -47,14 +47,21 @@ export async function callFunction(harness: Harness, call: ExposedCall): Promise
     channel: (blamed ?? cause.calls[0] ?? cause.unhandled)?.channel,
     hint: cause.unhandled?.hadCatchAll ? `Only an ipc-message listener heard "${cause.unhandled.channel}".` : undefined,
   });
-  const result = dispatch(harness, page, call).then((outcome) => {
+  const result = dispatch(harness, page, call).then(({ outcome, path }) => {
+    const [first] = cause.calls;
+    // Without isolation there is no other way to learn this.
+    if (first && !call.args.includes(first.channel)) page.preload.noteUse(path, first.channel);
     blamed = culpritOf(outcome, cause);
     return interpret(harness, outcome, cause, blamed);
   });
   return withMeta(meta, result);
 }
 
-async function dispatch({ pages }: Harness, page: Page, call: ExposedCall): Promise<Settled> {
+async function dispatch(
+  { pages }: Harness,
+  page: Page,
+  call: ExposedCall,
+): Promise<{ outcome: Settled; path: string }> {
   const { deadline, cause } = call;
   const functionCall: FunctionCall = {
     ...exposureOf(pages, page),
@@ -64,11 +71,12 @@ async function dispatch({ pages }: Harness, page: Page, call: ExposedCall): Prom
     notAfter: Date.now() + deadline.remaining,
   };
   const stranded = new Promise<never>((_resolve, reject) => (cause.onStranded = (sent) => reject(unclonable(sent))));
-  const answer = Promise.race([stranded, page.ask('callFunction', functionCall)]);
+  const answer = Promise.race([stranded, page.ask<Outcome & { path: string }>('callFunction', functionCall)]);
   const outcome = await page.during(answer, deadline, () => whyLate(page, call));
 
   if (outcome.kind === 'missing') throw await unknownFunction(pages, page, call);
-  return requireSettled(outcome, page.id, deadline);
+  const { path, ...settled } = outcome;
+  return { outcome: requireSettled(settled, page.id, deadline), path };
 }
 
 async function unknownFunction(pages: Pages, page: Page, call: ExposedCall): Promise<Failure> {
@@ -122,12 +130,12 @@ function culpritOf(outcome: Settled, { calls, suspects, unhandled }: Cause): Ipc
 function interpret(
   { catalog }: Harness,
   outcome: Settled,
-  { unhandled }: Cause,
+  { unhandled, calls }: Cause,
   culprit: UnhandledCall | undefined,
 ): CallResult {
   if (culprit && culprit === unhandled) {
     throw noHandler(culprit, culprit.window, catalog.windowsHandling(culprit)).with({ mayHaveRun: true });
   }
   const error = thrownIn(culprit as IpcCall | undefined);
-  return error && culprit?.type === 'send' ? threw(error) : resultOf(outcome, error);
+  return error && culprit?.type === 'send' ? threw(error) : resultOf(outcome, error, calls.at(-1));
 }

@@ -10,10 +10,11 @@ import { readAppSource, SOURCE_TIMEOUT_MS } from '../state/readState.js';
 import type { Fault } from '../traffic/faults.js';
 import { showEntry } from '../traffic/readTrace.js';
 import { requireTraffic } from '../traffic/requireTraffic.js';
-import type { Json } from '../values/json.js';
+import type { Json, JsonObject } from '../values/json.js';
 import type { Cause } from './cause.js';
 import type { DialogNote } from './dialogs.js';
 import { Effects } from './effects.js';
+import { heldUp } from './openDialogs.js';
 import { stateChanges } from './stateChanges.js';
 
 export interface EffectOptions {
@@ -37,29 +38,40 @@ export function asCause(
   { effects, settle }: EffectOptions,
   work: (cause: Cause) => Promise<Reply>,
 ): Promise<Reply> {
-  return harness.causes.during(async (cause) => {
+  return harness.causes.during(deadline, async (cause) => {
     const wantsEffects = effects ?? settle !== undefined;
     if (wantsEffects) requireTraffic(CHANNEL_TYPES, 'Leave out effects and settle, and read GET /dev/logs.');
     const before = wantsEffects ? await readState(harness, deadline.within(SOURCE_TIMEOUT_MS)) : undefined;
     const seen = (cause.effects = before && new Effects());
-    const reply = await work(cause).catch(
+    const reply = await work(cause).then(
+      (own) => cause.failure?.with({ mayHaveRun: true }).reply ?? own,
       async (error: unknown) => (await explainBusy(harness.pages, asFailure(error))).reply,
     );
     const hasRun = reply.ok || (reply as FailureReply).mayHaveRun !== false;
-    if (!before || !seen || !hasRun) return withNotes(reply, cause);
+    if (!before || !seen || !hasRun) return withNotes(harness, reply, cause);
 
     await awaitTail(seen, cause, deadline, settle);
     cause.effects = undefined;
     const after = await readState(harness, deadline.atLeast(LAST_READ_MS).within(SOURCE_TIMEOUT_MS));
-    return { ...withNotes(reply, cause), effects: report(harness, cause, seen, before, after) };
+    return { ...withNotes(harness, reply, cause), effects: report(harness, cause, seen, before, after) };
   });
 }
 
-export function withNotes(reply: Reply, { calls, suspects, dialogs }: Cause): Reply {
+export function withNotes({ redactor }: Harness, reply: Reply, { calls, suspects, dialogs, errors }: Cause): Reply {
   const fault = [...calls, ...suspects].find((call) => call.fault)?.fault;
-  if (!fault && dialogs.length === 0) return reply;
-  const meta = { ...reply.meta, fault: fault?.toJSON(), dialogs: dialogs.length > 0 ? dialogs : undefined };
+  const { error } = (reply.meta ?? {}) as { error?: JsonObject };
+  if (!fault && !error && dialogs.length + errors.length === 0) return reply;
+  const meta = {
+    ...reply.meta,
+    error: error && redactor.errorFields(error),
+    errors: errors.length > 0 ? errors : undefined,
+    fault: fault?.toJSON(),
+    dialogs: dialogs.length > 0 ? dialogs : undefined,
+  };
   const recovery = reply.ok ? undefined : ownDoing(reply as FailureReply, fault, dialogs);
+  const isHeldUp = (reply as FailureReply).reason === 'timeout' && dialogs.some(({ outcome }) => outcome === 'open');
+  if (isHeldUp)
+    return { ...reply, ...heldUp(`${(reply as FailureReply).detail} The dialog in meta.dialogs has opened.`), meta };
   return { ...reply, ...(recovery && { recovery }), meta };
 }
 

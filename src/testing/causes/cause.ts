@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { now } from '../clock.js';
+import type { Deadline } from '../deadline.js';
+import type { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
 import type { IpcCall, UnhandledCall } from '../traffic/ipcCall.js';
 import type { DialogNote } from './dialogs.js';
 import type { Effects } from './effects.js';
+import type { UncaughtNote } from './uncaught.js';
 
 const MAX_KEPT = 100;
 
@@ -15,14 +18,15 @@ export class Cause {
   calls: IpcCall[] = [];
   /** Calls that may be its own: the page made them while it had nothing else to wait for. */
   suspects: IpcCall[] = [];
-  /** The page whose unmarked calls are suspects until the request is answered, or all of the app. */
-  suspectsIn?: number | 'app';
+  /** The page whose unmarked calls are suspects until the request is answered. */
+  suspectsIn?: number;
   /** Set once it has acted in a page as a person would. `polled` are the channels that the page calls by itself. */
   action?: { page: Page; polled: Set<string> };
   unhandled?: UnhandledCall;
   /** True while a bridge has a channel's name from a caller, and has not passed it on. */
   isChannelCall = false;
   readonly dialogs: DialogNote[] = [];
+  readonly errors: UncaughtNote[] = [];
   /** Present if the caller asked for them. */
   effects?: Effects;
   /** Whether a page has done a first stretch of work for it, so that what is still to come may bear no mark. */
@@ -30,8 +34,8 @@ export class Cause {
   /** Its calls whose handlers have not finished. */
   pending = 0;
   answeredAt?: number;
-  /** The page that has been sent its call of a channel. */
-  calledIn?: number;
+  /** What has gone wrong where it could not be thrown, since the app's code was calling. */
+  failure?: Failure;
   /** Whether a page may still speak of it after its reply. */
   mayRecur = true;
   hasPushed = false;
@@ -39,6 +43,13 @@ export class Cause {
   isWithdrawn = false;
   /** Hears of a call whose result will never reach the page. */
   onStranded?: (call: IpcCall) => void;
+
+  constructor(private readonly deadline: Deadline) {}
+
+  /** Its caller has hung up, so nothing more is done or answered in its name. */
+  get isDisowned(): boolean {
+    return this.deadline.hasHungUp;
+  }
 
   /** It lives on for a while after its reply, and must not keep the payloads alive. */
   close(): void {

@@ -77,7 +77,5 @@ export function fitting(method: DialogMethod, answer: unknown, { buttons = [] }:
   if (!method.startsWith('showMessageBox')) return answer;
   const response = typeof answer === 'number' ? answer : (answer as { response: number }).response;
   if (response < Math.max(buttons.length, 1)) return answer;
-  throw new RangeError(
-    `The queued answer is button ${response}, but the buttons are ${JSON.stringify(buttons)}, from 0.`,
-  );
+  throw new RangeError(`The answer is button ${response}, but the buttons are ${JSON.stringify(buttons)}, from 0.`);
 }

@@ -1,6 +1,7 @@
-import { dialog } from 'electron';
+import { dialog, type MessageBoxOptions, type MessageBoxReturnValue } from 'electron';
 import { now } from '../clock.js';
-import { takePageDialogs, UNCAUGHT_ERROR_TITLE } from '../electronInternals.js';
+import { takePageDialogs } from '../electronInternals.js';
+import type { Failure } from '../failure.js';
 import type { LogBuffer } from '../logs/logBuffer.js';
 import type { Page } from '../pages/page.js';
 import type { Redactor } from '../secrets/redactor.js';
@@ -17,7 +18,9 @@ import {
   type DialogMethod,
   type Options,
 } from './dialogMethods.js';
+import { followDownloads } from './downloads.js';
 import { LifecycleEvents } from './lifecycleEvents.js';
+import { OpenDialogs, type OpenDialog } from './openDialogs.js';
 
 /** A dialog that the harness answered, with what it would have shown. */
 export type DialogNote = JsonObject;
@@ -26,11 +29,15 @@ export const QUEUE_MS = 60_000;
 const MAX_RECENT = 20;
 const NOTE_BUDGET = 2000;
 
-/** Answers the dialogs that a request has caused, in the place of a person who is not there. */
+/** Answers the dialogs that it can trace to a request, in the place of a person who is not there. Any other opens. */
 export class Dialogs {
   private queued: { method: DialogMethod; answer: unknown; expiresAt: number }[] = [];
   recent: DialogNote[] = [];
+  readonly open = new OpenDialogs();
   private readonly events: LifecycleEvents;
+  private readonly followDownloads: (contents: Electron.WebContents) => void;
+  /** Electron is showing a page's own dialog, which it does with a message box. */
+  private fromPage?: { method: DialogMethod; cause: Cause | undefined };
 
   constructor(
     private readonly causes: Causes,
@@ -38,6 +45,7 @@ export class Dialogs {
     private readonly redactor: Redactor,
   ) {
     this.events = new LifecycleEvents(causes);
+    this.followDownloads = followDownloads(causes, this);
   }
 
   start(): void {
@@ -45,10 +53,8 @@ export class Dialogs {
     for (const method of NATIVE_METHODS) {
       const show = dialog[method] as (...args: unknown[]) => unknown;
       const answerOrShow = (...args: unknown[]): unknown => {
-        // Node may have dropped the context by the time that Electron reports an uncaught error.
-        const cause =
-          this.causes.current('likely') ?? (args[0] === UNCAUGHT_ERROR_TITLE ? this.causes.latest() : undefined);
-        if (!cause) return show.apply(dialog, args);
+        const cause = this.causes.current('traced');
+        if (!cause) return this.showToPerson(method, args, (given) => show.apply(dialog, given));
         const answer = (): unknown => this.answer(cause, method, optionsOf(method, args));
         return method.endsWith('Sync') || method === 'showErrorBox'
           ? answer()
@@ -60,12 +66,22 @@ export class Dialogs {
 
   watch(page: Page): void {
     this.events.follow(page.contents);
-    takePageDialogs(page.contents, (method, message) => {
-      const cause = this.causes.markedIn(page.id) ?? this.causes.suspectedIn(page.id) ?? this.causes.callingIn(page.id);
+    this.followDownloads(page.contents);
+    takePageDialogs(page.contents, (method, message, show) => {
+      const cause = this.causes.markedIn(page.id);
       if (cause) return this.answer(cause, method, { message }) === true;
       page.noteDialog();
-      return undefined;
+      this.fromPage = { method, cause: this.causes.suspectedIn(page.id) };
+      try {
+        return void show();
+      } finally {
+        this.fromPage = undefined;
+      }
     });
+  }
+
+  get expectsFromPage(): boolean {
+    return this.queued.some(({ method }) => method === 'confirm' || method === 'alert');
   }
 
   waiting(): { method: DialogMethod; answer: unknown; expiresInMs: number }[] {
@@ -87,8 +103,7 @@ export class Dialogs {
   }
 
   answer(cause: Cause, method: DialogMethod, options: Options): unknown {
-    const index = this.waiting().findIndex((queued) => queued.method === method);
-    const [queued] = index < 0 ? [] : this.queued.splice(index, 1);
+    const queued = this.take(method);
     const hint = this.hintFor(method);
     const note = (outcome: string, fields: object): void => this.note(cause, method, options, { outcome, ...fields });
     try {
@@ -103,6 +118,54 @@ export class Dialogs {
     }
   }
 
+  /** For a dialog that the harness can only cancel. A caller who has queued an answer must hear that. */
+  cancel(cause: Cause, method: DialogMethod, options: Options, failure: Failure): void {
+    if (this.take(method)) cause.failure ??= failure;
+    this.note(cause, method, options, { outcome: 'cancelled', hint: failure.reply.recovery });
+  }
+
+  /** Lists a dialog that is a person's to answer. `suspected` is a request that it may be holding up. */
+  noteOpen(
+    method: DialogMethod,
+    options: Options,
+    closed: Promise<unknown>,
+    close?: OpenDialog['close'],
+    suspected?: Cause,
+  ): void {
+    const note = this.describe(method, options);
+    const id = this.open.add({ method, options, note, close }, closed);
+    suspected?.keep(suspected.dialogs, { id, ...note, outcome: 'open' });
+  }
+
+  private take(method: DialogMethod): { answer: unknown } | undefined {
+    const index = this.waiting().findIndex((queued) => queued.method === method);
+    return index < 0 ? undefined : this.queued.splice(index, 1)[0];
+  }
+
+  /** A message box is given a signal, which is the one way to close it. */
+  private showToPerson(method: DialogMethod, args: unknown[], show: (args: unknown[]) => unknown): unknown {
+    const given = optionsOf(method, args) as MessageBoxOptions;
+    const { method: shownAs, cause } = this.fromPage ?? { method, cause: this.causes.current('suspected') };
+    const closer =
+      method === 'showMessageBox' && (given.signal ?? AbortSignal.abort()) instanceof AbortSignal
+        ? new AbortController()
+        : undefined;
+    const signal = closer && { value: AbortSignal.any([closer.signal, ...(given.signal ? [given.signal] : [])]) };
+    const shown = show(
+      args.map((arg) => (signal && arg === given ? (Object.create(given, { signal }) as unknown) : arg)),
+    );
+    if (!(shown instanceof Promise)) return shown;
+    const { promise, resolve, reject } = Promise.withResolvers();
+    shown.then(resolve, reject);
+    const close = (result: MessageBoxReturnValue): void => {
+      resolve(result);
+      closer?.abort();
+    };
+    // Not `promise`, whose rejection must stay the app's to handle.
+    this.noteOpen(shownAs, given, shown, closer && close, cause);
+    return promise;
+  }
+
   private hintFor(method: DialogMethod): string | undefined {
     const answer = EXAMPLE_ANSWERS[method];
     const others = this.queued.length > 0 ? ` What is queued is for ${this.queued[0]?.method}.` : '';
@@ -111,14 +174,18 @@ export class Dialogs {
       : `To answer it, first POST /dev/dialogs with ${JSON.stringify({ method, answer })}.${others}`;
   }
 
-  private note(cause: Cause, method: DialogMethod, options: Options, outcome: object): void {
+  private describe(method: DialogMethod, options: Options, outcome: object = {}): DialogNote {
     const { title, message, detail, buttons, defaultPath } = options;
     const fields = Object.entries({ method, title, message, detail, buttons, defaultPath, ...outcome });
-    const note = this.redactor.json(
+    return this.redactor.json(
       Object.fromEntries(
         fields.flatMap(([key, value]) => (value === undefined ? [] : [[key, snapshot(value, NOTE_BUDGET)]])),
       ),
     ) as DialogNote;
+  }
+
+  private note(cause: Cause, method: DialogMethod, options: Options, outcome: object): void {
+    const note = this.describe(method, options, outcome);
     cause.keep(cause.dialogs, note);
     this.recent = [...this.recent, note].slice(-MAX_RECENT);
     if (cause.answeredAt === undefined) return;

@@ -17,6 +17,7 @@ export interface CallMeta {
   /** The channel that an exposed function used. */
   channel?: string;
   error?: ThrownError;
+  handlerFailed?: true;
   hint?: string;
 }
 
@@ -25,6 +26,8 @@ export type CallReply = Envelope & { meta: CallMeta };
 export interface CallResult {
   envelope: Envelope;
   error?: ThrownError;
+  /** The envelope is `ok`, and its data is what the page got of a call that failed. */
+  handlerFailed?: true;
 }
 
 /** The steps between Electron and the handler, which tell a reader nothing. */
@@ -34,8 +37,8 @@ const OWN_FRAME =
 /** Adds `meta` to the result, or to the failure. */
 export async function withMeta(meta: () => CallMeta, result: Promise<CallResult>): Promise<CallReply> {
   try {
-    const { envelope, error } = await result;
-    return { ...envelope, meta: { ...meta(), error } };
+    const { envelope, error, handlerFailed } = await result;
+    return { ...envelope, meta: { ...meta(), error, handlerFailed } };
   } catch (error) {
     throw error instanceof Failure ? error.with({ meta: meta() }) : error;
   }
@@ -69,12 +72,14 @@ export function threw(error: ThrownError): CallResult {
   return { envelope: fail('RUNTIME', error.message, { recovery }), error };
 }
 
-/** `error` is what the handler threw, if it did. */
-export function resultOf(outcome: Settled, error: ThrownError | undefined): CallResult {
+/** `error` is what the handler threw, if it did. `call` is the one whose result this is. */
+export function resultOf(outcome: Settled, error: ThrownError | undefined, call?: IpcCall): CallResult {
   if (outcome.kind === 'threw') return threw(error ?? describeThrownOutcome(outcome));
   const envelope = envelopeOf(outcome.value);
   const isWrappedThrow = error && !envelope.ok && envelope.detail === error.message;
-  return isWrappedThrow ? threw(error) : { envelope, error };
+  if (isWrappedThrow) return threw(error);
+  const hasFailed = error !== undefined || call?.failure?.kind === 'declined';
+  return { envelope, error, handlerFailed: (envelope.ok && hasFailed) || undefined };
 }
 
 /** Encoding has turned a field that was `undefined` into a tag, which must not spoil an envelope. */

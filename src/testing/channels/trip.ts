@@ -101,7 +101,9 @@ export class Trip {
     if (thrown) return threw(thrown);
     if (!this.isInvoke) return { envelope: ok({ received: true }) };
     const json = arrived.traced?.result;
-    return json && isWhole(json) ? resultOf({ kind: 'value', value: JSON.parse(json) as Json }, undefined) : undefined;
+    return json && isWhole(json)
+      ? resultOf({ kind: 'value', value: JSON.parse(json) as Json }, undefined, arrived)
+      : undefined;
   }
 
   async run(): Promise<CallResult> {
@@ -130,7 +132,6 @@ export class Trip {
       if (this.via === 'bridge') throw this.notPassedOn(outcome);
       return resultOf(outcome, undefined);
     } finally {
-      call.cause.calledIn = undefined;
       if (call.cause.effects && !call.batch) call.cause.effects.own = arrival.call?.traced;
       arrival.forget();
     }
@@ -190,12 +191,11 @@ export class Trip {
       args: args.map(encodeInPlace),
       mark: cause.mark,
       notAfter: Date.now() + deadline.remaining,
-      isFollowed: cause.effects && true,
+      // A `confirm()` in the bridge can be traced only if the page names the request at once.
+      isFollowed: cause.effects !== undefined || this.harness.dialogs.expectsFromPage || undefined,
       batch: batch?.id,
       inOrder: batch?.earlier && true,
     });
-    // In a batch it may be a long while until the page comes to this call.
-    if (!batch) cause.calledIn = page.id;
     arrival.onStranded = () => ticket.strand(unclonable(call));
     try {
       const outcome = await page.during(ticket.outcome, deadline, () => this.whyLate());
@@ -281,7 +281,8 @@ export class Trip {
     const thrown = thrownIn(arrival.call);
     const error =
       thrown && (!arrival.hasOtherArgs || call.type === 'send' || mentions(outcome, thrown)) ? thrown : undefined;
-    if (call.type === 'invoke' || outcome.kind === 'threw') return resultOf(outcome, error);
+    if (call.type === 'invoke' || outcome.kind === 'threw')
+      return resultOf(outcome, error, arrival.isLikely ? arrival.call : undefined);
     if (error) return threw(error);
     const returnValue = arrival.call?.result;
     return {

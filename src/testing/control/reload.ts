@@ -24,7 +24,10 @@ export async function reloadPage(
   // This throws the failure that says why there is nothing to reload.
   if (page.status === 'empty') await pages.ready(pinned);
 
-  const rescue = await new Reload(pages, page, target.deadline, force).run();
+  page.isBeingRescued = true;
+  const rescue = await new Reload(pages, page, target.deadline, force)
+    .run()
+    .finally(() => (page.isBeingRescued = false));
   try {
     await pages.ready(pinned);
     const failure = page.loadFailure();

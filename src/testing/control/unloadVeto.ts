@@ -1,8 +1,9 @@
-import type { Event } from 'electron';
+import type { Event, WebFrameMain } from 'electron';
 import { once } from 'node:events';
 import type { Deadline } from '../deadline.js';
 import { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
+import { mayBeSandboxed } from '../pages/scripting.js';
 
 type Action = 'reload' | 'quit';
 
@@ -32,8 +33,11 @@ const vetoText = (page: Page, action: Action): string =>
  * Chromium ignores the veto of a frame that nobody has clicked or typed in. Work that was done through the harness
  * counts as work too, so each frame is given a user gesture.
  */
-export function allowVeto({ contents }: Page): void {
-  for (const frame of contents.mainFrame.framesInSubtree) frame.executeJavaScript('', true).catch(() => {});
+export function allowVeto({ contents, status }: Page): void {
+  const runsScripts = (frame: WebFrameMain): boolean =>
+    !mayBeSandboxed(frame) || (!frame.parent && status !== 'loading');
+  for (const frame of contents.mainFrame.framesInSubtree.filter(runsScripts))
+    frame.executeJavaScript('', true).catch(() => {});
 }
 
 /** Electron destroys a view or a webview along with its host, without asking it. Returns a veto's text, if any. */

@@ -1,4 +1,5 @@
 // A page that has left a request unanswered: whether it is stuck, and where.
+import { heldUp } from '../causes/openDialogs.js';
 import { Deadline } from '../deadline.js';
 import type { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
@@ -23,7 +24,7 @@ export async function explainBusy(pages: Pages, failure: Failure): Promise<Failu
   const because = (cause: string, stack?: string[]): Failure =>
     failure.with({ detail: `${failure.message} ${cause}`, data: stack && { stack } });
   if (page.isBehindDialog)
-    return because(`Window ${page.id} is waiting for a person to answer an alert() or confirm().`);
+    return failure.with(heldUp(`Window ${page.id} is waiting for a person to answer an alert() or confirm().`));
 
   const target = pageTarget(page);
   let frames = target.pausedAt;

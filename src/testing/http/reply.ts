@@ -4,7 +4,8 @@ import { MAX_REPLY_BYTES, TOO_LARGE } from '../limits.js';
 import { didYouMean, nearest } from '../nearest.js';
 import type { CommonOptions } from '../operations/inputs.js';
 import type { Reply } from '../operations/operation.js';
-import { clip, type Json, type JsonObject } from '../values/json.js';
+import type { Redactor } from '../secrets/redactor.js';
+import { clip, isJsonObject, type Json, type JsonObject } from '../values/json.js';
 import { pick } from '../values/pick.js';
 import { bytesOf, shrink, shrinkItems, shrinkValues } from '../values/shrink.js';
 
@@ -21,6 +22,8 @@ const STATUS: Record<ErrorCode, number> = {
 /** A program branches on these, so they are never cut. */
 const KEPT_WHOLE = new Set(['ok', 'code', 'reason', 'mayHaveRun']);
 
+/** From its rarest character, which makes the search quick. */
+const ERROR_TAG = '$js":"Error"';
 const MISSED_PICK_BYTES = 1000;
 /** Enough for a failure's code and the start of its words. */
 const LEAST_OF_AN_ENVELOPE = 400;
@@ -35,14 +38,22 @@ export function render(
   reply: Reply,
   options: Pick<CommonOptions, 'pick' | 'maxBytes'> = {},
   listsEnvelopes = false,
+  redactor?: Redactor,
 ): Rendered {
   const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
   let body = `${JSON.stringify(picked)}\n`;
+  if (redactor && body.includes(ERROR_TAG)) body = withErrorsMasked(body, redactor);
   if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes)
     body = cutToSize(body, options.maxBytes, listsEnvelopes && !options.pick);
   if (body.length > MAX_REPLY_BYTES / 3 && Buffer.byteLength(body) > MAX_REPLY_BYTES)
     return render(resultTooLarge(TOO_LARGE).reply);
   return { status: statusOf(picked), body };
+}
+
+function withErrorsMasked(body: string, redactor: Redactor): string {
+  const mask = (_key: string, value: Json): Json =>
+    isJsonObject(value) && value.$js === 'Error' ? redactor.errorFields(value) : value;
+  return `${JSON.stringify(JSON.parse(body, mask))}\n`;
 }
 
 function statusOf(reply: Reply): number {

@@ -48,6 +48,7 @@ export class Responder {
     const exchange: Exchange = { request, response, deadline: new Deadline(DEFAULT_TIMEOUT_MS) };
     response.on('close', () => {
       this.unanswered.delete(exchange);
+      exchange.deadline.hasHungUp = !response.headersSent;
       exchange.deadline.abandon();
     });
     try {
@@ -147,7 +148,7 @@ export class Responder {
     if (reply.stream) return this.answerWithStream(exchange, reply.stream);
     const { status, body } = reply.file
       ? { status: 200, ...reply.file }
-      : render(running ? withDegraded(reply) : reply, options, running?.listsEnvelopes);
+      : render(running ? withDegraded(reply) : reply, options, running?.listsEnvelopes, this.harness.redactor);
     this.unanswered.delete(exchange);
     deadline.abandon();
     response.writeHead(status, Object.assign(this.headersFor(body, reply.file?.type), reply.file?.headers)).end(body);

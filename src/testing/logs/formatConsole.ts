@@ -1,7 +1,9 @@
 import { formatWithOptions, inspect, types } from 'node:util';
 import { MASK } from '../secrets/maskText.js';
 import type { Redactor } from '../secrets/redactor.js';
+import { briefly } from '../values/briefly.js';
 import { clip } from '../values/json.js';
+import { descriptorOf, peek } from '../values/peek.js';
 import { MAX_MESSAGE_LENGTH } from './logBuffer.js';
 
 const MAX_DEPTH = 4;
@@ -12,28 +14,57 @@ const MAX_VALUES = 2000;
 const ERROR_KEYS = ['name', 'message', 'stack', 'cause', 'errors'];
 const ONE_LINE = { depth: MAX_DEPTH + 1, breakLength: Infinity, compact: true, maxArrayLength: MAX_ITEMS + 1 };
 
-/** The arguments of a console call as text, with secrets masked by key before they are formatted. */
-export function formatConsole(args: unknown[], redactor: Redactor): string {
-  const [format] = args;
-  const copier = new MaskingCopier(redactor);
-  const hasPlaceholders = typeof format === 'string' && /%[sdifj]/.test(format);
-  const masked = args.map((arg) => {
-    // Loose strings are masked once they are joined, or `token=%s` would lose its placeholder.
-    if (typeof arg === 'string' || (hasPlaceholders && convertsItself(arg))) return arg;
-    return copier.copy(arg, 0);
-  });
-  return formatWithOptions(ONE_LINE, ...masked);
+export interface Formatted {
+  text: string;
+  /** The console will run a method or a getter of the app's, which `text` has had to do without. */
+  needsAppCode: boolean;
+  /** An argument is a secret by the one before it, which the console's own text no longer shows. */
+  labelled: boolean;
 }
 
-/** `%s` and `%j` call an object's own methods, which may need private fields that a copy lacks. */
-function convertsItself(value: unknown): boolean {
-  const { toJSON, toString } = Object(value) as { toJSON?: unknown; toString?: unknown };
-  const builtIn: unknown[] = [undefined, Object.prototype.toString, Array.prototype.toString, Error.prototype.toString];
-  return toJSON !== undefined || !builtIn.includes(toString);
+/** The arguments of a console call as text, with secrets masked by key before they are formatted. */
+export function formatConsole(args: unknown[], redactor: Redactor): Formatted {
+  const [format] = args;
+  const copier = new MaskingCopier(redactor, typeof format === 'string' && /%[sdifj]/.test(format));
+  const isLabelled = args.map((arg, index) => redactor.isLabelled(args[index - 1], arg));
+  // Loose strings are masked once they are joined, or `token=%s` would lose its placeholder.
+  const masked = args.map((arg, index) =>
+    isLabelled[index] ? MASK : typeof arg === 'string' ? arg : copier.copy(arg, 0),
+  );
+  return {
+    text: formatWithOptions(ONE_LINE, ...masked),
+    needsAppCode: copier.metAppCode,
+    labelled: isLabelled.includes(true),
+  };
 }
+
+const BUILT_IN_METHODS = new Set<unknown>([
+  undefined,
+  ...[Object, Array, Error, Date, RegExp, Buffer, URL].flatMap(({ prototype }) =>
+    ['toString', 'valueOf', 'toJSON', Symbol.toPrimitive, inspect.custom].map((key) => peek(prototype, key)),
+  ),
+]);
+
+/** Whether printing it, or with `isConverted` turning it into text, a number or JSON, runs code that may be the app's. */
+function printsItself(object: object, isConverted: boolean): boolean {
+  if (types.isProxy(object)) return true;
+  const methods = [inspect.custom, ...(isConverted ? ['toString', 'valueOf', 'toJSON', Symbol.toPrimitive] : [])];
+  const fields =
+    object instanceof Error ? ['name', 'message', 'cause'] : ArrayBuffer.isView(object) ? [] : [Symbol.toStringTag];
+  return (
+    methods.some((key) => !BUILT_IN_METHODS.has(peek(object, key))) ||
+    [...methods, ...fields].some((key) => descriptorOf(object, key)?.get)
+  );
+}
+
+const standIns = new WeakSet<object>();
 
 /** Stands in a copy for what was left out of it. */
-const elided = (text: string): object => ({ [inspect.custom]: () => text });
+function elided(text: string): object {
+  const standIn = { [inspect.custom]: () => text, toJSON: () => text };
+  standIns.add(standIn);
+  return standIn;
+}
 
 const more = (total: number): object[] => (total > MAX_ITEMS ? [elided(`... ${total - MAX_ITEMS} more`)] : []);
 
@@ -42,12 +73,17 @@ class MaskingCopier {
   private readonly copies = new Map<object, object>();
   private valuesLeft = MAX_VALUES;
 
-  constructor(private readonly redactor: Redactor) {}
+  metAppCode = false;
+
+  constructor(
+    private readonly redactor: Redactor,
+    private readonly isConverted: boolean,
+  ) {}
 
   copy(value: unknown, depth: number): unknown {
     this.valuesLeft--;
     if (typeof value === 'string') return this.redactor.text(clip(value, MAX_MESSAGE_LENGTH));
-    if (typeof value !== 'object' || value === null) return value;
+    if (typeof value !== 'object' || value === null || standIns.has(value)) return value;
     if (depth > MAX_DEPTH || this.valuesLeft < 0) return elided(Array.isArray(value) ? '[Array]' : '[Object]');
     return this.copies.get(value) ?? this.object(value, depth + 1);
   }
@@ -57,11 +93,22 @@ class MaskingCopier {
   }
 
   private object(object: object, depth: number): object {
+    if (printsItself(object, this.isConverted)) {
+      this.metAppCode = true;
+      return elided(object instanceof Error ? briefly(object) : '[Object]');
+    }
     const items = (all: IteratorObject<unknown>, total: number): unknown[] => [
       ...all.take(MAX_ITEMS).map((item) => this.copy(item, depth)),
       ...more(total),
     ];
-    if (Array.isArray(object)) return items(object.values(), object.length);
+    if (Array.isArray(object)) {
+      const element = (index: number): unknown => {
+        const { get, value } = Object.getOwnPropertyDescriptor(object, index) ?? {};
+        if (get) return this.getter();
+        return this.redactor.isHeaderValue(peek(object, index - 1), value) ? MASK : value;
+      };
+      return items(object.keys().map(element), object.length);
+    }
     if (types.isSet(object)) return new Set(items(object.values(), object.size));
     if (types.isMap(object)) {
       const copy = new Map<unknown, unknown>();
@@ -71,9 +118,15 @@ class MaskingCopier {
       return copy;
     }
     if (object instanceof Error) return this.error(object, depth);
-    // What has inner state or prints itself cannot be copied. The masking of the text covers it.
-    if (Object.prototype.toString.call(object) !== '[object Object]' || inspect.custom in object) return object;
+    // What has inner state cannot be copied. The masking of the text covers it.
+    if (Object.prototype.toString.call(object) !== '[object Object]') return object;
     return this.fill({}, object, depth);
+  }
+
+  /** Only `%j` runs one. */
+  private getter(): object {
+    this.metAppCode ||= this.isConverted;
+    return elided('[Getter]');
   }
 
   private error(error: Error, depth: number): object {
@@ -89,8 +142,8 @@ class MaskingCopier {
     const keys = Object.keys(original);
     for (const key of keys.slice(0, MAX_ITEMS)) {
       const descriptor = Object.getOwnPropertyDescriptor(original, key) as PropertyDescriptor;
-      if ('value' in descriptor) descriptor.value = this.field(key, descriptor.value, depth);
-      Object.defineProperty(copy, key, { ...descriptor, configurable: true });
+      const value = descriptor.get ? this.getter() : this.field(key, descriptor.value, depth);
+      Object.defineProperty(copy, key, { value, enumerable: true, configurable: true });
     }
     for (const rest of more(keys.length)) Object.assign(copy, { '...': rest });
     return Object.setPrototypeOf(copy, Object.getPrototypeOf(original) as object | null) as object;

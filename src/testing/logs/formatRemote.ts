@@ -11,7 +11,8 @@ const PREVIEW_STRING_LENGTH = 100;
 /** The arguments of a page's console call as one line. Objects show as V8 previewed them at the time of the call. */
 export function formatRemote(args: RemoteObject[], redactor: Redactor): string {
   const rest = [...args];
-  const show = (arg: RemoteObject): string => showRemote(arg, redactor);
+  const show = (arg: RemoteObject): string =>
+    redactor.isLabelled(args[args.indexOf(arg) - 1]?.value, arg.value) ? MASK : showRemote(arg, redactor);
   const format = rest[0]?.type === 'string' && rest.length > 1 ? (rest.shift()?.value as string) : undefined;
   const filled = format?.replace(/%[sdifoOc%]/g, (placeholder) => {
     if (placeholder === '%%') return '%';
@@ -48,7 +49,8 @@ function showPreview(preview: ObjectPreview, redactor: Redactor): string {
         const shown = field(key?.description, value.type, showPreview(value, redactor));
         return key ? `${showPreview(key, redactor)} => ${shown}` : shown;
       })
-    : properties.map(({ name, type: valueType, value = '' }) => {
+    : properties.map(({ name, type: valueType, value = '' }, index) => {
+        if (isList && redactor.isHeaderValue(properties[index - 1]?.value, value)) return `'${MASK}'`;
         const shown = valueType === 'string' ? showString(value, redactor) : value || valueType;
         return isList && /^\d+$/.test(name) ? shown : `${name}: ${field(name, valueType, shown)}`;
       });

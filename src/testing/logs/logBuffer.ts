@@ -49,6 +49,7 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
   // Apart from the rest, so that a flood of chatter does not push the errors out.
   private errors: string[] = [];
   private bytes = 0;
+  private maskedIn = 0;
   cursor = 0;
 
   constructor(private readonly redactor: Redactor) {
@@ -91,6 +92,7 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
 
   /** Those after the entry `since`, oldest first. */
   matching({ level = 'trace', source, window, search = '' }: LogFilter, since: number): StoredLog[] {
+    this.maskAgain();
     const words = search.toLowerCase().split(/\s+/).filter(Boolean);
     const matches: StoredLog[] = [];
     for (let seq = Math.max(since + 1, this.oldestSeq); seq <= this.cursor; seq++) {
@@ -110,7 +112,25 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
   }
 
   recentErrors(): JsonObject[] {
+    this.maskAgain();
     return this.errors.map(parse);
+  }
+
+  /** A page can log a password before the harness has learnt that it is one. */
+  private maskAgain(): void {
+    const { redactor } = this;
+    if (this.maskedIn === redactor.generation) return;
+    this.maskedIn = redactor.generation;
+    const masked = (json: string): string => {
+      if (!redactor.mayHoldKnown(json)) return json;
+      const { seq, time, level, source, window, ...rest } = parse(json);
+      return JSON.stringify({ seq, time, level, source, window, ...(redactor.json(rest) as JsonObject) });
+    };
+    this.errors = this.errors.map(masked);
+    for (const entry of this.stored.values()) {
+      this.bytes -= sizeOf(entry.json);
+      this.bytes += sizeOf((entry.json = masked(entry.json)));
+    }
   }
 
   private get oldestSeq(): number {

@@ -5,6 +5,7 @@ import type { Redactor } from '../secrets/redactor.js';
 import { formatConsole } from './formatConsole.js';
 import type { Level, LogBuffer, LogRecord } from './logBuffer.js';
 import { PINO_CHANNEL, pinoRecord, type PinoMessage } from './pinoRecord.js';
+import { isAwaitingPrint, onPrinted } from './printedText.js';
 
 const CONSOLE_LEVELS: Record<string, Level> = {
   debug: 'debug',
@@ -16,29 +17,30 @@ const CONSOLE_LEVELS: Record<string, Level> = {
 
 /** Listens through diagnostics channels and monitors, so no error is handled in the app's place. */
 export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
-  let isCapturing = false;
-  const capture = (read: () => Omit<LogRecord, 'source'>): void => {
-    // Formatting runs the app's own `inspect` methods, which may log or throw.
-    if (isCapturing) return;
-    isCapturing = true;
+  const capture = (read: () => Omit<LogRecord, 'source'> | undefined): void => {
     try {
-      logs.add({ ...read(), source: 'main' });
+      const record = read();
+      if (record) logs.add({ ...record, source: 'main' });
     } catch (error) {
       logs.add({ level: 'warn', source: 'main', msg: `A log line could not be read: ${messageOf(error)}` });
-    } finally {
-      isCapturing = false;
     }
   };
+  const captureCall = (level: Level, args: unknown[]): void =>
+    capture(() => {
+      const { text, needsAppCode, labelled } = formatConsole(args, redactor);
+      if (!needsAppCode && !isAwaitingPrint()) return { level, msg: text };
+      return void onPrinted((printed) =>
+        capture(() => ({ level, msg: needsAppCode && !labelled ? (printed ?? text) : text })),
+      );
+    });
 
   for (const [method, level] of Object.entries(CONSOLE_LEVELS)) {
-    subscribe(`console.${method}`, (args) =>
-      capture(() => ({ level, msg: formatConsole(args as unknown[], redactor) })),
-    );
+    subscribe(`console.${method}`, (args) => captureCall(level, args as unknown[]));
   }
   // The one method that publishes on no channel.
   const { dir } = console;
   console.dir = (value, ...options) => {
-    capture(() => ({ level: 'info', msg: formatConsole([value], redactor) }));
+    capture(() => ({ level: 'info', msg: formatConsole([value], redactor).text }));
     dir(value, ...options);
   };
   subscribe(PINO_CHANNEL, (message) => {
@@ -48,7 +50,7 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
   process.on('uncaughtExceptionMonitor', (error) =>
     capture(() => ({
       level: 'error',
-      msg: formatConsole(['Uncaught', error], redactor),
+      msg: formatConsole(['Uncaught', error], redactor).text,
       fields: { kind: 'uncaught' },
     })),
   );

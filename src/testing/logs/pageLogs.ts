@@ -7,6 +7,7 @@ import type { Redactor } from '../secrets/redactor.js';
 import { clip, type JsonObject } from '../values/json.js';
 import { Backlog } from './backlog.js';
 import { formatRemote } from './formatRemote.js';
+import { LastWords } from './lastWords.js';
 import type { Level, LogBuffer } from './logBuffer.js';
 
 const LEVEL_OF: Record<string, Level> = {
@@ -50,6 +51,7 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     }
   };
 
+  const lastWords = new LastWords(contents);
   const inOrder = orderKeeper();
   const backlog = new Backlog((skipped) => logs.skip(skipped));
 
@@ -62,7 +64,9 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     devtools.send('Log.enable').catch(ignoreClosedPage);
   });
   devtools.on('Runtime.consoleAPICalled', ({ type, args, timestamp, stackTrace }) => {
-    if (SILENT_CALLS.has(type) || timestamp <= alreadySeenUpTo.Runtime) return;
+    if (timestamp <= alreadySeenUpTo.Runtime) return;
+    lastWords.heardBySession(lineOf(stackTrace?.callFrames[0]));
+    if (SILENT_CALLS.has(type)) return;
     const log = (shown: RemoteObject[]): void =>
       addFromSession('Runtime', timestamp, type, formatRemote(shown, redactor), locationOf(stackTrace?.callFrames[0]));
     const add = (): void => {
@@ -77,6 +81,7 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   });
   devtools.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails }) => {
     const { text, exception } = exceptionDetails;
+    if (timestamp > alreadySeenUpTo.Runtime) lastWords.heardBySession(lineOf(exceptionDetails));
     const log = (): void => {
       const msg = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
       addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) });
@@ -85,13 +90,16 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   });
   // Chromium's own remarks, such as failed requests and CSP violations, and the consoles of workers.
   devtools.on('Log.entryAdded', ({ entry }) => {
+    if (entry.timestamp > alreadySeenUpTo.Log && entry.source !== 'network') lastWords.heardBySession(lineOf(entry));
     addFromSession('Log', entry.timestamp, entry.level, entry.text, { kind: entry.source, ...locationOf(entry) });
   });
 
   // A frame in another process is outside the session.
   contents.on('console-message', ({ frame, level, message, sourceId, lineNumber }) => {
-    if (!frame || frame.isDestroyed() || !frame.top || frame.processId === frame.top.processId) return;
-    add(LEVEL_OF[level] ?? 'info', message, locationOf({ url: sourceId, lineNumber: lineNumber - 1 }));
+    const log = (): void =>
+      add(LEVEL_OF[level] ?? 'info', message, locationOf({ url: sourceId, lineNumber: lineNumber - 1 }));
+    if (frame && !frame.isDestroyed() && frame.top && frame.processId !== frame.top.processId) log();
+    else lastWords.heardByElectron(lineNumber, log);
   });
   contents.on('preload-error', (_event, path, error) => {
     add('error', `The preload ${path} failed: ${error?.stack ?? messageOf(error)}`, { kind: 'preload-error' });
@@ -127,6 +135,9 @@ function orderKeeper(): (step: () => unknown, waits?: boolean) => void {
       .finally(() => last === own && (last = undefined)));
   };
 }
+
+/** From 1, or 0 for none, as Electron counts. */
+const lineOf = (place?: { lineNumber?: number }): number => (place?.lineNumber ?? -1) + 1;
 
 function locationOf(place: Partial<Pick<Protocol.Runtime.CallFrame, 'url' | 'lineNumber'>> = {}): JsonObject {
   if (!place.url) return {};

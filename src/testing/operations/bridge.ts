@@ -13,7 +13,7 @@ const list = defineOperation({
   path: '/bridge',
   summary: "List the functions that the app's preload exposes to the page.",
   details:
-    '`data: [{ path, channel? }]`, nested functions included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. One that used several has them all in `channels`. One that takes its channel as an argument has neither. `unread` marks a getter, in a page without isolation: it may hold functions, but is read only to call one.',
+    '`data: [{ path, channel? }]`, nested functions included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. Without isolation, only a `/bridge/call` shows it. One that used several has them all in `channels`. One that takes its channel as an argument has neither. `unread` marks a getter, in a page without isolation: it may hold functions, but is read only to call one.',
   input: z.object({}),
   output: outputs.functions,
   handle: async (_input, { harness, window, deadline }) => ok(await listFunctions(harness.pages, { window, deadline })),

@@ -105,7 +105,7 @@ const readStats = defineOperation({
   path: '/ipc/stats',
   summary: "Show calls, errors and latency for each channel, the UI's own calls included.",
   details:
-    "Beside `ok`: `handlers: { CHANNEL: { calls, errors, errorRate, p50Ms, p95Ms, p99Ms, maxMs, lastError } }`. A throw or `ok: false` is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
+    "Beside `ok`: `handlers: { CHANNEL: { calls, errors, errorRate, p50Ms, p95Ms, p99Ms, maxMs, lastError } }`. A throw or a [returned failure](requests.md#replies) is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
   input: z.object({}),
   output: outputs.stats,
   answers: 'fields',

@@ -16,10 +16,7 @@ const force = flag().default(false).describe('Go ahead even if unsaved work is l
 
 /** An app often asks about unsaved work in a dialog, which would block it. */
 function answeringDialogs({ harness, deadline }: Context, work: () => Promise<Reply>): Promise<Reply> {
-  return asCause(harness, deadline, {}, (cause) => {
-    harness.causes.suspect(cause, 'app');
-    return work();
-  });
+  return asCause(harness, deadline, {}, (cause) => harness.causes.run(cause, work));
 }
 
 const reload = defineOperation({

@@ -1,12 +1,14 @@
+import type { MessageBoxReturnValue } from 'electron';
 import { z } from 'zod';
-import { ok } from '../../ipc/envelope.js';
-import { DIALOG_METHODS, EXAMPLE_ANSWERS, type DialogMethod } from '../causes/dialogMethods.js';
+import { messageOf, ok } from '../../ipc/envelope.js';
+import { DIALOG_METHODS, EXAMPLE_ANSWERS, fitting, type DialogMethod } from '../causes/dialogMethods.js';
 import { QUEUE_MS } from '../causes/dialogs.js';
+import type { OpenDialog } from '../causes/openDialogs.js';
 import { requireFeatures, type Feature } from '../degradation.js';
 import { Failure, invalid } from '../failure.js';
 import { decodeValue } from '../http/jsonBody.js';
 import { encode } from '../values/encode.js';
-import { anyJson, choice } from './inputs.js';
+import { anyJson, choice, integer } from './inputs.js';
 import { defineOperation } from './operation.js';
 import { outputs } from './outputs.js';
 
@@ -43,40 +45,64 @@ const ANSWERS: Record<DialogMethod, z.ZodType> = {
   popup: z.union([z.array(z.string()).min(1), z.string().transform((label) => [label])]),
 };
 
+/** Electron shows a page's dialog as a message box with OK first. */
+function asBoxResult({ method, options }: OpenDialog, answer: unknown): MessageBoxReturnValue {
+  if (method !== 'showMessageBox') return { response: Number(answer === false), checkboxChecked: false };
+  try {
+    return fitting(method, answer, options) as MessageBoxReturnValue;
+  } catch (error) {
+    throw invalid('bad-option', messageOf(error), 'Give the index of one of them.');
+  }
+}
+
 const list = defineOperation({
   name: 'dialogs',
   method: 'GET',
   path: '/dev/dialogs',
-  summary: 'List the queued answers, and the dialogs that the harness has answered lately.',
+  summary: 'List the open dialogs, the queued answers, and the dialogs that the harness has answered lately.',
   details:
-    '`data: { queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
+    '`data: { open: [{ id, method, message?, buttons?, canAnswer }], queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
   input: z.object({}),
   output: outputs.dialogs,
-  handle: (_input, { harness: { dialogs } }) => ok({ queued: encode(dialogs.waiting()), recent: dialogs.recent }),
+  handle: (_input, { harness: { dialogs } }) =>
+    ok({ open: dialogs.open.list(), queued: encode(dialogs.waiting()), recent: dialogs.recent }),
 });
 
 const queue = defineOperation({
   name: 'queueDialog',
   method: 'POST',
   path: '/dev/dialogs',
-  summary: 'Queue the answer to a native dialog that your next call will open.',
-  details: `It serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](debugging.md#dialogs).`,
+  summary: 'Queue the answer to a dialog that your next call will open, or answer an open one.',
+  details: `A queued answer serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](debugging.md#dialogs).`,
   input: z.object({
-    method: choice(DIALOG_METHODS).describe("Of Electron's `dialog` or of the page, or a menu's `popup`."),
+    method: choice(DIALOG_METHODS).optional().describe("Of Electron's `dialog` or of the page, or a menu's `popup`."),
+    id: integer(1).optional().describe('Of an open dialog, in place of `method`.'),
     answer: anyJson().describe('What that method returns.'),
   }),
   output: outputs.dialogs,
   example: { body: { method: 'showOpenDialog', answer: EXAMPLE_ANSWERS.showOpenDialog } },
-  handle({ method, answer }, context) {
+  handle({ id, answer, ...input }, context) {
     const { dialogs } = context.harness;
+    const open = id === undefined ? undefined : dialogs.open.find(id);
+    const method = open?.method ?? input.method;
+    if (!method)
+      throw invalid(
+        'bad-option',
+        'Neither "method" nor "id" was given.',
+        'Send {"method":"confirm","answer":true}, or the id of an open dialog in its place.',
+      );
     requireFeatures(FEATURE_OF_METHOD[method] ?? 'dialogs');
     const parsed = ANSWERS[method].safeParse(decodeValue(answer));
     if (!parsed.success || (answer === undefined && method in EXAMPLE_ANSWERS)) {
       throw invalid(
         'bad-option',
         `"answer" is not what ${method} returns.`,
-        `Send it as in ${JSON.stringify({ method, answer: EXAMPLE_ANSWERS[method] })}.`,
+        `Send it as in ${JSON.stringify({ ...(open ? { id } : { method }), answer: EXAMPLE_ANSWERS[method] })}.`,
       );
+    }
+    if (open) {
+      open.close(asBoxResult(open, parsed.data));
+      return list.handle({}, context);
     }
     if (dialogs.waiting().length >= MAX_QUEUED) {
       throw new Failure({

@@ -67,7 +67,8 @@ const list = defineOperation({
   method: 'GET',
   path: '/ipc/faults',
   summary: 'List the active faults.',
-  details: '`data: [{ channel, delayMs?, fail?, reply?, times?, left?, hits }]`.',
+  details:
+    '`data: [{ channel, delayMs?, fail?, reply?, times?, left?, holding?, hits }]`. One that is used up is listed while it is `holding` calls.',
   input: z.object({}),
   output: outputs.faults,
   handle: (_input, { harness }) => ok(harness.faults.all().map((fault) => fault.toJSON())),

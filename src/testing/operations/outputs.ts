@@ -78,6 +78,7 @@ const fault = z.object({
   reply: someValue,
   times: someCount,
   left: someCount,
+  holding: someCount,
   hits: count,
 });
 
@@ -108,6 +109,8 @@ export const outputs = {
     ms: someCount,
     hint: someText,
     degraded: text.array().optional(),
+    handlerFailed: someFlag,
+    errors: z.object({ message: text, source: text, at: someText }).array().optional(),
     error: z.looseObject({ name: text, message: text, stack: someText }).optional(),
   }),
   effects: z.looseObject({
@@ -163,6 +166,7 @@ export const outputs = {
   fault,
   faults: fault.array(),
   dialogs: z.object({
+    open: fields.array(),
     queued: z.object({ method: text, answer: any, expiresInMs: count }).array(),
     recent: fields.array(),
   }),

@@ -15,7 +15,7 @@ const KEEP_TO_TYPE = 'Keep to another kind of message with ?type=invoke, send or
 const traceFilter = {
   channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),
   type: choice(CHANNEL_TYPES, { push: 'receive' }).optional().describe('Only this type of message.'),
-  errors: flag().optional().describe('Only calls that threw, answered `ok: false` or found no handler.'),
+  errors: flag().optional().describe('Only calls that threw, returned a failure or found no handler.'),
 };
 
 const trace = defineOperation({

@@ -1,5 +1,5 @@
 import type { Failure } from '../failure.js';
-import { navigated } from './pageFailures.js';
+import { navigated, noAnswer } from './pageFailures.js';
 import { MAX_EXCHANGE_LENGTH, type LineOutcome, type PageCall } from './runtimeProtocol.js';
 import { runtimeScript } from './scripts.js';
 
@@ -100,9 +100,8 @@ export class CallLine {
     this.run(runtimeScript('exchange', request)).then(
       (lines) => {
         this.scriptsOut--;
-        // No runtime: the document was replaced after it was found ready.
         if (typeof lines === 'string') this.receive(lines);
-        else for (const id of ids) this.take(id)?.reject(navigated(this.window));
+        else for (const id of ids) this.take(id)?.reject(noAnswer(this.window, lines));
       },
       () => {
         this.scriptsOut--;

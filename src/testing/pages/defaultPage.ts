@@ -18,20 +18,24 @@ export class DefaultPage {
   /** A page counts after it has closed too. */
   note(page: Page): void {
     this.expectsBridge ||= page.hasBridge === true;
-    this.hasHadMainPage ||= this.isAppPage(page) && page.wasShown();
+    this.hasHadMainPage ||= this.isAppPage(page) && page.showing.wasShown();
   }
 
   among(pages: Page[]): Page | undefined {
     for (const page of pages) this.note(page);
     const eligible = pages.filter((page) => this.isEligible(page));
     if (eligible.length < 2) return eligible[0];
-    const ranked = eligible.map((page) => ({ page, rank: rankOf(page, this.expectsBridge) }));
+    const rank = (page: Page): number => rankOf(page, this.expectsBridge);
+    const successors = eligible.filter(({ contents }) => !ownerOf(contents)?.getParentWindow());
+    const hasMadeWay = (page: Page): boolean =>
+      successors.some((other) => page.showing.madeWayFor(other.showing) && rank(other) >= rank(page));
+    const ranked = eligible.filter((page) => !hasMadeWay(page)).map((page) => ({ page, rank: rank(page) }));
     return ranked.sort((a, b) => b.rank - a.rank || a.page.id - b.page.id)[0]?.page;
   }
 
   private isEligible(page: Page): boolean {
     if (page.status === 'empty') return false;
-    if (page.wasShown() || isNew(page)) return true;
+    if (page.showing.wasShown() || isNew(page)) return true;
     // Hidden from the start: the only page of a tray app or a headless run, or else a helper.
     return !this.hasHadMainPage && !isBlank(page);
   }
@@ -45,7 +49,7 @@ const isBlank = (page: Page): boolean => page.contents.getURL() === 'about:blank
 
 /** Each test outweighs all that follow it. Among equals the oldest page wins. */
 function rankOf(page: Page, expectsBridge: boolean): number {
-  const shown = page.wasShown();
+  const shown = page.showing.wasShown();
   const hasBridge = page.hasBridge || (expectsBridge && isNew(page));
   return [
     !isBlank(page),

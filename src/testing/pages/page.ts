@@ -9,12 +9,23 @@ import { isOwnPreload } from '../preload/preloadFile.js';
 import { PreloadLink } from '../preload/preloadLink.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { CallLine } from './callLine.js';
-import { letClose } from './closing.js';
 import { DevtoolsSession } from './devtoolsSession.js';
-import { closed, loadFailed, navigated, noBridge, noScripts, preloadFailed, rendererGone } from './pageFailures.js';
-import { isVisible, ownerOf } from './placement.js';
+import {
+  closed,
+  loadFailed,
+  navigated,
+  noBridge,
+  noScripts,
+  preloadFailed,
+  rendererGone,
+  noAnswer,
+} from './pageFailures.js';
+import { ownerOf } from './placement.js';
 import type { Outcome, Probe } from './runtimeProtocol.js';
+import { ifRunsScripts } from './scripting.js';
 import { installScript, runtimeScript } from './scripts.js';
+import { Showing } from './showing.js';
+import { letClose, stepAsideWhenHung } from './stepAside.js';
 
 export type PageStatus = 'empty' | 'loading' | 'ready' | 'busy' | 'crashed' | 'closed';
 
@@ -37,6 +48,7 @@ export class Page {
   readonly createdAt = now();
   readonly devtools: DevtoolsSession;
   readonly preload: PreloadLink;
+  readonly showing: Showing;
   /** Of the document that it has now. */
   calls: CallLine;
   /** Counts the documents that have ended. */
@@ -46,13 +58,14 @@ export class Page {
   /** As last seen. It outlasts a reload, a hang or a crash, so that the default window does not move. */
   hasBridge?: boolean;
   isBehindDialog = false;
+  /** True while the harness reloads it, for which it needs its session. */
+  isBeingRescued = false;
   /** The URL that it is on its way to, or ''. */
   destination = '';
   private wiring: boolean | undefined;
   private preloadError?: string;
   private loadError?: string;
   private crash?: string;
-  private shown = false;
   private navigationStartedAt?: number;
   private parsed = false;
   private overdue = false;
@@ -68,6 +81,7 @@ export class Page {
     makeRoomForListeners(contents, OWN_LISTENERS_AN_EVENT);
     this.devtools = new DevtoolsSession(contents);
     this.preload = new PreloadLink(contents);
+    this.showing = new Showing(contents);
     this.calls = this.newCallLine();
     this.wiring = isWired(contents);
     this.followLifecycle();
@@ -99,9 +113,9 @@ export class Page {
     return !this.contents.isDestroyed() && !this.crash && this.contents.getURL() !== '';
   }
 
-  /** Whether a person has seen this page. It stays true when the window is minimised or hidden to the tray. */
-  wasShown(): boolean {
-    return (this.shown ||= !this.contents.isDestroyed() && isVisible(this.contents));
+  /** Whether a request is waiting for it. */
+  get isAwaited(): boolean {
+    return this.interruptions.size > Number(this.probing !== undefined);
   }
 
   /** How long the page has left a probe unanswered. */
@@ -159,8 +173,7 @@ export class Page {
     const text = await this.run(runtimeScript(method, JSON.stringify(request))).catch(() => {
       throw navigated(this.id).with({ mayHaveRun: true });
     });
-    // No runtime: the document was replaced after it was found ready.
-    if (typeof text !== 'string') throw navigated(this.id);
+    if (typeof text !== 'string') throw noAnswer(this.id, text);
     return JSON.parse(text) as Answer;
   }
 
@@ -199,10 +212,8 @@ export class Page {
     };
     const abandon = (): void => finish();
     this.interruptions.add(abandon);
-    this.run(`${installScript()} ${runtimeScript('probe', this.context.bridge)}`).then(
-      (probe) => finish(probe as Probe),
-      abandon,
-    );
+    const look = (): Promise<unknown> => this.run(`${installScript()} ${runtimeScript('probe', this.context.bridge)}`);
+    (this.parsed ? look() : ifRunsScripts(this, look)).then((probe) => finish(probe as Probe), abandon);
     return answered;
   }
 
@@ -257,15 +268,16 @@ export class Page {
   private settleIn(): void {
     this.devtools.resume();
     const owner = ownerOf(this.contents);
-    const noteShown = (): void => void this.wasShown();
+    const { wasShown: noteShown, noteHidden } = this.showing;
     const closing = (event: Event): void => letClose(this, event);
     if (owner) {
-      // One pair for each page in the window, which is no leak, however many views there are.
+      // One set for each page in the window, which is no leak, however many views there are.
       makeRoomForListeners(owner, 1);
-      owner.on('show', noteShown).on('close', closing);
-      this.contents.once('destroyed', () => owner.off('show', noteShown).off('close', closing));
+      owner.on('show', noteShown).on('hide', noteHidden).on('close', closing);
+      this.contents.once('destroyed', () => owner.off('show', noteShown).off('hide', noteHidden).off('close', closing));
     }
     noteShown();
+    stepAsideWhenHung(this);
 
     // The page may be older than the harness.
     if (this.contents.isCrashed()) this.crash ??= 'crashed';

@@ -1,5 +1,6 @@
 import { refusalFor } from '../degradation.js';
 import { Failure } from '../failure.js';
+import { clip, isJsonObject } from '../values/json.js';
 
 const reloadUrl = (id: number): string => `POST /control/reload?window=${id}`;
 
@@ -68,6 +69,18 @@ export const noScripts = (id: number): Failure =>
     detail: `The page in window ${id} runs no scripts: it is sandboxed, or has JavaScript turned off.`,
     recovery: 'Choose another id from GET /dev/windows.',
   });
+
+/** For what the runtime has answered in place of text. With no runtime, the document was replaced after it was found ready. */
+export function noAnswer(id: number, answer: unknown): Failure {
+  if (!isJsonObject(answer)) return navigated(id);
+  return new Failure({
+    code: 'RUNTIME',
+    reason: 'page-broken',
+    detail: `The harness's own script threw in window ${id}: ${clip(String(answer.broken), 200)}. The page has replaced a built-in that it needs.`,
+    recovery: 'Find what replaces it. The /ui routes do not depend on the built-ins of the page.',
+    mayHaveRun: true,
+  });
+}
 
 export const stillLoading = (id: number, ms: number): Failure =>
   new Failure({

@@ -70,7 +70,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     if (window !== undefined) return this.byId(window);
     for (;;) {
       const page = this.default();
-      if (page?.wasShown()) this.lastDefault = page;
+      if (page?.showing.wasShown()) this.lastDefault = page;
       if (page && !mayBeAnEarlyHelper(page, deadline)) return page;
       if (!page && (deadline.passed || !this.isStarting)) throw this.noWindow();
       await this.nextChange(deadline);
@@ -166,7 +166,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
 /** A hidden page may come before the main window. A request that can afford it waits a little for a shown one. */
 function mayBeAnEarlyHelper(page: Page, deadline: Deadline): boolean {
   const waitLeft = page.createdAt + HIDDEN_PAGE_DELAY_MS - now();
-  return waitLeft > 0 && !page.wasShown() && deadline.remaining > 2 * waitLeft;
+  return waitLeft > 0 && !page.showing.wasShown() && deadline.remaining > 2 * waitLeft;
 }
 
 function emptyPage(id: number): Failure {

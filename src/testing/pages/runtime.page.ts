@@ -11,6 +11,7 @@ import { stringify } from '../values/stringify.js';
 import { exchange } from './callLine.page.js';
 import { announce, bridgeNamed, perform } from './perform.page.js';
 import { RUNTIME_KEY, type Exposure, type FunctionCall, type PageRuntime } from './runtimeProtocol.js';
+import { reportUncaught } from './uncaught.page.js';
 
 function hasBridge(name: string): boolean {
   const { invoke, send } = bridgeNamed(name);
@@ -49,7 +50,7 @@ const runtime: PageRuntime = {
     );
     if (!found?.call) return stringify({ kind: 'missing' });
     announce(call.mark);
-    return perform(call, found.call);
+    return `{"path":${stringify(found.path)},${(await perform(call, found.call)).slice(1)}`;
   },
 
   async state(bridge) {
@@ -72,4 +73,17 @@ const runtime: PageRuntime = {
   outcomeOf,
 };
 
+// A throw would be an error in the page's log, and reach the main process as no answer at all.
+for (const name of ['exchange', 'functions', 'callFunction'] as const) {
+  const method = runtime[name];
+  runtime[name] = (async (request: string) => {
+    try {
+      return await method(request);
+    } catch (error) {
+      return { broken: messageOf(error) };
+    }
+  }) as never;
+}
+
+reportUncaught(window);
 Object.defineProperty(window, Symbol.for(RUNTIME_KEY), { value: runtime, configurable: true });

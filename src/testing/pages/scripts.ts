@@ -1,3 +1,4 @@
+import { BUILT_IN_NAMES, BUILT_INS_KEY } from './builtIns.js';
 import { RUNTIME_KEY, type PageRuntime } from './runtimeProtocol.js';
 
 /** `runtime.page.ts`, bundled. The build fills it in. */
@@ -7,7 +8,8 @@ declare const PAGE_RUNTIME_SOURCE: string;
 export const RUNTIME = `globalThis[Symbol.for(${JSON.stringify(RUNTIME_KEY)})]`;
 
 /** A statement that puts the runtime into a page. */
-export const installScript = (): string => `if (!${RUNTIME}) {${PAGE_RUNTIME_SOURCE}}`;
+export const installScript = (): string =>
+  `if (!${RUNTIME}) {const {${BUILT_IN_NAMES.join()}} = globalThis[Symbol.for(${JSON.stringify(BUILT_INS_KEY)})] ?? globalThis;${PAGE_RUNTIME_SOURCE}}`;
 
 /** The one place where outside text enters a script: as a string literal, never as code. */
 export function runtimeScript(

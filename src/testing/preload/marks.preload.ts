@@ -1,10 +1,20 @@
 // Tells the main process when the page is working for one of the harness's requests.
 import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
-import { CALL_MARK_EVENT, INPUT_MARK_EVENT, MARK_EVENT, SENT_EVENT, TURN_HOPS } from './preloadProtocol.js';
+import {
+  CALL_MARK_EVENT,
+  INPUT_MARK_EVENT,
+  MARK_EVENT,
+  MAX_URL_LENGTH,
+  SENT_EVENT,
+  THREW_EVENT,
+  TURN_HOPS,
+  type Uncaught,
+} from './preloadProtocol.js';
 import { tell } from './tell.preload.js';
 
 const later = setTimeout;
-const beforeTimers = scheduler.postTask.bind(scheduler);
+const { parse } = JSON;
+const inTask = scheduler.postTask.bind(scheduler);
 
 /**
  * A stretch of work for one request, with a message at its start and its end. Those would cost a plain call more than
@@ -17,6 +27,8 @@ interface Turn {
 }
 
 let current: Turn | undefined;
+/** A rejection is reported in a task that follows its turn. */
+let justEnded: Turn | undefined;
 /** A quiet turn rests on this. */
 let seesCalls = false;
 let lastSentFor: string | undefined;
@@ -34,6 +46,8 @@ function end(turn: Turn | undefined): void {
   speakUp();
   current = undefined;
   tell({ kind: 'mark', mark: '' });
+  justEnded = turn;
+  void inTask(() => inTask(() => justEnded === turn && (justEnded = undefined)));
 }
 
 function speakUp(): void {
@@ -65,12 +79,35 @@ export function followMarks(): void {
   };
   const beginInput = (event: Event): void => {
     const turn = begin({ mark: markOf(event), isQuiet: false });
-    void beforeTimers(() => end(turn), { priority: 'user-blocking' });
+    void inTask(() => end(turn), { priority: 'user-blocking' });
   };
   const confirmSend = (event: Event): void => {
     if (markOf(event) === lastSentFor) event.preventDefault();
   };
+  const passOnError = (event: Event): void => {
+    const uncaught = parse(markOf(event)) as Uncaught;
+    const turn = current ?? (uncaught.isRejection && justEnded);
+    if (turn) tell({ ...uncaught, kind: 'threw', mark: turn.mark });
+  };
+  const tellOfLeaving = (event: Event): void => {
+    const { destination, downloadRequest } = event as Event & {
+      destination: { url: string; sameDocument: boolean };
+      downloadRequest: string | null;
+    };
+    if (destination.sameDocument) return;
+    tell({
+      kind: 'leaving',
+      mark: current?.mark ?? '',
+      url: destination.url.slice(0, MAX_URL_LENGTH),
+      isDownload: downloadRequest !== null,
+    });
+  };
   const listen = (): void => {
+    (Reflect.get(window, 'navigation') as Partial<EventTarget> | undefined)?.addEventListener?.(
+      'navigate',
+      tellOfLeaving,
+    );
+    addEventListener(THREW_EVENT, passOnError);
     addEventListener(MARK_EVENT, beginWork);
     addEventListener(CALL_MARK_EVENT, beginCall);
     addEventListener(INPUT_MARK_EVENT, beginInput);

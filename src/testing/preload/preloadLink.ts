@@ -50,7 +50,7 @@ export class PreloadLink {
     }
   }
 
-  private noteUse(path: string, channel: string): void {
+  noteUse(path: string, channel: string): void {
     if (!isText(path) || !isText(channel) || this.uses.size >= MAX_FUNCTIONS) return;
     const channels = this.uses.get(path) ?? new Set();
     if (channels.size < MAX_CHANNELS_A_FUNCTION) this.uses.set(path, channels.add(channel));

@@ -16,6 +16,19 @@ export const INPUT_MARK_EVENT = 'electron-dev-harness:input';
 /** Asks whether the last `send` had this mark. The preload cancels it if so. */
 export const SENT_EVENT = 'electron-dev-harness:sent';
 
+/** Its `detail` is the JSON of an `Uncaught`. */
+export const THREW_EVENT = 'electron-dev-harness:threw';
+
+export interface Uncaught {
+  message: string;
+  /** As `file:line`. */
+  at?: string;
+  isRejection?: true;
+}
+
+/** A data: URL holds a whole file. This much tells one URL from another. */
+export const MAX_URL_LENGTH = 2000;
+
 /** A mark covers the promise callbacks that follow at once, up to a chain of this length. */
 export const TURN_HOPS = 50;
 
@@ -59,4 +72,8 @@ export type PreloadMessage =
   | { kind: 'mark'; mark: string }
   /** The invoke that follows at once is for this request. */
   | { kind: 'invoking'; mark: string; channel: string }
+  | ({ kind: 'threw'; mark: string } & Uncaught)
+  /** The page is setting out for a URL, for this request or with '' for none. */
+  | { kind: 'leaving'; mark: string; url: string; isDownload: boolean }
+  | { kind: 'password'; value: string }
   | { kind: 'reply'; id: string; outcome: DirectOutcome };

@@ -3,11 +3,14 @@
 // It adds no global, and takes orders from the main process alone. Without isolation it shares the page's built-ins,
 // which the page can replace. So `ipcRenderer` and a call's channel pass only through built-ins that were taken here.
 import { contextBridge } from 'electron';
+import { BUILT_IN_NAMES, BUILT_INS_KEY, setAside } from '../pages/builtIns.js';
+import { reportUncaught } from '../pages/uncaught.page.js';
 import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
 import { followMarks, markCalls } from './marks.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
+import { watchPasswords } from './passwords.preload.js';
 import { tell } from './tell.preload.js';
-import { newUserOf, watchAssigned, watchedCopy } from './watchFunctions.preload.js';
+import { newUserOf, watchedCopy } from './watchFunctions.preload.js';
 
 let isWired = false;
 
@@ -42,7 +45,6 @@ function watchWhatIsAssigned(): void {
     hasLooked = true;
     const names = Object.keys(window).filter((name) => !before.has(name));
     if (names.length > 0) noteWiring();
-    watchAssigned(window, names);
     tell({ kind: 'assigned', names });
   });
   addEventListener('load', () => {
@@ -51,12 +53,26 @@ function watchWhatIsAssigned(): void {
   });
 }
 
+function setBuiltInsAside(): void {
+  if (process.contextIsolated)
+    contextBridge.executeInMainWorld({ func: setAside, args: [BUILT_INS_KEY, BUILT_IN_NAMES] });
+  else setAside(BUILT_INS_KEY, BUILT_IN_NAMES);
+}
+
 if (process.isMainFrame) {
   const isIsolated = process.contextIsolated;
   takeOrders();
   tell({ kind: 'hello', isIsolated });
-  const watchers = isIsolated ? [watchWhatIsExposed] : [guardOrders, watchWhatIsAssigned];
-  for (const install of [hideListeners, followMarks, markCalls, watchChannelUse, ...watchers]) {
+  const watchers = isIsolated ? [watchWhatIsExposed, () => reportUncaught(window)] : [guardOrders, watchWhatIsAssigned];
+  for (const install of [
+    setBuiltInsAside,
+    hideListeners,
+    followMarks,
+    markCalls,
+    watchChannelUse,
+    watchPasswords,
+    ...watchers,
+  ]) {
     try {
       install();
     } catch (error) {

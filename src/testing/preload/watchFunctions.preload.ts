@@ -85,32 +85,3 @@ export function watchedCopy(api: unknown, name: string): unknown {
     return api;
   }
 }
-
-/** Without isolation the page holds the preload's own objects, so their functions are watched in place. */
-export function watchAssigned(window: object, names: string[]): void {
-  const visited = new Set<unknown>([window]);
-  const visit = (holder: object, keys: string[], prefix: string, depth: number): void => {
-    for (const key of keys) {
-      const { value, writable } = Object.getOwnPropertyDescriptor(holder, key) ?? {};
-      const path = prefix + key;
-      if (writable && isPlainFunction(value)) {
-        const run = watch(path, value);
-        Reflect.set(holder, key, new Proxy(value, { apply: (_, receiver, args) => run(receiver, args) }));
-      } else if (isObjectLiteral(value) && !visited.has(value) && depth <= MAX_BRIDGE_DEPTH) {
-        visited.add(value);
-        visit(value, Object.keys(value), `${path}.`, depth + 1);
-      }
-    }
-  };
-  visit(window, names, '', 0);
-}
-
-/** A class, or a library such as jQuery, must keep its identity. */
-function isPlainFunction(value: unknown): value is Callable {
-  if (typeof value !== 'function' || Object.keys(value).length > 0) return false;
-  return !value.prototype || (!/^[A-Z]/.test(value.name) && Reflect.ownKeys(value.prototype as object).length <= 1);
-}
-
-function isObjectLiteral(value: unknown): value is object {
-  return isFunctionHolder(value) && Object.getPrototypeOf(value) === Object.prototype;
-}

@@ -1,3 +1,4 @@
+import { TOKEN_SHAPES } from './tokenShapes.js';
 import { valueRange } from './valueRange.js';
 
 export const MASK = '[redacted]';
@@ -23,14 +24,21 @@ const INTRODUCTIONS = [
 /** Text with none of these names no value. */
 const COULD_NAME_A_VALUE = /[=:%,│]|--|Bearer/;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
+/** The text was cut before the `@` that would show this to be a password. A port has digits alone. */
+const CUT_URL_PASSWORD = /(:\/\/[^\s/:@[]*:)(?!\d*…)[^\s/@…]+(?=…)/g;
+/** Git hosts take a token in the user's place. */
+const URL_TOKEN = /(https?:\/\/)[^\s/:@"'?#]{12,}(?=@|:x-oauth-basic@|:@)/gi;
 const BEARER = /\b(Bearer[ \t]+)(?=[\w.~+/=-]*\d)[\w.~+/=-]{8,}/g;
 /** Headers that are a list or have a scheme, and what people write in words. */
 const SPACED_VALUE = /(?:cookies?|authorization|password|passphrase): *$/i;
 
-/** Masks the values of secret names in free text, in time that is linear in its length. */
+/** Masks tokens, and the values of secret names, in free text, in time that is linear in its length. */
 export function maskText(text: string, isSecret: NameTest): string {
-  if (!COULD_NAME_A_VALUE.test(text)) return text;
-  return INTRODUCTIONS.reduce((masked, pattern) => maskAfter(pattern, masked, isSecret), maskTable(text, isSecret))
+  const shapeless = text.replace(TOKEN_SHAPES, MASK);
+  if (!COULD_NAME_A_VALUE.test(text)) return shapeless;
+  return INTRODUCTIONS.reduce((masked, pattern) => maskAfter(pattern, masked, isSecret), maskTable(shapeless, isSecret))
+    .replace(URL_TOKEN, `$1${MASK}`)
+    .replace(CUT_URL_PASSWORD, `$1${MASK}`)
     .replace(URL_PASSWORD, `$1${MASK}`)
     .replace(BEARER, `$1${MASK}`);
 }

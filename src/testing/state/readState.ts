@@ -33,7 +33,7 @@ export function resolveSource(typed: string): string {
 export async function readSource(harness: Harness, name: string, target: Target): Promise<Json> {
   const builtIn = registry.stateSources.has(name) ? undefined : BUILT_IN_SOURCES.get(name);
   const value = builtIn ? ((await builtIn(harness, target)) as Json) : await readAppSource(harness, name, target);
-  return harness.redactor.json(value);
+  return harness.redactor.field(name, value);
 }
 
 /** Not masked. */

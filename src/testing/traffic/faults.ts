@@ -26,6 +26,10 @@ export class Fault {
     return this.spec.fail !== undefined || this.spec.reply !== undefined;
   }
 
+  get holding(): number {
+    return this.delayed.size;
+  }
+
   /** Runs `work` after the delay, or when the fault is removed. */
   afterDelay(work: () => void): void {
     const release = (): void => {
@@ -61,7 +65,14 @@ export class Fault {
 
   toJSON(): object {
     const { reply, times, ...spec } = this.spec;
-    return { ...spec, reply: reply && encode(reply.value), times, left: times && times - this.hits, hits: this.hits };
+    return {
+      ...spec,
+      reply: reply && encode(reply.value),
+      times,
+      left: times && times - this.hits,
+      holding: this.holding || undefined,
+      hits: this.hits,
+    };
   }
 }
 
@@ -74,7 +85,8 @@ export class Faults {
   constructor(private readonly recorder: Recorder) {}
 
   all(): Fault[] {
-    return [...this.active.values()];
+    const holding = [...this.delaying.values()].flat().filter((fault) => fault.holding > 0);
+    return [...new Set([...this.active.values(), ...holding])];
   }
 
   add(spec: FaultSpec): Fault {

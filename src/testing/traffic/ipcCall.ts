@@ -4,7 +4,7 @@ import type { TraceEntry } from './trace.js';
 
 export type CallType = 'invoke' | 'send';
 
-/** `error` is what was thrown, or for `declined` the `ok: false` value that was returned. */
+/** `error` is what was thrown, or for `declined` the value by which the handler said that it has failed. */
 export interface CallFailure {
   kind: 'threw' | 'declined';
   error: unknown;

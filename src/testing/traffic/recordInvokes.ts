@@ -1,5 +1,6 @@
 import type { IpcMain, IpcMainInvokeEvent } from 'electron';
 import { isFromPage } from '../electronInternals.js';
+import { isFailureValue } from './failureValue.js';
 import { tapHandlers, type InvokeHandler } from './invokeHandlers.js';
 import type { Recorder } from './recorder.js';
 import { watchReply } from './unclonableResults.js';
@@ -40,7 +41,7 @@ function record(
   result.then(
     (value) => {
       call.result = value;
-      if (isDeclined(value)) recorder.fail(call, 'declined', value);
+      if (isFailureValue(value)) recorder.fail(call, 'declined', value);
       recorder.end(call);
       watchReply(typeof value === 'symbol' || Object(value) === value ? { channel, onUnclonable } : undefined);
     },
@@ -55,12 +56,4 @@ function record(
 
 function refuse(): never {
   throw new Error('The harness has reported this call as not run.');
-}
-
-function isDeclined(value: unknown): boolean {
-  try {
-    return (value as { ok?: unknown } | null | undefined)?.ok === false;
-  } catch {
-    return false;
-  }
 }

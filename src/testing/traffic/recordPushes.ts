@@ -21,10 +21,10 @@ export function recordPushes(recorder: Recorder, anyPage: WebContents): void {
     frames[method] = function callee(this: WebFrameMain, channel: string, ...args: unknown[]) {
       if (channel === TRIAL) return void trialsSeen++;
       if (typeof channel !== 'string' || channel.startsWith(OWN_CHANNEL)) return push.call(this, channel, ...args);
-      const cause = recorder.causes?.current('certain');
+      const cause = recorder.causes?.current('adopted');
       const window = windowOf(this);
       // What the page does on hearing of it, such as to open a dialog, comes of the same request.
-      if (cause && window !== undefined && !this.isDestroyed()) {
+      if (cause && recorder.causes?.current('traced') && window !== undefined && !this.isDestroyed()) {
         recorder.causes?.expectBack(cause);
         send.call(this, PUSH_ORDER, { mark: cause.mark, next: channel } satisfies MarkedPush);
       }

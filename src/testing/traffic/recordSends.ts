@@ -31,6 +31,7 @@ export function recordSends(recorder: Recorder, ipc: IpcMain): void {
       // The caller gets this error in the reply. A modal box would freeze the app before the reply is sent.
       if (!call.within || !uncaughtErrorOpensDialog()) throw error;
       logHandlerError(call.channel, error);
+      if (!call.fromHarness) recorder.emit('contained', call);
       return true;
     }
   };

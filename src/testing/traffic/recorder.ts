@@ -15,6 +15,7 @@ import { now } from '../clock.js';
 import { isDegraded, markDegraded, tryHook } from '../degradation.js';
 import { afterEachInvoke } from '../electronInternals.js';
 import { OWN_CHANNEL, type PreloadMessage } from '../preload/preloadProtocol.js';
+import { isFailureValue } from './failureValue.js';
 import type { Fault } from './faults.js';
 import { handlerOf } from './invokeHandlers.js';
 import type { CallFailure, CallType, IpcCall, Push, UnhandledCall } from './ipcCall.js';
@@ -32,6 +33,8 @@ export class Recorder extends EventEmitter<{
   ended: [IpcCall];
   failed: [IpcCall];
   unclonable: [IpcCall];
+  /** Its listener's throw would have gone uncaught. */
+  contained: [IpcCall];
   unhandled: [UnhandledCall];
   pushed: [Push];
   watching: [IpcMain];
@@ -55,6 +58,10 @@ export class Recorder extends EventEmitter<{
     registry.onCaught = (event, error) => {
       const call = this.callOf(event);
       if (call) this.fail(call, 'threw', error);
+    };
+    registry.onReturned = (event, value) => {
+      const call = isFailureValue(value) && this.callOf(event);
+      if (call) this.fail(call, 'declined', value);
     };
   }
 

@@ -1,8 +1,9 @@
-import { messageOf } from '../../ipc/envelope.js';
 import { now } from '../clock.js';
 import { MASK } from '../secrets/maskText.js';
 import type { Redactor } from '../secrets/redactor.js';
+import { briefly } from '../values/briefly.js';
 import { clip } from '../values/json.js';
+import { peek } from '../values/peek.js';
 import { Histogram } from './histogram.js';
 import type { CallFailure, CallType, IpcCall } from './ipcCall.js';
 import type { Recorder } from './recorder.js';
@@ -108,9 +109,9 @@ export class Stats {
 }
 
 function describe({ kind, error }: CallFailure): string {
-  if (kind === 'threw') return messageOf(error);
-  const { code, detail, error: cause } = error as Record<string, unknown>;
-  return (typeof code === 'string' ? `${code}: ` : '') + messageOf(detail ?? cause ?? error);
+  if (kind === 'threw') return briefly(error);
+  const [code, detail, cause] = ['code', 'detail', 'error'].map((key) => peek(error, key));
+  return (typeof code === 'string' ? `${code}: ` : '') + briefly(detail ?? cause ?? error);
 }
 
 function newTally(): Tally {

@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
-import { messageOf } from '../../ipc/envelope.js';
 import type { ChannelType } from '../../ipc/channelDefinitions.js';
 import type { Cause } from '../causes/cause.js';
 import { now } from '../clock.js';
 import { MIB } from '../limits.js';
+import { briefly } from '../values/briefly.js';
 import { clip } from '../values/json.js';
 import { Snapshot } from '../values/snapshot.js';
 import type { IpcCall } from './ipcCall.js';
@@ -131,7 +131,7 @@ export class Trace extends EventEmitter<{ changed: [] }> {
     if (!entry) return;
     entry.hasFailed = true;
     // Cloned, because a slice of a string keeps the whole of it in memory.
-    if (failure?.kind === 'threw') entry.error = structuredClone(clip(messageOf(failure.error), MAX_TEXT_LENGTH));
+    if (failure?.kind === 'threw') entry.error = structuredClone(clip(briefly(failure.error), MAX_TEXT_LENGTH));
   }
 
   private read(value: unknown, channel: string, startedAt: number): string | undefined {

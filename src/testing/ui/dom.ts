@@ -45,6 +45,8 @@ export class Dom {
   private readonly objectGroup = randomUUID();
   private readonly worlds = new Map<string, Promise<number>>();
   private tree?: Promise<Frames>;
+  /** For each frame, the moment of the latest `reading`. */
+  readonly readAt = new Map<string, number>();
 
   constructor(
     readonly page: Page,
@@ -71,6 +73,19 @@ export class Dom {
       top: frameTree.frame.id,
       parents: new Map([...flatten(frameTree), [frameTree.frame.id, undefined]]),
     })));
+  }
+
+  /** Runs `read` while the inspector notes what each element means, so that a later action can tell if that has changed. */
+  async reading<Result>(read: () => Promise<Result>): Promise<Result> {
+    const frameIds = [...(await this.frames()).parents.keys()];
+    try {
+      await Promise.all(
+        frameIds.map(async (frameId) => this.readAt.set(frameId, await this.call(frameId, 'beginReading'))),
+      );
+      return await read();
+    } finally {
+      for (const frameId of frameIds) this.call(frameId, 'endReading').catch(() => {});
+    }
   }
 
   /** The `<iframe>` elements around a frame, from the inside out. */

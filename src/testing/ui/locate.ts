@@ -5,10 +5,12 @@ import type { Pages } from '../pages/pages.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { clip } from '../values/json.js';
 import { ProtocolError, type Dom, type Handle } from './dom.js';
+import type { Asked } from './inspector/identity.page.js';
 import { bestMatches } from './names.js';
 import { refs, staleRef } from './refs.js';
 import { readItems } from './snapshot/readItems.js';
 import { everyItem, roleNamed, type Item } from './snapshot/item.js';
+import { survey, unreadParts } from './survey.js';
 import { NotYet } from './visit.js';
 
 export interface Locator {
@@ -21,6 +23,9 @@ export interface Locator {
 const MAX_CANDIDATES = 10;
 /** `>>>`, outside quotes. */
 const STEP = /(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|(?!>>>).)+/gs;
+
+const stepsOf = (selector: string): string[] =>
+  (selector.match(STEP) ?? []).map((step, index) => (index > 0 ? step.replace(/^>+/, '') : step));
 
 /** The locator among an operation's input. Undefined if there is none. */
 export function locatorIn({ ref, selector, role, name }: Locator): Locator | undefined {
@@ -66,15 +71,28 @@ export class Finder {
     const { ref, selector } = locator;
     if (ref) return [await this.byRef(ref)];
     if (!selector) return this.byRole(locator);
-    const found = await this.bySelector(selector);
-    if (found.length === 0) throw noElement(locator, '');
+    let found = await this.bySelector(selector);
+    if (found.length === 0 && (await survey(this.dom)).hasOpenedMore) found = await this.bySelector(selector);
+    if (found.length === 0) throw await this.noElement(locator, '');
     return found;
+  }
+
+  /** What an element that `one` has found must still be when it is acted on. */
+  asked({ ref, selector }: Locator, { frameId }: Handle): Asked {
+    if (ref) return { seenAt: refs.seenAt(ref) };
+    return selector ? { steps: stepsOf(selector) } : { seenAt: this.dom.readAt.get(frameId), isExact: true };
   }
 
   async one(locator: Locator): Promise<Handle> {
     const found = await this.some(locator);
     if (found.length === 1) return found[0] as Handle;
-    const candidates = await Promise.all(found.slice(0, MAX_CANDIDATES).map((handle) => this.describe(handle)));
+    const candidates = await this.dom.reading(() =>
+      Promise.all(
+        found
+          .slice(0, MAX_CANDIDATES)
+          .map(async (handle) => ({ ref: refs.of(this.dom, handle), ...(await this.describe(handle)) })),
+      ),
+    );
     throw new Failure({
       code: 'CONFLICT',
       reason: 'ambiguous-target',
@@ -84,11 +102,10 @@ export class Finder {
     });
   }
 
-  async describe(handle: Handle): Promise<{ ref: string; selector: string; text?: string; visible: boolean }> {
+  async describe(handle: Handle): Promise<{ selector: string; text?: string; visible: boolean }> {
     const { dom } = this;
     const [prefix, found] = await Promise.all([dom.prefixOf(handle.frameId), dom.on(handle, 'describe')]);
     return {
-      ref: refs.of(dom.page, handle),
       selector: prefix + found.selector,
       text: found.text && this.redactor.text(found.text),
       visible: found.visible,
@@ -124,10 +141,12 @@ export class Finder {
       (await Promise.all(all.map(find))).flat();
 
     const { top, parents } = await dom.frames();
-    const [first = '', ...steps] = selector.match(STEP) ?? [];
+    const [first = '', ...steps] = stepsOf(selector);
+    // A step into a closed shadow root must not be taken for one into its host's children.
+    if (steps.length > 0) await survey(dom);
     let found = await query(top, first);
     if (found.length === 0) found = await each([...parents.keys()].slice(1), (frameId) => query(frameId, first));
-    for (const step of steps.map((text) => text.replace(/^>+/, ''))) {
+    for (const step of steps) {
       found = await each(found, (host) =>
         host.innerFrameId && parents.has(host.innerFrameId)
           ? query(host.innerFrameId, step)
@@ -159,17 +178,21 @@ export class Finder {
       ]),
     );
     const near = nearest(name ?? '', [...lines.keys()].filter(Boolean)).map((key) => lines.get(key) as string);
-    throw noElement(locator, `${this.redactor.text(didYouMean(near))}What is hidden, or behind a modal, has no role. `);
+    throw await this.noElement(
+      locator,
+      `${this.redactor.text(didYouMean(near))}What is hidden, or behind a modal, has no role. `,
+    );
   }
-}
 
-function noElement(locator: Locator, advice: string): NotYet {
-  return new NotYet(
-    new Failure({
-      code: 'NOT_FOUND',
-      reason: 'no-element',
-      detail: `Nothing in the page matches ${inWords(locator)}.`,
-      recovery: `${advice}See what is there with GET /ui/snapshot.`,
-    }),
-  );
+  private async noElement(locator: Locator, advice: string): Promise<NotYet> {
+    const unread = await unreadParts(this.dom);
+    return new NotYet(
+      new Failure({
+        code: 'NOT_FOUND',
+        reason: 'no-element',
+        detail: `Nothing in the page matches ${inWords(locator)}${unread ? `, but ${unread}` : ''}.`,
+        recovery: `${advice}See what is there with GET /ui/snapshot.`,
+      }),
+    );
+  }
 }

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { Failure } from '../failure.js';
 import type { Page } from '../pages/page.js';
-import type { Handle } from './dom.js';
+import type { Dom, Handle } from './dom.js';
 
 const MAX_REFS = 50_000;
 
@@ -9,6 +9,8 @@ interface Named {
   window: number;
   document: number;
   handle: Handle;
+  /** The moment in its frame at which it was last shown. */
+  seenAt: number | undefined;
 }
 
 const keyOf = ({ window, document, handle }: Named): string => `${window} ${document} ${handle.backendNodeId}`;
@@ -20,8 +22,8 @@ class Refs {
   /** Not 1, so that a ref from before a restart is most unlikely to exist. */
   private next = randomInt(100, 9000);
 
-  of(page: Page, handle: Handle): string {
-    const element = { window: page.id, document: page.document, handle };
+  of({ page, readAt }: Dom, handle: Handle): string {
+    const element = { window: page.id, document: page.document, handle, seenAt: readAt.get(handle.frameId) };
     const ref = this.byElement.get(keyOf(element)) ?? `e${this.next++}`;
     this.byElement.set(keyOf(element), ref);
     // To the end of the line, so that those in use are the last to be dropped.
@@ -33,6 +35,10 @@ class Refs {
 
   windowOf(ref: string): number {
     return this.find(ref).window;
+  }
+
+  seenAt(ref: string): number | undefined {
+    return this.find(ref).seenAt;
   }
 
   handleOf(ref: string, page: Page): Handle {

@@ -13,6 +13,7 @@ import { clip, isJsonObject, type Json } from '../values/json.js';
 import type { Dom, Handle } from './dom.js';
 import { latestAction } from './input/standIns.js';
 import { Finder, inWords, windowFor, type Locator } from './locate.js';
+import { isShownWithin, survey, unreadParts } from './survey.js';
 import { NotYet, visit } from './visit.js';
 import { randomUUID } from 'node:crypto';
 
@@ -52,17 +53,22 @@ export function waitToSee(context: Context, { locator, text, gone }: Condition):
     .join(' in ');
   return waitInPage(context, windowFor(harness.pages, locator, window), async (dom) => {
     const found = locator && (await matchesOf(new Finder(dom, harness.redactor), locator, gone));
-    const byFrame = found
-      ? Map.groupBy(found, ({ frameId }) => frameId)
-      : new Map([...(await dom.frames()).parents.keys()].map((frameId) => [frameId, [] as Handle[]]));
-    const answers = await Promise.all(
-      Array.from(byFrame, ([frameId, elements]) =>
-        text === undefined
-          ? dom.call(frameId, 'anySeen', ...elements)
-          : dom.call(frameId, 'showsText', text, ...elements),
-      ),
-    );
-    if (answers.includes(true) !== gone) return { [gone ? 'gone' : 'visible']: true };
+    const isShown = (): Promise<boolean> =>
+      text === undefined ? anySeen(dom, found ?? []) : showsText(dom, text, found);
+    const isThere = (await isShown()) || ((await survey(dom)).hasOpenedMore && (await isShown()));
+    if (isThere && !gone) return { visible: true };
+    // A ref is one element, and a text must be inside what was found.
+    const unread =
+      isThere || (locator?.ref && text === undefined)
+        ? undefined
+        : await unreadParts(dom, text !== undefined && found?.length ? found : undefined);
+    if (unread)
+      throw notYet(
+        context,
+        `${subject} is not in the rest of the page, but ${unread}`,
+        'Give a "selector" with the "text", or wait for "js". A <webview> takes ?window=ID',
+      );
+    if (gone && !isThere) return { gone: true };
     const how = gone
       ? 'is still visible'
       : found?.length && text === undefined
@@ -70,6 +76,30 @@ export function waitToSee(context: Context, { locator, text, gone }: Condition):
         : 'has not appeared';
     throw notYet(context, `${subject} ${how}`, 'See what is there with GET /ui/snapshot');
   });
+}
+
+async function anySeen(dom: Dom, elements: Handle[]): Promise<boolean> {
+  const byFrame = Map.groupBy(elements, ({ frameId }) => frameId);
+  const answers = Array.from(
+    byFrame,
+    async ([frameId, own]) => (await dom.call(frameId, 'anySeen', ...own)) && isFrameShown(dom, frameId),
+  );
+  return (await Promise.all(answers)).includes(true);
+}
+
+/** In the whole page, or in `scopes` and the frames inside them. */
+async function showsText(dom: Dom, text: string, scopes: Handle[] | undefined): Promise<boolean> {
+  const answers = Array.from((await dom.frames()).parents.keys(), async (frameId) => {
+    const own = scopes?.filter((scope) => scope.frameId === frameId) ?? [];
+    if (own.length > 0 && (await dom.call(frameId, 'showsText', text, ...own))) return isFrameShown(dom, frameId);
+    return (await isFrameShown(dom, frameId, scopes)) && dom.call(frameId, 'showsText', text);
+  });
+  return (await Promise.all(answers)).includes(true);
+}
+
+async function isFrameShown(dom: Dom, frameId: string, scopes?: Handle[]): Promise<boolean> {
+  const [owner] = await dom.ownersOf(frameId);
+  return owner ? isShownWithin(dom, owner, scopes) : !scopes;
 }
 
 async function matchesOf(finder: Finder, locator: Locator, gone: boolean): Promise<Handle[]> {

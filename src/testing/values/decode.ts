@@ -2,6 +2,7 @@ import { messageOf } from '../../ipc/envelope.js';
 import { MAX_DEPTH, TOO_DEEP } from '../limits.js';
 import { BINARY_TAGS, fromBase64 } from './binary.js';
 import { clip, isJsonObject, LimitError, setOwn, type Json, type JsonObject } from './json.js';
+import { ERROR_KEYS } from './snapshot.js';
 
 /** A `$js` tag that is unknown, or whose value has the wrong form. */
 export class TagError extends Error {}
@@ -11,7 +12,7 @@ type Inner = (json: Json) => unknown;
 interface Tag {
   /** The fields beside `$js`, as an example that is shown when they are wrong. */
   example: JsonObject;
-  optional?: string[];
+  takesOthers?: true;
   decode(tagged: JsonObject, inner: Inner): unknown;
 }
 
@@ -33,7 +34,7 @@ const TAGS: Record<string, Tag> = Object.fromEntries<Tag>([
   ['Map', { example: { value: [['key', 1]] }, decode: ({ value }, inner) => decodeMap(list(value), inner) }],
   ['Boxed', { example: { value: 1 }, decode: ({ value }, inner) => Object(inner(value as Json)) }],
   ['Object', { example: { value: { $js: 'your own key' } }, decode: ({ value }, inner) => decodeRecord(value, inner) }],
-  ['Error', { example: { message: 'text' }, optional: ['name', 'code', 'stack', 'cause'], decode: decodeError }],
+  ['Error', { example: { message: 'text' }, takesOthers: true, decode: decodeError }],
   ...BINARY_TAGS.map((tag): [string, Tag] => [
     tag,
     { example: { value: 'AAAAAAAAAAA=' }, decode: ({ value }) => fromBase64(tag, text(value)) },
@@ -78,7 +79,7 @@ function decodeTagged(tagged: JsonObject, inner: Inner): unknown {
   try {
     const missing = Object.keys(tag.example).find((key) => !(key in fields));
     if (missing) throw new Error(`"${missing}" is missing`);
-    const extra = Object.keys(fields).find((key) => !Object.hasOwn(tag.example, key) && !tag.optional?.includes(key));
+    const extra = Object.keys(fields).find((key) => !Object.hasOwn(tag.example, key) && !tag.takesOthers);
     if (extra) throw new Error(`"${clip(extra, 80)}" does not belong in it`);
     return tag.decode(fields, inner);
   } catch (error) {
@@ -120,7 +121,8 @@ function decodeError({ message, ...fields }: JsonObject, inner: Inner): Error {
   const ErrorClass = ERROR_CLASSES.find(({ name }) => name === fields.name) ?? Error;
   const error = new ErrorClass(text(message));
   for (const [key, value] of Object.entries(fields)) {
-    Object.defineProperty(error, key, { value: inner(value), writable: true, configurable: true });
+    const enumerable = !ERROR_KEYS.includes(key);
+    Object.defineProperty(error, key, { value: inner(value), enumerable, writable: true, configurable: true });
   }
   return error;
 }

@@ -2,6 +2,8 @@ import { messageOf } from '../../ipc/envelope.js';
 import { MAX_DEPTH, MAX_REPLY_BYTES, TOO_DEEP, TOO_LARGE } from '../limits.js';
 import { BINARY_TAGS, toBase64 } from './binary.js';
 import { clip, LimitError, setOwn, type Json, type JsonObject } from './json.js';
+import { peek } from './peek.js';
+import { ERROR_KEYS, ownFieldsOf } from './snapshot.js';
 
 const PREVIEW_LENGTH = 160;
 
@@ -127,16 +129,16 @@ class Encoder {
     // The platform's objects keep their fields as getters on the prototype.
     const inherited: string[] = [];
     for (const key in object) inherited.push(key);
-    const fields = inherited.filter((key) => !isMethod(object, key));
+    const fields = inherited.filter((key) => typeof peek(object, key) !== 'function');
     return { $js: 'Instance', class: name, ...(fields.length > 0 && { value: this.record(object, fields) }) };
   }
 
   private error(error: Error): Json {
     const preview: JsonObject = { $js: 'Error' };
-    for (const key of ['name', 'message', 'code', 'stack', 'cause']) {
+    for (const key of ERROR_KEYS) {
       if (Reflect.get(error, key) !== undefined) preview[key] = this.child(key, error);
     }
-    return preview;
+    return { ...preview, ...ownFieldsOf(error) };
   }
 
   private record(object: object, keys = Object.keys(object)): Json {
@@ -189,14 +191,6 @@ class Encoder {
     if (depth > MAX_DEPTH) throw new LimitError(TOO_DEEP);
     this.deepest = Math.max(this.deepest, depth);
   }
-}
-
-function isMethod(object: object | null, key: string): boolean {
-  if (!object) return false;
-  const descriptor = Object.getOwnPropertyDescriptor(object, key);
-  return descriptor
-    ? typeof descriptor.value === 'function'
-    : isMethod(Object.getPrototypeOf(object) as object | null, key);
 }
 
 function unreadable(error: unknown): Json {

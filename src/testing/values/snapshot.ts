@@ -1,11 +1,13 @@
 // Also runs in pages, inside a logpoint's condition, so it imports nothing of Node's.
 import { BINARY_TAGS, toBase64 } from './binary.js';
 import { clip, setOwn, type Json, type JsonObject } from './json.js';
+import { descriptorOf, peek } from './peek.js';
 import { stringify } from './stringify.js';
 
 const MAX_DEPTH = 8;
 const MAX_KEY_LENGTH = 200;
 const MAX_SOURCE_LENGTH = 80;
+const ERROR_FIELDS_BUDGET = 2000;
 /** About what a number, a boolean or a pair of brackets takes. */
 const SMALL_VALUE = 8;
 
@@ -24,6 +26,16 @@ export const isWhole = (json: string): boolean =>
 /** For variables. Many hold a module, whose methods would fill the budget. */
 export function snapshots(values: unknown[], budget: number): string {
   return stringify(values.map((value) => new Snapshot(budget, true).take(value)));
+}
+
+/** What every error may have. Its other fields are its own. */
+export const ERROR_KEYS = ['name', 'message', 'code', 'stack', 'cause'];
+
+export const isOwnErrorKey = (key: string): boolean => key !== '$js' && !ERROR_KEYS.includes(key);
+
+/** These are bounded, since an HTTP client's error holds its whole socket. */
+export function ownFieldsOf(error: object): JsonObject {
+  return new Snapshot(ERROR_FIELDS_BUDGET).errorFields(error);
 }
 
 const isMethod = (object: object, key: string): boolean =>
@@ -66,6 +78,11 @@ export class Snapshot {
     }
   }
 
+  errorFields(error: object): JsonObject {
+    const keys = Object.keys(error).filter(isOwnErrorKey);
+    return this.fields(error, keys) as JsonObject;
+  }
+
   /** No one string or list takes all that is left, so that what follows a large one still shows. */
   private get share(): number {
     return Math.max(this.left / 2, this.budget / 50);
@@ -82,7 +99,7 @@ export class Snapshot {
     if (around.length >= MAX_DEPTH || this.left < 0) return { $js: 'Cut' };
     around.push(object);
     try {
-      if (Array.isArray(object)) return this.items(object, object.length);
+      if (Array.isArray(object)) return this.items(object.length, (index) => this.field(object, index));
       return Object.getPrototypeOf(object) === Object.prototype ? this.fields(object) : this.instance(object);
     } catch {
       return { $js: 'Unreadable' };
@@ -91,18 +108,27 @@ export class Snapshot {
     }
   }
 
-  private items(items: Iterable<unknown>, total: number): Json[] {
+  private field(object: object, key: string | number): Json {
+    const field = Object.getOwnPropertyDescriptor(object, key);
+    return field?.get ? { $js: 'Getter' } : this.take(field?.value);
+  }
+
+  private members(collection: Set<unknown>): Json[] {
+    const members = collection[Symbol.iterator]();
+    return this.items(collection.size, () => this.take(members.next().value));
+  }
+
+  private items(total: number, next: (index: number) => Json): Json[] {
     const taken: Json[] = [];
     const stopAt = this.around.length > 1 ? this.left - this.share : 0;
-    for (const item of items) {
+    while (taken.length < total) {
       if (this.left < stopAt) return [...taken, { $js: 'Cut', omitted: total - taken.length }];
-      taken.push(this.take(item));
+      taken.push(next(taken.length));
     }
     return taken;
   }
 
-  private fields(object: object): Json {
-    const allKeys = Object.keys(object);
+  private fields(object: object, allKeys = Object.keys(object)): Json {
     this.keysListed += allKeys.length;
     const keys = this.countsMethods ? allKeys.filter((key) => !isMethod(object, key)) : allKeys;
     const taken: JsonObject = keys.length < allKeys.length ? { $methods: allKeys.length - keys.length } : {};
@@ -113,14 +139,14 @@ export class Snapshot {
         break;
       }
       const key = keys[index] as string;
-      const field = Object.getOwnPropertyDescriptor(object, key);
-      setOwn(taken, this.text(key, MAX_KEY_LENGTH), field?.get ? { $js: 'Getter' } : this.take(field?.value));
+      setOwn(taken, this.text(key, MAX_KEY_LENGTH), this.field(object, key));
     }
     return taken.$js === undefined ? taken : { $js: 'Object', value: taken };
   }
 
   private instance(object: object): Json {
-    const tag = Object.prototype.toString.call(object).slice(8, -1);
+    const hasTagGetter = !ArrayBuffer.isView(object) && descriptorOf(object, Symbol.toStringTag)?.get;
+    const tag = hasTagGetter ? 'Object' : Object.prototype.toString.call(object).slice(8, -1);
     if (BINARY_TAGS.includes(tag)) return this.bytes(tag, object as ArrayBuffer | ArrayBufferView);
     switch (tag) {
       case 'Object':
@@ -128,13 +154,23 @@ export class Snapshot {
         return this.fields(object);
       case 'Map':
       case 'Set':
-        return { $js: tag, value: this.items(object as Set<unknown>, (object as Set<unknown>).size) };
+        return { $js: tag, value: this.members(object as Set<unknown>) };
       case 'Date':
-        return { $js: tag, value: (object as Date).toJSON() ?? 'Invalid Date' };
+        return {
+          $js: tag,
+          value: Number.isNaN(Date.prototype.getTime.call(object))
+            ? 'Invalid Date'
+            : Date.prototype.toISOString.call(object),
+        };
       case 'RegExp':
-        return { $js: tag, value: this.text(String(object)) };
+        return { $js: tag, value: this.text(RegExp.prototype.toString.call(object)) };
       case 'Error':
-        return { $js: tag, name: this.take((object as Error).name), message: this.take((object as Error).message) };
+        return {
+          $js: tag,
+          name: this.take(peek(object, 'name')),
+          message: this.take(peek(object, 'message')),
+          ...this.errorFields(object),
+        };
       default:
         return { $js: 'Instance', class: this.text(tag) };
     }

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
-import { ok } from '../../../ipc/envelope.js';
+import { messageOf, ok } from '../../../ipc/envelope.js';
 import { asCause, type EffectOptions } from '../../causes/asCause.js';
 import type { Cause } from '../../causes/cause.js';
+import { cannotAnswer } from '../../causes/openDialogs.js';
 import { now } from '../../clock.js';
 import { Failure } from '../../failure.js';
 import type { Harness } from '../../harness.js';
@@ -11,14 +12,22 @@ import { roundMs } from '../../traffic/stats.js';
 
 import { ProtocolError, type Dom, type Handle } from '../dom.js';
 import type { Obstacle, Point } from '../inspector/aim.page.js';
-import { Finder, windowFor, type Locator } from '../locate.js';
+import type { Gesture, Guard } from '../inspector/gesture.page.js';
+import type { Asked } from '../inspector/identity.page.js';
+import { Finder, inWords, windowFor, type Locator } from '../locate.js';
+import { staleRef } from '../refs.js';
 import { nextFrames, NotYet, turns, visit } from '../visit.js';
 import { noteHover, restoreHover } from './hovering.js';
-import { blocked, reach } from './reach.js';
+import { blocked, nowhereToType, reach } from './reach.js';
 import { beginAction } from './standIns.js';
 
 /** Long enough for most handlers, so that the next snapshot shows the result. */
 const CALLS_PATIENCE_MS = 500;
+
+const NO_HANDLES = cannotAnswer(
+  'The page has opened a File System Access picker, such as showOpenFilePicker(), which can only be cancelled from outside.',
+  'The page got an AbortError. Have a person pick the file, or call what the page does with it by POST /test/execute.',
+);
 
 /** Runs an action, again and again until its target can take it. */
 export function act(
@@ -46,6 +55,7 @@ export class Hands {
   /** Where a hover has left the mouse. */
   hoveredAt?: Point;
   private hasActed = false;
+  private target?: { element: Handle; asked: Asked };
   private readonly fileChoices: Promise<unknown>[] = [];
 
   constructor(
@@ -73,11 +83,22 @@ export class Hands {
     else if (page.document !== document || page.status === 'loading') this.report.navigated = true;
   }
 
-  async find(): Promise<Handle> {
+  async find(mayHaveChanged = false): Promise<Handle> {
     const finder = new Finder(this.dom, this.harness.redactor);
     const element = await finder.one(this.locator as Locator);
-    const { selector, text } = await finder.describe(element);
+    const asked = finder.asked(this.locator as Locator, element);
+    const [{ selector, text }, isAsAsked] = await Promise.all([
+      finder.describe(element),
+      this.dom.on(element, 'isAsAsked', asked),
+    ]);
+    const { ref } = this.locator as Locator;
+    if (ref && !isAsAsked && !mayHaveChanged)
+      throw staleRef(
+        ref,
+        `means an element whose label or row has changed since. It is now ${selector}${text ? ` (${JSON.stringify(text)})` : ''}`,
+      );
     this.report.target = { selector, text };
+    this.target = { element, asked };
     return element;
   }
 
@@ -91,35 +112,43 @@ export class Hands {
     return new NotYet(blocked(this.locator ?? {}, { ...obstacle, how: this.harness.redactor.text(obstacle.how) }));
   }
 
-  /** Sends input. A click that would miss `guarded` is kept from the page, and the attempt counts for nothing. */
-  async perform(input: () => Promise<void>, guarded?: Handle): Promise<void> {
-    const { dom, cause } = this;
+  /** Sends input. With `guard`, what would miss the target is kept from the page, and the attempt counts for nothing. */
+  async perform(input: () => Promise<void>, guard?: Pick<Guard, 'input' | 'isText'>): Promise<void> {
+    const { dom, cause, target } = this;
     const frames = [...(await dom.frames()).parents.keys()];
     const { devtools } = dom.page;
+    const isElsewhere =
+      target && guard?.input === 'press' && frames.length > 1 && !(await dom.on(target.element, 'holdsFrame'));
     try {
       devtools.on('Page.fileChooserOpened', this.chooseFiles);
       await Promise.all([
         ...frames.map((frameId) =>
-          dom.call(frameId, 'watch', cause.mark, frameId === guarded?.frameId ? guarded : undefined),
+          dom.call(
+            frameId,
+            'watch',
+            cause.mark,
+            guard && { ...guard, ...target?.asked, isElsewhere },
+            frameId === target?.element.frameId ? target.element : undefined,
+          ),
         ),
         dom.send('Page.enable', {}),
         dom.send('Page.setInterceptFileChooserDialog', { enabled: true }),
       ]);
+      if (cause.isDisowned) return;
       const hadActed = this.hasActed;
       this.hasActed = true;
       beginAction(this.harness, cause, dom.page);
-      await input();
-      const gesture = guarded && (await dom.call(guarded.frameId, 'gesture'));
-      if (gesture?.slipped)
-        this.report.hint =
-          'The target moved while the button was down, so it got no click event. Click again if it needs one.';
-      if (guarded && gesture?.missed) {
+      await this.harness.causes.run(cause, input);
+      const gestures = guard ? await Promise.all(frames.map((frameId) => dom.call(frameId, 'gesture'))) : [];
+      if (gestures.some(({ missed }) => missed)) {
         this.hasActed = hadActed;
-        await this.reach(guarded);
-        throw this.notYet({ reason: 'covered', how: 'moves away, or is covered, as the mouse comes to it' });
+        if (target) await this.reach(target.element, guard?.input !== 'hover');
+        throw this.notYet({ reason: 'covered', how: 'moves away, changes or is covered, as the input comes to it' });
       }
+      this.requireWhole(gestures);
       await this.awaitCalls();
       await Promise.all(this.fileChoices);
+      if (target && this.locator?.ref) dom.on(target.element, 'acceptLabel').catch(() => {});
     } finally {
       devtools.off('Page.fileChooserOpened', this.chooseFiles);
       dom.post('Page.setInterceptFileChooserDialog', { enabled: false });
@@ -128,14 +157,32 @@ export class Hands {
     }
   }
 
+  private requireWhole(gestures: Gesture[]): void {
+    const lost = gestures.reduce((sum, gesture) => sum + gesture.lost, 0);
+    if (lost > 0)
+      throw nowhereToType(`${lost} of the characters had nowhere to go, and were held back: the focus left the field.`);
+    if (!gestures.some(({ wasCut }) => wasCut)) return;
+    throw new Failure({
+      code: 'CONFLICT',
+      reason: 'interrupted',
+      detail: `The target ${inWords(this.locator ?? {})} moved or changed while the button was down, so it got the press but no click event.`,
+      recovery: 'Click again if it needs one. GET /ui/snapshot shows how things stand.',
+    });
+  }
+
   /** The page's own file picker is served as `showOpenDialog` is. */
   private readonly chooseFiles = ({ backendNodeId }: Protocol.Page.FileChooserOpenedEvent): void => {
+    const { dialogs } = this.harness;
     const options = { title: "The page's file picker" };
-    const { filePaths: files } = this.harness.dialogs.answer(this.cause, 'showOpenDialog', options) as {
-      filePaths: string[];
-    };
-    if (!backendNodeId || files.length === 0) return;
-    this.fileChoices.push(this.dom.send('DOM.setFileInputFiles', { backendNodeId, files }).catch(() => {}));
+    if (!backendNodeId) return dialogs.cancel(this.cause, 'showOpenDialog', options, NO_HANDLES);
+    const { filePaths: files } = dialogs.answer(this.cause, 'showOpenDialog', options) as { filePaths: string[] };
+    if (files.length === 0) return;
+    const refused = (error: unknown): unknown =>
+      (this.cause.failure ??= cannotAnswer(
+        `The page's file field did not take the files: ${messageOf(error)}`,
+        'Check the paths, and try again.',
+      ));
+    this.fileChoices.push(this.dom.send('DOM.setFileInputFiles', { backendNodeId, files }).catch(refused));
   };
 
   private async awaitCalls(): Promise<void> {

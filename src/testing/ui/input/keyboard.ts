@@ -14,6 +14,9 @@ import { bitsOf, isModifier, keyNamed, type Chord } from './keys.js';
  */
 export async function pressChord(dom: Dom, chord: Chord): Promise<boolean> {
   const { contents } = dom.page;
+  // No key has such a character, and a `keypress` would carry half of it. It comes as from an emoji picker.
+  const { text = '' } = chord.key;
+  if (text.length > 1 && chord.modifiers.length === 0) return dom.send('Input.insertText', { text }).then(() => false);
   const thrown: unknown[] = [];
   const dispatch = async (type: 'keyDown' | 'keyUp', sent: Chord): Promise<boolean> => {
     if (isPreventedInMain(contents, type, sent, thrown)) return false;

@@ -36,27 +36,30 @@ export async function click(hands: Hands, how: Click): Promise<void> {
     );
   }
   const point = await hands.reach(element);
-  await hands.perform(async () => {
-    // What the mouse is over often changes shape.
-    await Promise.race([moveMouse(dom, point), nextFrames(dom)]);
-    await nextFrames(dom);
-    const aim = await reach(dom, element, true);
-    await clickMouse(dom, 'point' in aim ? aim.point : point, how);
-  }, element);
+  await hands.perform(
+    async () => {
+      // What the mouse is over often changes shape.
+      await Promise.race([moveMouse(dom, point), nextFrames(dom)]);
+      await nextFrames(dom);
+      const aim = await reach(dom, element, true);
+      await clickMouse(dom, 'point' in aim ? aim.point : point, how);
+    },
+    { input: 'press' },
+  );
   hands.report.checked = await dom.on(element, 'isChecked');
 }
 
 /** A disabled button may well have a tooltip. */
 export async function hover(hands: Hands): Promise<void> {
   const point = await hands.reach(await hands.find(), false);
-  await hands.perform(() => moveMouse(hands.dom, point));
+  await hands.perform(() => moveMouse(hands.dom, point), { input: 'hover' });
   hands.hoveredAt = point;
 }
 
 export async function scroll(hands: Hands, { dx = 0, dy = 0, to }: Scroll): Promise<void> {
   const { dom } = hands;
   const element = hands.locator
-    ? await hands.find()
+    ? await hands.find(true)
     : ((await dom.find((await dom.frames()).top, 'mainScroller'))?.[0] as Handle);
   if (!hands.locator) hands.locator = { selector: await dom.on(element, 'selectorOf') };
   // Found first, since a list may drop the target as it scrolls.

@@ -20,13 +20,29 @@ export function blocked(locator: Locator, { reason, how, coveredBy }: Obstacle):
   });
 }
 
+export const nowhereToType = (detail: string): Failure =>
+  new Failure({
+    code: 'CONFLICT',
+    reason: 'no-focus',
+    detail,
+    recovery: 'Name the field, as with "selector". For a shortcut of the whole page, send "key", or name "body".',
+  });
+
 /** A point of the window at which the mouse is on the element. It scrolls only if it must. */
 export async function reach(dom: Dom, element: Handle, needsEnabled: boolean): Promise<Aim> {
   const owners = await dom.ownersOf(element.frameId);
   const attempt = async (scroll: boolean): Promise<Aim> => {
     let aim = await dom.on(element, 'aim', needsEnabled, scroll);
-    for (const owner of owners) if ('point' in aim) aim = await dom.on(owner, 'aimThrough', aim.point);
-    return aim;
+    let { frameId } = element;
+    for (const owner of owners) {
+      if (!('point' in aim)) break;
+      aim = await dom.on(owner, 'aimThrough', aim.point);
+      ({ frameId } = owner);
+    }
+    if ('point' in aim || !aim.obstacle.coveredBy) return aim;
+    const { how, coveredBy: inFrame } = aim.obstacle;
+    const coveredBy = (await dom.prefixOf(frameId)) + inFrame;
+    return { obstacle: { ...aim.obstacle, coveredBy, how: how.replace(`by ${inFrame}`, () => `by ${coveredBy}`) } };
   };
   const inPlace = await attempt(false);
   return 'point' in inPlace ? inPlace : attempt(true);

@@ -67,12 +67,12 @@ function indexOf(hands: Hands, { options }: Choices, wanted: string): number {
 
 async function clickOptions(hands: Hands, field: Handle, indexes: number[]): Promise<void> {
   const { dom } = hands;
-  if (indexes.length === 0) return hands.perform(() => dom.on(field, 'setSelection', [], false));
+  if (indexes.length === 0) return hands.perform(() => dom.on(field, 'setSelection', [], false), { input: 'keys' });
   for (const [turn, index] of indexes.entries()) {
     const option = (await dom.find(field.frameId, 'optionAt', field, index))?.[0] as Handle;
     const point = await hands.reach(option);
     const modifiers = turn === 0 ? [] : parseChord('Mod+A').modifiers;
-    await hands.perform(() => clickMouse(dom, point, { button: 'left', count: 1, modifiers }));
+    await hands.perform(() => clickMouse(dom, point, { button: 'left', count: 1, modifiers }), { input: 'press' });
   }
 }
 
@@ -89,12 +89,15 @@ async function stepToOption(hands: Hands, field: Handle, choices: Choices, index
   const [index = -1] = indexes;
   const above = options.findLastIndex(({ disabled }, other) => other < index && !disabled);
   const neighbour = above >= 0 ? above : options.findIndex(({ disabled }, other) => other > index && !disabled);
-  await hands.perform(async () => {
-    if (neighbour >= 0 && !multiple && stepsWithArrows(process.platform)) {
-      await dom.on(field, 'setSelection', [neighbour], true);
-      await pressChord(dom, parseChord(above >= 0 ? 'ArrowDown' : 'ArrowUp'));
-      if (!(await dom.call(field.frameId, 'gesture')).key?.wasTaken) return;
-    }
-    await dom.on(field, 'setSelection', indexes, false);
-  });
+  await hands.perform(
+    async () => {
+      if (neighbour >= 0 && !multiple && stepsWithArrows(process.platform)) {
+        await dom.on(field, 'setSelection', [neighbour], true);
+        await pressChord(dom, parseChord(above >= 0 ? 'ArrowDown' : 'ArrowUp'));
+        if (!(await dom.call(field.frameId, 'gesture')).key?.wasTaken) return;
+      }
+      await dom.on(field, 'setSelection', indexes, false);
+    },
+    { input: 'keys' },
+  );
 }

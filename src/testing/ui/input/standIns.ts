@@ -1,7 +1,8 @@
 // A person who clicks has given the window the focus, and can pick from a pop-up. An action has to do without either.
-import { BaseWindow, BrowserWindow, Menu, webContents, type PopupOptions } from 'electron';
+import { BaseWindow, BrowserWindow, Menu, webContents, type MenuItem, type PopupOptions } from 'electron';
 import type { Cause } from '../../causes/cause.js';
 import { tryHook } from '../../degradation.js';
+import { asFailure } from '../../failure.js';
 import type { Harness } from '../../harness.js';
 import type { Page } from '../../pages/page.js';
 import { ownerOf } from '../../pages/placement.js';
@@ -28,7 +29,7 @@ export function beginAction(harness: Harness, cause: Cause, page: Page | undefin
 
 function install({ causes, dialogs }: Harness): void {
   const pageInUse = (): Page | undefined => {
-    const page = causes.current('likely')?.action?.page;
+    const page = causes.current('suspected')?.action?.page;
     return page && !page.contents.isDestroyed() ? page : undefined;
   };
   const standIn = (holder: object, method: string, answer: (page: Page) => unknown): void => {
@@ -49,11 +50,18 @@ function install({ causes, dialogs }: Harness): void {
 
   const { popup } = Menu.prototype;
   Menu.prototype.popup = function (this: Menu, options?: PopupOptions) {
-    const cause = causes.current('likely');
+    const cause = causes.current('traced');
     if (!cause?.action) return popup.call(this, options);
     const { page } = cause.action;
-    const path = dialogs.answer(cause, 'popup', { buttons: labelsIn(this) }) as string[] | undefined;
-    const item = path && findItem(this, path).item;
+    const shown = { buttons: labelsIn(this) };
+    const path = dialogs.waiting().find(({ method }) => method === 'popup')?.answer as string[] | undefined;
+    let item: MenuItem | undefined;
+    try {
+      item = path && findItem(this, path).item;
+      dialogs.answer(cause, 'popup', shown);
+    } catch (error) {
+      dialogs.cancel(cause, 'popup', shown, asFailure(error));
+    }
     // As with a person, the choice comes after `popup` has returned.
     setImmediate(() => {
       if (item) clickItem(item, page);

@@ -11,6 +11,7 @@ import { isForEditing } from './editingCommands.js';
 import type { Hands } from './hands.js';
 import { pressChord } from './keyboard.js';
 import { chordTyping, parseChord, type Chord } from './keys.js';
+import { nowhereToType } from './reach.js';
 
 const MAX_VALUE_SHOWN = 200;
 
@@ -46,55 +47,65 @@ export async function fill(hands: Hands, text: string): Promise<void> {
   }
   await hands.reach(part ?? field);
   if (kind === 'readonly') throw hands.notYet({ reason: 'not-editable', how: 'is read-only' });
-  if (!(await dom.on(field, 'accepts', text))) {
-    throw invalid(
-      'bad-option',
-      `The field ${inWords(locator)} does not take that text.`,
-      'Give it as the field holds it: 12.5, 2030-01-31, 14:30 or #ff8800, within its range and step.',
-    );
-  }
+  const objection = await dom.on(field, 'objectionTo', text);
+  if (objection) throw invalid('bad-option', `The field ${inWords(locator)} does not take that text.`, objection);
 
   await focus(hands, field);
-  if ((await dom.on(field, 'contentOf')).isDotted) harness.redactor.noteTyped(text);
-  await hands.perform(async () => {
-    if (kind === 'picked') return dom.on(field, 'setValue', text);
-    // An editor draws only a part of its text, so only it can select all.
-    await (kind === 'rich' && !part ? pressChord(dom, parseChord('Mod+A')) : dom.on(part ?? field, 'selectText'));
-    if (text) await dom.send('Input.insertText', { text });
-    else await pressChord(dom, parseChord('Delete'));
-  });
+  if ((await dom.on(field, 'contentOf')).isDotted) harness.redactor.notePassword(text);
+  await hands.perform(
+    async () => {
+      if (kind === 'picked') return dom.on(field, 'setValue', text);
+      // An editor draws only a part of its text, so only it can select all.
+      await (kind === 'rich' && !part ? pressChord(dom, parseChord('Mod+A')) : dom.on(part ?? field, 'selectText'));
+      if (text) await dom.send('Input.insertText', { text });
+      else await pressChord(dom, parseChord('Delete'));
+    },
+    { input: 'keys' },
+  );
   const { value, names, isDotted } = await dom.on(field, 'contentOf');
   const isSecret = value && (isDotted || names.some((name) => harness.redactor.hides(name, value)));
   hands.report.value = isSecret ? MASK : clip(harness.redactor.text(value), MAX_VALUE_SHOWN);
 }
 
 export async function type(hands: Hands, text: string): Promise<void> {
-  await focusTarget(hands);
-  await hands.perform(async () => {
-    for (const character of text.replaceAll('\r\n', '\n')) await pressChord(hands.dom, chordTyping(character));
-  });
+  const { dom, cause } = hands;
+  const isForPage = (await focusTarget(hands)) === 'page';
+  if (!isForPage && /[^\r\n\t]/.test(text.charAt(0)) && !(await dom.inTop('takesText')))
+    throw nowhereToType('Nothing that takes text has the keyboard focus.');
+  await hands.perform(
+    async () => {
+      for (const character of text.replaceAll('\r\n', '\n'))
+        if (!cause.isDisowned) await pressChord(dom, chordTyping(character));
+    },
+    isForPage ? undefined : { input: 'keys', isText: true },
+  );
 }
 
 /** A key that the page leaves alone goes on to the menu. */
 export async function press(hands: Hands, chord: Chord): Promise<void> {
   const { dom, harness, cause } = hands;
-  await focusTarget(hands);
-  await hands.perform(async () => {
-    const menu = menuBarOf(dom.page);
-    const shortcut = menu && itemWithShortcut(menu, chord);
-    if (!(await pressChord(dom, chord)) || !shortcut) return;
-    const frames = [...(await dom.frames()).parents.keys()];
-    const key = (await Promise.all(frames.map((id) => dom.call(id, 'gesture')))).find((seen) => seen.key)?.key;
-    if (!key || key.wasTaken || (key.wasInField && isForEditing(process.platform, chord))) return;
-    requireFeatures('window-settings');
-    hands.report.menu = shortcut.path;
-    clickMenuItem(harness, cause, shortcut, dom.page, true);
-  });
+  const isForPage = (await focusTarget(hands)) === 'page';
+  await hands.perform(
+    async () => {
+      const menu = menuBarOf(dom.page);
+      const shortcut = menu && itemWithShortcut(menu, chord);
+      if (!(await pressChord(dom, chord)) || !shortcut) return;
+      const frames = [...(await dom.frames()).parents.keys()];
+      const key = (await Promise.all(frames.map((id) => dom.call(id, 'gesture')))).find((seen) => seen.key)?.key;
+      if (!key || key.wasTaken || (key.wasInField && isForEditing(process.platform, chord))) return;
+      requireFeatures('window-settings');
+      hands.report.menu = shortcut.path;
+      clickMenuItem(harness, cause, shortcut, dom.page, true);
+    },
+    isForPage ? undefined : { input: 'keys' },
+  );
 }
 
-async function focusTarget(hands: Hands): Promise<void> {
-  if (!hands.locator) return;
+async function focusTarget(hands: Hands): Promise<'page' | 'element'> {
+  if (!hands.locator) return 'element';
   const element = await fieldOf(hands, await hands.find());
   await hands.reach(element);
-  if (!/^(?:html|body)$/.test(await hands.dom.on(element, 'selectorOf'))) await focus(hands, element);
+  if (/^(?:html|body)$/.test(await hands.dom.on(element, 'selectorOf'))) return 'page';
+  await focus(hands, element);
+  return 'element';
 }

@@ -1,5 +1,5 @@
 import { CONTROL_ROLES } from '../roles.js';
-import { childNodesOf, closest, descendantsOf, holds, isVisible, lineageOf } from './tree.page.js';
+import { childNodesOf, closest, descendantsOf, holds, isVisible, lineageOf, shadowOf } from './tree.page.js';
 
 export const CONTROL = [
   'a[href], button, input, select, textarea, summary',
@@ -53,7 +53,7 @@ function frameOf(field: Element): Element | undefined {
 
 /** The checkbox of a component that is nothing else. The rest of such a component is empty room. */
 export function toggleIn(host: Element): Element[] {
-  const inside = host.shadowRoot ? descendantsOf(host) : [];
+  const inside = shadowOf(host) ? descendantsOf(host) : [];
   const [toggle, ...others] = inside.filter((element) => element.matches(CONTROL));
   if (!toggle?.matches('[type="checkbox" i], [type="radio" i]') || others.length > 0) return [];
   const hasText = (element: Element): boolean =>

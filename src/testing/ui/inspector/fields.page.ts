@@ -1,7 +1,7 @@
 // Text fields and lists of options.
 import { editorText, type Piece } from '../editorText.js';
 import { fieldOf, SELF_DRAWN } from './controls.page.js';
-import { closest, focusedElement, holds, rootOf } from './tree.page.js';
+import { closest, focusedElement, holds, rootOf, shadowOf } from './tree.page.js';
 
 const TYPED = /^(?:text|search|url|tel|email|password|number)$/;
 /** These take no text. A person uses a picker. */
@@ -15,7 +15,7 @@ const isEditor = (element: Element): boolean => (element as HTMLElement).isConte
 export function editable(element: Element): Element[] {
   const field = fieldOf(element);
   if (isEditor(field)) return [closest(field, '[contenteditable]:not([contenteditable="false" i])') ?? field];
-  const inner = field.shadowRoot?.querySelectorAll('input, textarea, select, [contenteditable]');
+  const inner = shadowOf(field)?.querySelectorAll('input, textarea, select, [contenteditable]');
   return inner?.length === 1 ? Array.from(inner) : [field];
 }
 
@@ -57,8 +57,29 @@ export function isChecked(element: Element): boolean | undefined {
   return field instanceof HTMLInputElement && /checkbox|radio/.test(field.type) ? field.checked : undefined;
 }
 
-/** Whether the field would keep this text, as a date field keeps only a date. */
-export function accepts(field: Element, text: string): boolean {
+/** Whether characters would go anywhere. A widget that has the focus may well take them, and a button does not. */
+export function takesText(): boolean {
+  const focused = focusedElement();
+  if (document.designMode === 'on' || (focused && isEditor(focused))) return true;
+  if (!focused || focused.matches('body, html, button:not([role]), a[href]:not([role])')) return false;
+  return (
+    !focused.matches('input') ||
+    (kindOf(focused) !== 'other' && (kindOf(focused) !== 'readonly' || focused.role !== null))
+  );
+}
+
+/** Why the field would not keep this text as it is, if it would not. */
+export function objectionTo(field: Element, text: string): string | undefined {
+  const { maxLength = -1 } = field as HTMLInputElement;
+  if (maxLength >= 0 && text.length > maxLength) return `Give at most ${maxLength} characters, its maxlength.`;
+  if (field instanceof HTMLInputElement && /[\r\n]/.test(text))
+    return 'It holds one line. To press Enter after it, use POST /ui/press.';
+  return accepts(field, text)
+    ? undefined
+    : 'Give it as the field holds it: 12.5, 2030-01-31, 14:30 or #ff8800, within its range and step.';
+}
+
+function accepts(field: Element, text: string): boolean {
   if (!(field instanceof HTMLInputElement) || !(PICKED.test(field.type) || field.type === 'number')) return true;
   const trial = field.cloneNode() as HTMLInputElement;
   trial.value = text;

@@ -4,11 +4,12 @@ import { aim, aimThrough, boxThrough } from './aim.page.js';
 import { toggleIn } from './controls.page.js';
 import * as fields from './fields.page.js';
 import * as gestures from './gesture.page.js';
+import * as identity from './identity.page.js';
 import { INSPECTOR_KEY } from './key.js';
 import * as scrolling from './scrolling.page.js';
 import * as seen from './seen.page.js';
 import { describe, query, selectorOf } from './selectors.page.js';
-import { parentOf } from './tree.page.js';
+import { holdsFrame, isInside, openShadowRoot, ownDocument, parentOf } from './tree.page.js';
 import * as view from './view.page.js';
 
 /** The element of a node that is still in this document. A piece of text stands for the element around it. */
@@ -17,9 +18,15 @@ function live(node: Node): Element[] {
   return element && node.isConnected && node.ownerDocument === document ? [element] : [];
 }
 
+const guarded =
+  <Args extends unknown[]>(change: (...args: Args) => void) =>
+  (...args: Args): void =>
+    void (gestures.mayChange() && change(...args));
+
 const inspector = {
   ...fields,
   ...gestures,
+  ...identity,
   ...scrolling,
   ...seen,
   ...view,
@@ -33,6 +40,12 @@ const inspector = {
   query,
   selectorOf,
   toggleIn,
+  holdsFrame,
+  isInside,
+  openShadowRoot,
+  ownDocument,
+  setValue: guarded(fields.setValue),
+  setSelection: guarded(fields.setSelection),
 };
 
 export type Inspector = typeof inspector;

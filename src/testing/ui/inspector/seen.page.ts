@@ -24,6 +24,16 @@ export function unseenElements(): Element[] {
 
 const plainText = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();
 
+/** The strings in its `content`. What follows a slash is only for screen readers. */
+function generatedText(element: Element, pseudo: string): string {
+  const { content, display } = getComputedStyle(element, pseudo);
+  if (!content.includes('"') || display === 'none') return '';
+  const parts = content.match(/url\("(?:\\.|[^"\\])*"\)|"(?:\\.|[^"\\])*"|\/.*/g) ?? [];
+  return parts
+    .map((part) => (part.startsWith('"') ? part.slice(1, -1).replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') : ''))
+    .join('');
+}
+
 /** What is typed into a field does not count. */
 export function showsText(text: string, ...scopes: Element[]): boolean {
   const seen = seenElements();
@@ -38,6 +48,8 @@ export function showsText(text: string, ...scopes: Element[]): boolean {
     const parts = childNodesOf(element).map((node) =>
       node instanceof Element ? textIn(node) : showsOwn && node instanceof Text ? node.data : '',
     );
+    if (isSeen) parts.unshift(generatedText(element, '::before'));
+    if (isSeen) parts.push(generatedText(element, '::after'));
     return /^(?:inline|contents)/.test(display) && element.localName !== 'br' ? parts.join('') : ` ${parts.join('')} `;
   };
   const searched = scopes.length > 0 ? scopes : [document.documentElement];

@@ -1,11 +1,11 @@
-import { isVisible, rootOf, shadowRootsIn } from './tree.page.js';
+import { isVisible, rootOf, shadowOf, shadowRootsIn } from './tree.page.js';
 
 const PLAIN_NAME = /^[a-z][\w-]{0,40}$/i;
 const MAX_TEXT_LENGTH = 60;
 
 /** In the document, or in `host`'s shadow root. Failing that, in the shadow roots below. A string is a syntax error. */
 export function query(selector: string, host?: Element): Element[] | string {
-  const scope = host ? (host.shadowRoot ?? host) : document;
+  const scope = host ? (shadowOf(host) ?? host) : document;
   const within = (root: ParentNode): Element[] => Array.from(root.querySelectorAll(selector));
   try {
     const found = within(scope);

@@ -33,11 +33,13 @@ export async function readItems(dom: Dom, redactor: Redactor, scopes?: Handle[])
     frameId,
     (await dom.send('Accessibility.getFullAXTree', { frameId })).nodes,
   ];
-  const [layout, trees, unseen] = await Promise.all([
-    readLayout(dom),
-    Promise.all(frameIds.map(readTree)),
-    Promise.all(frameIds.map(async (frameId) => (await dom.find(frameId, 'unseenElements')) ?? [])),
-  ]);
+  const [layout, trees, unseen] = await dom.reading(() =>
+    Promise.all([
+      readLayout(dom),
+      Promise.all(frameIds.map(readTree)),
+      Promise.all(frameIds.map(async (frameId) => (await dom.find(frameId, 'unseenElements')) ?? [])),
+    ]),
+  );
   const idsOf = (handles: Handle[]): Set<number> => new Set(handles.map(({ backendNodeId }) => backendNodeId));
   const reader = new Reader(layout, new Map(trees), idsOf(unseen.flat()));
   const items = scopes

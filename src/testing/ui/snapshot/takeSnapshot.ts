@@ -23,7 +23,7 @@ export async function takeSnapshot(
   const items = await readItems(dom, redactor, scopes);
   const title = clip(redactor.text(page.contents.getTitle()), MAX_TITLE_LENGTH);
   const budget = Math.max(MIN_TEXT_BYTES, maxBytes - ENVELOPE_BYTES - Buffer.byteLength(title));
-  const { text, isCut } = outline(items, budget, redactor, (handle) => refs.of(page, handle));
+  const { text, isCut } = outline(items, budget, redactor, (handle) => refs.of(dom, handle));
   return {
     title,
     text,
