@@ -142,6 +142,54 @@ it.each([
   'password: a ',
   '┌│',
   'a key',
+  'sk-',
+  ' sk-',
+  'eyJaaaaaaaa.',
+  'npm_a',
+  'https://',
+  '-----BEGIN PRIVATE KEY-----',
 ])('gets through a megabyte of %j', (unit) => {
   expect(redactor.text(`${unit.repeat(2 ** 20 / unit.length)}\npassword=SECRET`)).not.toContain('SECRET');
+});
+
+const TAIL = 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8';
+
+it.each([
+  ...['ghp_', 'github_pat_', 'glpat-', 'npm_', 'sk-', 'sk-ant-api03-', 'sk_live_', 'xoxb-', 'AIza', 'ya29.'].map(
+    (start) => start + TAIL,
+  ),
+  `AKIA${TAIL.slice(0, 16).toUpperCase()}`,
+  `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${TAIL}`,
+])('masks a token by its shape, also where it was cut: %s', (token) => {
+  expect(redactor.text(`sent ${token} twice`)).toBe('sent [redacted] twice');
+  expect(redactor.text(`sent ${token.slice(0, -9)}…`)).toBe('sent [redacted]…');
+});
+
+it.each([
+  'npm_package_devDependencies_electron_builder_version',
+  'class sk-folding-cube-with-a-long-name',
+  'task-ID-0123456789abcdefghijklmnop',
+  'http://localhost:51…',
+  'ssh://git@example.test/x.git',
+  'STORAGE_KEY=notes',
+])('leaves %s alone', (text) => expect(redactor.text(text)).toBe(text));
+
+it('masks a known password wherever a text was cut, and in the spellings of JSON and URLs', () => {
+  const password = 'c0rrect "horse"&battery';
+  const knowing = new Redactor();
+  knowing.notePassword(password);
+  for (let length = 4; length < password.length; length++)
+    expect(knowing.text(`tried ${password.slice(0, length)}…`)).toBe('tried [redacted]…');
+  expect(knowing.text(`${JSON.stringify([password])} /${encodeURIComponent(password)}`)).toBe(
+    '["[redacted]"] /[redacted]',
+  );
+});
+
+it.each([
+  ['auth:sign-in', '[redacted]'],
+  ['user/logIn', '[redacted]'],
+  ['catalog-index', 'b'],
+  ['setLoginItemSettings', 'b'],
+])('the second string of %s is %s', (channel, shown) => {
+  expect(redactor.callArguments(channel, ['a', 'b'])).toEqual(['a', shown]);
 });
