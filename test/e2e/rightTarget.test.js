@@ -75,6 +75,17 @@ describe('a ref', () => {
     expect((await act('click', { ref: refIn(await snapshot(), 'Erase all') })).ok).toBe(true);
   });
 
+  it("outlasts a change of an editor's text, and of a number in its panel", async () => {
+    await show(`<div><p aria-hidden=true id=gutter>1</p><div contenteditable>one</div></div>
+      <div><p id=count>Count: 0</p><button onclick="count.textContent += 1">More</button></div><div><p>Help</p><a href="#">Read</a></div>`);
+    const text = await snapshot();
+    for (const typed of ['two', 'three']) {
+      expect((await act('fill', { ref: refIn(text, 'textbox'), text: typed })).ok).toBe(true);
+      expect((await act('click', { ref: refIn(text, 'More') })).ok).toBe(true);
+      await app.inPage("gutter.textContent = 'Line'");
+    }
+  });
+
   it('outlasts a counter, and what its own click does to its label', async () => {
     await show(
       `<p><button onclick="this.textContent = this.textContent === 'Play' ? 'Pause' : 'Play'">Play</button><a id=inbox href="#">Inbox (1)</a>`,
