@@ -25,7 +25,7 @@ const app = sharedRun({
       ipcMain.handle(later, () => new Promise((resolve) => eval(later)(() => { setTimeout(resolve, 20); throw new Error('Late.'); })));
     await openWindow();`),
 });
-const { show, act } = uiOf(app);
+const { show, act, inWindow } = uiOf(app);
 
 it('a reply, a batch, the stats, the trace and observedArgs agree on which handlers have failed', async () => {
   const channels = Object.keys(RETURNED);
@@ -102,14 +102,19 @@ describe('meta.errors', () => {
   });
 });
 
-it('what a page logs as it unloads is kept, once', async () => {
+it.each([
+  ['reloading', 'void contents.reload()'],
+  ['leaving', "await contents.loadURL('data:text/html,elsewhere')"],
+])('what a page logs as it is %s is kept, once', async (word, code) => {
   await show(`<script>
-    addEventListener('pagehide', () => console.error('leaving in pagehide'));
-    addEventListener('beforeunload', () => console.error('leaving in beforeunload'));</script>`);
-  await app.post('/control/reload');
-  expect((await app.logs('search=leaving')).map(({ msg }) => msg)).toEqual([
-    'leaving in beforeunload',
-    'leaving in pagehide',
+    addEventListener('pagehide', () => console.error('${word}: pagehide'));
+    addEventListener('beforeunload', () => console.error('${word}: beforeunload'));</script>`);
+  await inWindow(code);
+  await expect.poll(() => app.logs(`search=${word}:+pagehide`)).not.toEqual([]);
+  await app.ready();
+  expect((await app.logs(`search=${word}:`)).map(({ msg }) => msg)).toEqual([
+    `${word}: beforeunload`,
+    `${word}: pagehide`,
   ]);
 });
 

@@ -94,11 +94,11 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     addFromSession('Log', entry.timestamp, entry.level, entry.text, { kind: entry.source, ...locationOf(entry) });
   });
 
-  // A frame in another process is outside the session.
+  // A frame in another process is outside the session, and so is a document that the page has left for one.
   contents.on('console-message', ({ frame, level, message, sourceId, lineNumber }) => {
     const log = (): void =>
       add(LEVEL_OF[level] ?? 'info', message, locationOf({ url: sourceId, lineNumber: lineNumber - 1 }));
-    if (frame && !frame.isDestroyed() && frame.top && frame.processId !== frame.top.processId) log();
+    if (frame && !frame.isDestroyed() && (frame.detached || frame.processId !== (frame.top ?? frame).processId)) log();
     else lastWords.heardByElectron(lineNumber, log);
   });
   contents.on('preload-error', (_event, path, error) => {
