@@ -1,4 +1,4 @@
-import { dialog, type MessageBoxOptions, type MessageBoxReturnValue } from 'electron';
+import { dialog, type WebContents } from 'electron';
 import { now } from '../clock.js';
 import { takePageDialogs } from '../electronInternals.js';
 import type { Failure } from '../failure.js';
@@ -20,7 +20,7 @@ import {
 } from './dialogMethods.js';
 import { followDownloads } from './downloads.js';
 import { LifecycleEvents } from './lifecycleEvents.js';
-import { OpenDialogs, type OpenDialog } from './openDialogs.js';
+import { OpenDialogs, showClosable, type OpenDialog } from './openDialogs.js';
 
 /** A dialog that the harness answered, with what it would have shown. */
 export type DialogNote = JsonObject;
@@ -35,7 +35,7 @@ export class Dialogs {
   recent: DialogNote[] = [];
   readonly open = new OpenDialogs();
   private readonly events: LifecycleEvents;
-  private readonly followDownloads: (contents: Electron.WebContents) => void;
+  private readonly followDownloads: (contents: WebContents) => void;
   /** Electron is showing a page's own dialog, which it does with a message box. */
   private fromPage?: { method: DialogMethod; cause: Cause | undefined };
 
@@ -134,7 +134,10 @@ export class Dialogs {
   ): void {
     const note = this.describe(method, options);
     const id = this.open.add({ method, options, note, close }, closed);
-    suspected?.keep(suspected.dialogs, { id, ...note, outcome: 'open' });
+    const inReply = { id, ...note, outcome: 'open' };
+    suspected?.keep(suspected.dialogs, inReply);
+    const noteClosed = (): string => (inReply.outcome = 'closed');
+    closed.then(noteClosed, noteClosed);
   }
 
   private take(method: DialogMethod): { answer: unknown } | undefined {
@@ -142,28 +145,15 @@ export class Dialogs {
     return index < 0 ? undefined : this.queued.splice(index, 1)[0];
   }
 
-  /** A message box is given a signal, which is the one way to close it. */
   private showToPerson(method: DialogMethod, args: unknown[], show: (args: unknown[]) => unknown): unknown {
-    const given = optionsOf(method, args) as MessageBoxOptions;
     const { method: shownAs, cause } = this.fromPage ?? { method, cause: this.causes.current('suspected') };
-    const closer =
-      method === 'showMessageBox' && (given.signal ?? AbortSignal.abort()) instanceof AbortSignal
-        ? new AbortController()
-        : undefined;
-    const signal = closer && { value: AbortSignal.any([closer.signal, ...(given.signal ? [given.signal] : [])]) };
-    const shown = show(
-      args.map((arg) => (signal && arg === given ? (Object.create(given, { signal }) as unknown) : arg)),
-    );
+    const options = optionsOf(method, args);
+    const { shown, close } =
+      method === 'showMessageBox' ? showClosable(args, options, show) : { shown: show(args), close: undefined };
     if (!(shown instanceof Promise)) return shown;
-    const { promise, resolve, reject } = Promise.withResolvers();
-    shown.then(resolve, reject);
-    const close = (result: MessageBoxReturnValue): void => {
-      resolve(result);
-      closer?.abort();
-    };
-    // Not `promise`, whose rejection must stay the app's to handle.
-    this.noteOpen(shownAs, given, shown, closer && close, cause);
-    return promise;
+    this.noteOpen(shownAs, options, shown, close, cause);
+    // A promise of its own, since a rejection must stay the app's to handle.
+    return shown.then();
   }
 
   private hintFor(method: DialogMethod): string | undefined {

@@ -45,6 +45,24 @@ export class OpenDialogs {
   }
 }
 
+/** Gives a message box a signal, which is the one way to close it. `options` is among `args`. */
+export function showClosable(
+  args: unknown[],
+  options: object,
+  show: (args: unknown[]) => unknown,
+): { shown: unknown; close: OpenDialog['close'] } {
+  const closer = new AbortController();
+  const own = Reflect.get(options, 'signal') as unknown;
+  const signal = { value: own instanceof AbortSignal ? AbortSignal.any([closer.signal, own]) : closer.signal };
+  const box = show(args.map((arg) => (arg === options ? (Object.create(options, { signal }) as unknown) : arg)));
+  const answered = Promise.withResolvers();
+  const close = (result: MessageBoxReturnValue): void => {
+    answered.resolve(result);
+    closer.abort();
+  };
+  return { shown: Promise.race([answered.promise, box]), close };
+}
+
 export const cannotAnswer = (detail: string, recovery: string): Failure =>
   new Failure({ code: 'CONFLICT', reason: 'cannot-answer', detail, recovery });
 

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import type { WebFrameMain } from 'electron';
 import { messageOf } from '../../ipc/envelope.js';
 import { Deadline } from '../deadline.js';
 import type { DevtoolsSession } from '../pages/devtoolsSession.js';
@@ -94,11 +95,10 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     addFromSession('Log', entry.timestamp, entry.level, entry.text, { kind: entry.source, ...locationOf(entry) });
   });
 
-  // A frame in another process is outside the session, and so is a document that the page has left for one.
   contents.on('console-message', ({ frame, level, message, sourceId, lineNumber }) => {
     const log = (): void =>
       add(LEVEL_OF[level] ?? 'info', message, locationOf({ url: sourceId, lineNumber: lineNumber - 1 }));
-    if (frame && !frame.isDestroyed() && (frame.detached || frame.processId !== (frame.top ?? frame).processId)) log();
+    if (frame && !contents.isDestroyed() && isOutsideSession(frame, contents.mainFrame)) log();
     else lastWords.heardByElectron(lineNumber, log);
   });
   contents.on('preload-error', (_event, path, error) => {
@@ -135,6 +135,10 @@ function orderKeeper(): (step: () => unknown, waits?: boolean) => void {
       .finally(() => last === own && (last = undefined)));
   };
 }
+
+/** One in another process, or a document that the page has left for one. After a crash the main frame is `detached` too. */
+const isOutsideSession = (frame: WebFrameMain, mainFrame: WebFrameMain): boolean =>
+  frame !== mainFrame && !frame.isDestroyed() && (frame.detached || frame.processId !== mainFrame.processId);
 
 /** From 1, or 0 for none, as Electron counts. */
 const lineOf = (place?: { lineNumber?: number }): number => (place?.lineNumber ?? -1) + 1;
