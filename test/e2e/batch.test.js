@@ -23,8 +23,8 @@ const files = (bridge) => ({
     handle('meet', () => (globalThis.meeting ??= Promise.withResolvers(), ran.length === 3 && meeting.resolve('met'), meeting.promise));
     handle('large', (_event, _id, length) => 'x'.repeat(length));
     handle('ask', () => require('electron').dialog.showSaveDialog({}));
-    handle('reload', ({ sender }) => (sender.reload(), new Promise(() => {})));
-    handle('crash', ({ sender }) => (sender.forcefullyCrashRenderer(), new Promise(() => {})));
+    handle('reload', ({ sender }) => (sender.reload(), new Promise((resolve) => (globalThis.held = resolve))));
+    handle('crash', ({ sender }) => (sender.forcefullyCrashRenderer(), new Promise((resolve) => (globalThis.held = resolve))));
     ipcMain.on('tell', (_event, id) => ran.push(id));
     webContents.fromId(await openWindow()).setBackgroundThrottling(false);`),
 });

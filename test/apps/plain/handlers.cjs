@@ -11,7 +11,9 @@ ipcMain.handle('files:read', function readFile(_event, path) {
   return `text of ${path}`;
 });
 ipcMain.handle('unclonable', () => ({ callback() {} }));
-ipcMain.handle('never', () => new Promise(() => {}));
+// Electron itself fails a call whose promise has been collected.
+const held = [];
+ipcMain.handle('never', () => new Promise((resolve) => held.push(resolve)));
 ipcMain.on('note', (_event, ...args) => plain.notes.push(args));
 ipcMain.on('note-throws', function takeNote() {
   throw new Error('No room for notes.');
