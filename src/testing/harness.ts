@@ -72,8 +72,8 @@ export class Harness {
     this.pages.on('added', (page) => tryHook('page-dialogs', () => this.dialogs.watch(page)));
     this.pages.on('added', ({ contents }) => tryHook('window-settings', () => rememberPageSettings(contents)));
     this.pages.start();
-    this.recorder.on('fromPreload', (window, message) => this.pages.get(window)?.preload.receive(message));
-    this.recorder.on('fromPreload', (_window, message) => {
+    this.recorder.on('fromPreload', (window, message) => {
+      this.pages.get(window)?.preload.receive(message);
       if (message.kind === 'password') this.redactor.notePassword(String(message.value));
     });
     registerPreload();

@@ -20,17 +20,21 @@ export function wrapEmit(
   Object.defineProperty(emitter, 'emit', { value, writable: true, configurable: true });
 }
 
-/** Has `hear` told of each call of a method, on an object or on a prototype's instances. */
-export function beforeCall<Holder extends object>(
+type HearCall<Holder> = (self: Holder, args: unknown[]) => unknown;
+
+/** Hears of each call of a method, on an object or on a prototype's instances. `after` is for one that has succeeded. */
+export function watchCalls<Holder extends object>(
   holder: Holder,
   method: string,
-  hear: (self: Holder, args: unknown[]) => unknown,
+  { before, after }: { before?: HearCall<Holder>; after?: HearCall<Holder> },
 ): void {
   const original = Reflect.get(holder, method) as (...args: unknown[]) => unknown;
   Object.assign(holder, {
     [method](this: Holder, ...args: unknown[]) {
-      hear(this, args);
-      return original.apply(this, args);
+      before?.(this, args);
+      const result = original.apply(this, args);
+      after?.(this, args);
+      return result;
     },
   });
 }

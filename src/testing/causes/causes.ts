@@ -104,9 +104,9 @@ export class Causes {
     this.suspicious.add(cause);
   }
 
-  run<Result>(cause: Cause, work: () => Result, tie: Tie = 'traced'): Result {
+  run<Result>(cause: Cause | undefined, work: () => Result, tie: Tie = 'traced'): Result {
     // A context of one that has expired would turn the storage on again, for good.
-    if (!this.sweeper || !isLive(cause)) return work();
+    if (!cause || !this.sweeper || !isLive(cause)) return work();
     try {
       return this.storage.run({ cause, tie }, work);
     } catch (error) {
@@ -161,8 +161,7 @@ export class Causes {
     const marked = this.takeMarkOf(call);
     if (marked) return this.adopt(marked, call);
     const unloader = this.unloaderOf?.(call.window);
-    if (unloader) call.within = (work) => this.run(unloader, work);
-    if (unloader) return;
+    if (unloader) return void (call.within = (work) => this.run(unloader, work));
     const suspected = this.suspicious.size > 0 ? this.suspectedIn(call.window) : undefined;
     if (!suspected) return;
     // A page often answers input after a timer. But the call may also be one that another request is waiting for.

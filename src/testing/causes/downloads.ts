@@ -1,7 +1,7 @@
 // Chromium opens a download's save dialog by itself, unless the app names the file.
 import type { DownloadItem, Event, Session, WebContents } from 'electron';
 import { once } from 'node:events';
-import { beforeCall, wrapEmit } from '../listeners.js';
+import { watchCalls, wrapEmit } from '../listeners.js';
 import type { Causes } from './causes.js';
 import type { Dialogs } from './dialogs.js';
 
@@ -11,7 +11,7 @@ export function followDownloads(causes: Causes, dialogs: Dialogs): (contents: We
 
   const onDownload = (event: Event, item: DownloadItem, emit: () => boolean): boolean => {
     const cause = causes.visits.visitorOf(item.getURLChain()[0] ?? '', true);
-    const wasHeard = cause ? causes.run(cause, emit) : emit();
+    const wasHeard = causes.run(cause, emit);
     if (event.defaultPrevented || isSettled(item)) return wasHeard;
     const options = { title: 'A download', defaultPath: item.getFilename() };
     if (!cause) {
@@ -35,9 +35,9 @@ export function followDownloads(causes: Causes, dialogs: Dialogs): (contents: We
   return (contents) => {
     if (isNew(contents.session)) follow(contents.session);
     for (const prototype of [contents, contents.session].map(Object.getPrototypeOf).filter(isNew)) {
-      beforeCall(prototype as object, 'downloadURL', (_self, [url]) =>
-        causes.visits.expect(causes.current('traced'), String(url), true),
-      );
+      watchCalls(prototype as object, 'downloadURL', {
+        before: (_self, [url]) => causes.visits.expect(causes.current('traced'), String(url), true),
+      });
     }
   };
 }

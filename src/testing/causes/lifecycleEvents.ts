@@ -1,5 +1,5 @@
 import { app, BaseWindow, BrowserWindow, net, webContents, type Event, type WebContents } from 'electron';
-import { beforeCall, wrapEmit } from '../listeners.js';
+import { watchCalls, wrapEmit } from '../listeners.js';
 import type { Cause } from './cause.js';
 import type { Causes } from './causes.js';
 
@@ -32,17 +32,14 @@ export class LifecycleEvents {
 
   start(): void {
     const { causes, closers } = this;
-    beforeCall(app, 'quit', () => closers.set(app, causes.current('traced')));
-    for (const method of ['close', 'destroy']) {
-      beforeCall(BaseWindow.prototype, method, (window) => {
-        // A page's own `window.close()` ends here too.
-        const contents = window instanceof BrowserWindow && !window.isDestroyed() ? window.webContents : undefined;
-        closers.set(
-          window,
-          causes.current('traced') ?? (contents && !contents.isDestroyed() ? causes.markedIn(contents.id) : undefined),
-        );
-      });
-    }
+    watchCalls(app, 'quit', { before: () => closers.set(app, causes.current('traced')) });
+    const noteCloser = (window: BaseWindow): void => {
+      // A page's own `window.close()` ends here too.
+      const contents = window instanceof BrowserWindow && !window.isDestroyed() ? window.webContents : undefined;
+      const marked = contents && !contents.isDestroyed() ? causes.markedIn(contents.id) : undefined;
+      closers.set(window, causes.current('traced') ?? marked);
+    };
+    for (const method of ['close', 'destroy']) watchCalls(BaseWindow.prototype, method, { before: noteCloser });
     for (const emitter of [app, BaseWindow.prototype]) wrapEmit(emitter, this.emitOfClosing);
     this.followRequests();
     causes.unloaderOf = (window) => this.unloaderOf(webContents.fromId(window));
@@ -58,12 +55,12 @@ export class LifecycleEvents {
       const loader = loaders.get(contents);
       if (loader && name === 'did-start-navigation') loader.hasLeft = true;
       if (name === 'did-stop-loading' && loader?.hasLeft) loaders.delete(contents);
-      if (OF_LOADING.has(name)) return this.emitFor(loader?.hasLeft ? loader.cause : undefined, emit);
-      if (name === 'will-navigate') return this.emitFor(causes.visits.visitorOf(String(args[1]), false), emit);
+      if (OF_LOADING.has(name)) return causes.run(loader?.hasLeft ? loader.cause : undefined, emit);
+      if (name === 'will-navigate') return causes.run(causes.visits.visitorOf(String(args[1]), false), emit);
       if (!FROM_INPUT.has(name)) return emit();
       const marked = causes.markedIn(id);
       const suspected = causes.suspectedIn(id);
-      return !marked && suspected?.action ? causes.run(suspected, emit, 'adopted') : this.emitFor(marked, emit);
+      return !marked && suspected?.action ? causes.run(suspected, emit, 'adopted') : causes.run(marked, emit);
     });
   }
 
@@ -79,24 +76,20 @@ export class LifecycleEvents {
     return this.closers.get(closed) ?? this.closers.get(app);
   }
 
-  private emitFor(cause: Cause | undefined, emit: () => boolean): boolean {
-    return cause ? this.causes.run(cause, emit) : emit();
-  }
-
   private readonly emitOfClosing = (
     name: unknown,
     [event]: unknown[],
     emit: () => boolean,
     emitter: object,
   ): boolean => {
-    if (name === 'window-all-closed') return this.emitFor(this.lastCloser, emit);
+    if (name === 'window-all-closed') return this.causes.run(this.lastCloser, emit);
     if (!OF_CLOSING.has(name)) return emit();
     const cause = this.closerOf(emitter);
     if (name === 'closed') this.lastCloser = cause;
     const outer = this.closing;
     this.closing = ASKS_TO_CLOSE.has(name) ? (event as Event) : undefined;
     try {
-      return this.emitFor(cause, emit);
+      return this.causes.run(cause, emit);
     } finally {
       if (this.closing?.defaultPrevented) this.endClosing(emitter, cause);
       this.closing = outer;
@@ -107,7 +100,7 @@ export class LifecycleEvents {
   private emitVeto(contents: WebContents, event: Event, emit: () => boolean): boolean {
     const cause = this.unloaderOf(contents) ?? this.causes.markedIn(contents.id);
     try {
-      return this.emitFor(cause, emit);
+      return this.causes.run(cause, emit);
     } finally {
       if (!event.defaultPrevented) {
         this.loaders.delete(contents);
@@ -123,13 +116,12 @@ export class LifecycleEvents {
   }
 
   private followLoads(prototype: WebContents): void {
-    for (const method of ['loadURL', 'reload', 'reloadIgnoringCache']) {
-      beforeCall(prototype, method, (contents) => {
-        const cause = this.causes.current('traced');
-        if (cause) this.loaders.set(contents, { cause, hasLeft: false });
-        else this.loaders.delete(contents);
-      });
-    }
+    const before = (contents: WebContents): void => {
+      const cause = this.causes.current('traced');
+      if (cause) this.loaders.set(contents, { cause, hasLeft: false });
+      else this.loaders.delete(contents);
+    };
+    for (const method of ['loadURL', 'reload', 'reloadIgnoringCache']) watchCalls(prototype, method, { before });
   }
 
   /** Here the cause is known: it made the request. */

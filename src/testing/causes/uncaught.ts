@@ -36,6 +36,6 @@ export function noteUncaught(causes: Causes, recorder: Recorder, redactor: Redac
     const context = causes.throwerOf(thrown);
     if (context?.tie !== 'suspected') noteInMain(context?.cause, thrown);
     // Electron's listener opens its error box from here.
-    return context ? causes.run(context.cause, emit, context.tie) : emit();
+    return causes.run(context?.cause, emit, context?.tie);
   });
 }

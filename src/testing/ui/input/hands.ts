@@ -87,12 +87,12 @@ export class Hands {
     const finder = new Finder(this.dom, this.harness.redactor);
     const element = await finder.one(this.locator as Locator);
     const asked = finder.asked(this.locator as Locator, element);
-    const [{ selector, text }, isAsAsked] = await Promise.all([
-      finder.describe(element),
-      this.dom.on(element, 'isAsAsked', asked),
-    ]);
     const { ref } = this.locator as Locator;
-    if (ref && !isAsAsked && !mayHaveChanged)
+    const [{ selector, text }, isUsable] = await Promise.all([
+      finder.describe(element),
+      !ref || mayHaveChanged || this.dom.on(element, 'isAsAsked', asked),
+    ]);
+    if (ref && !isUsable)
       throw staleRef(
         ref,
         `means an element whose label or row has changed since. It is now ${selector}${text ? ` (${JSON.stringify(text)})` : ''}`,
