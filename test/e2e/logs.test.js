@@ -175,3 +175,11 @@ it('filters, and says what a limit or the buffer left out', async () => {
   });
   expect((await flooded.get('/dev/recentErrors-state')).data).toMatchObject([{ msg: 'early' }]);
 });
+
+it('keeps the stack of an uncaught DOMException, and what console.dir prints of an object that prints itself', async () => {
+  await app.inMain(`console.dir({ kept: 'by dir', [Symbol.for('nodejs.util.inspect.custom')]() {} });
+    process.once('uncaughtException', () => {});
+    void setImmediate(function giveUp() { throw new DOMException('Gave up.', 'AbortError'); })`);
+  await expect.poll(() => app.logs('search=Gave+up')).toMatchObject([{ msg: expect.stringContaining('giveUp') }]);
+  expect(await app.logs('search=by+dir')).toHaveLength(1);
+});

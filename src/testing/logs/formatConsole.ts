@@ -95,7 +95,7 @@ class MaskingCopier {
   private object(object: object, depth: number): object {
     if (printsItself(object, this.isConverted)) {
       this.metAppCode = true;
-      return elided(object instanceof Error ? briefly(object) : '[Object]');
+      return elided(!types.isProxy(object) && object instanceof Error ? (object.stack ?? briefly(object)) : '[Object]');
     }
     const items = (all: IteratorObject<unknown>, total: number): unknown[] => [
       ...all.take(MAX_ITEMS).map((item) => this.copy(item, depth)),

@@ -40,7 +40,7 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
   // The one method that publishes on no channel.
   const { dir } = console;
   console.dir = (value, ...options) => {
-    capture(() => ({ level: 'info', msg: formatConsole([value], redactor).text }));
+    captureCall('info', [value]);
     dir(value, ...options);
   };
   subscribe(PINO_CHANNEL, (message) => {
