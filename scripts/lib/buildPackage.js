@@ -30,19 +30,19 @@ async function bundleToString(path, options) {
  * @param {import('./operationsTable.js').Table} table
  * @param {object} dashboard
  */
-async function buildConstants({ operations, routeSpec, optionSpecs, commonOptions }, dashboard) {
+async function buildConstants({ routes, routeSpec, optionSpecs, commonOptions }, dashboard) {
   const common = optionSpecs(commonOptions);
   return {
-    ROUTE_TABLE: JSON.stringify({ routes: operations.map(routeSpec), common }),
+    ROUTE_TABLE: JSON.stringify({ routes: routes.map(routeSpec), common }),
     DASHBOARD: JSON.stringify(dashboard),
     PACKAGE_VERSION: JSON.stringify(manifest.version),
-    PAGE_RUNTIME_SOURCE: await bundleToString('src/testing/pages/runtime.page.ts', { format: 'iife' }),
-    INSPECTOR_SOURCE: await bundleToString('src/testing/ui/inspector/inspector.page.ts', { format: 'iife' }),
-    LOGPOINT_SOURCE: await bundleToString('src/testing/debug/logpoint.page.ts', {
+    PAGE_RUNTIME_SOURCE: await bundleToString('src/testing/core/pages/runtime.page.ts', { format: 'iife' }),
+    INSPECTOR_SOURCE: await bundleToString('src/testing/features/ui/inspector/inspector.page.ts', { format: 'iife' }),
+    LOGPOINT_SOURCE: await bundleToString('src/testing/features/debug/logpoint.page.ts', {
       format: 'iife',
       globalName: 'logpoint',
     }),
-    SESSION_PRELOAD_SOURCE: await bundleToString('src/testing/preload/session.preload.ts', {
+    SESSION_PRELOAD_SOURCE: await bundleToString('src/testing/core/preload/session.preload.ts', {
       format: 'cjs',
       external: ['electron'],
     }),

@@ -6,8 +6,8 @@ const comment = (text) => (text ? `/** ${text.replaceAll('*/', '* /')} */` : '')
  * @param {import('./operationsTable.js').Table} table
  */
 export function routeMethodsDeclaration(table) {
-  const { operations, commonOptions, routeSpec, optionSpecs, plainSchema, typeHint, shorthandOf } = table;
-  /** @param {import('../../src/testing/operations/routeSpec.js').OptionSpec[]} options */
+  const { routes, commonOptions, routeSpec, optionSpecs, plainSchema, typeHint, shorthandOf } = table;
+  /** @param {import('../../src/testing/core/routing/routeSpec.js').OptionSpec[]} options */
   const objectOf = (options) => {
     const fields = options.map(({ name, required, schema }) => {
       // A list of one may be given bare.
@@ -17,7 +17,7 @@ export function routeMethodsDeclaration(table) {
     return `{\n${fields.join('')}  }`;
   };
 
-  const methods = operations.flatMap((operation) => {
+  const methods = routes.flatMap((operation) => {
     const route = routeSpec(operation);
     const { name, summary, answers, parameter, takesArguments } = route;
     // A method resolves to `data` alone.

@@ -4,18 +4,18 @@ import { compileFunction } from 'node:vm';
 import { root } from './paths.js';
 
 /**
- * @typedef {typeof import('../../src/testing/operations/index.js')
- *   & typeof import('../../src/testing/operations/operation.js')
- *   & typeof import('../../src/testing/operations/inputs.js')
- *   & typeof import('../../src/testing/operations/exampleLine.js')
- *   & typeof import('../../src/testing/operations/routeSpec.js')
- *   & typeof import('../../src/testing/channels/schemaHints.js')
+ * @typedef {typeof import('../../src/testing/allRoutes.js')
+ *   & typeof import('../../src/testing/core/routing/route.js')
+ *   & typeof import('../../src/testing/core/routing/inputs.js')
+ *   & typeof import('../../src/testing/core/routing/exampleLine.js')
+ *   & typeof import('../../src/testing/core/routing/routeSpec.js')
+ *   & typeof import('../../src/testing/core/routing/schemaHints.js')
  *   & typeof import('../../src/client/shorthand.js')} Table
  */
 
 const MODULES = [
-  ...['index', 'operation', 'inputs', 'exampleLine', 'routeSpec'].map((name) => `testing/operations/${name}`),
-  'testing/channels/schemaHints',
+  'testing/allRoutes',
+  ...['route', 'inputs', 'exampleLine', 'routeSpec', 'schemaHints'].map((name) => `testing/core/routing/${name}`),
   'client/shorthand',
 ];
 

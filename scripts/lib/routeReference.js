@@ -21,8 +21,8 @@ function optionsTable(input, names) {
 }
 
 export async function routeReference() {
-  const { operations, optionNames, commonOptions, exampleLine } = await loadTable();
-  const sections = operations.flatMap((operation) => [
+  const { routes, optionNames, commonOptions, exampleLine } = await loadTable();
+  const sections = routes.flatMap((operation) => [
     `## \`${operation.method} ${operation.path}\``,
     `${operation.summary} ${operation.details}`,
     `Its [name](clients.md) is \`${operation.name}\`.`,
@@ -30,7 +30,7 @@ export async function routeReference() {
     `\`\`\`sh\n${exampleLine(operation, { port: 3010, needsToken: false })}\n\`\`\``,
   ]);
   const markdown = [
-    '<!-- Written by `npm run docs` from src/testing/operations. Edit it there. -->',
+    '<!-- Written by `npm run docs` from src/testing/routes. Edit it there. -->',
     '# Routes',
     "[Requests and replies](requests.md) has what all routes share. A route's own options go in the query or, for `POST`, in a JSON body. These go in the query of any route:",
     optionsTable(commonOptions, Object.keys(commonOptions.shape)),

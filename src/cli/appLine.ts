@@ -4,7 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { END_ORDER, type RunMessage } from '../testing/attach/runProtocol.js';
+import { END_ORDER, type RunMessage } from '../shared/run/runProtocol.js';
 
 const socketIn = (platform: NodeJS.Platform, folder: string): string =>
   platform === 'win32' ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, 'run');

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { messageOf } from '../ipc/envelope.js';
-import { nearest } from '../testing/nearest.js';
+import { nearest } from '../shared/nearest.js';
 import { USAGE, UsageError } from './usage.js';
 
 declare const PACKAGE_VERSION: string;

@@ -1,10 +1,10 @@
 import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
-import { endWithRun } from '../testing/attach/endWithRun.js';
-import { readMetadataFile } from '../testing/attach/metadataFile.js';
-import { addHook, markStarted, removeHook } from '../testing/attach/runProtocol.js';
-import { readPort, readSettings } from '../testing/settings.js';
+import { endWithRun } from '../shared/run/endWithRun.js';
+import { readMetadataFile } from '../shared/run/metadataFile.js';
+import { addHook, markStarted, removeHook } from '../shared/run/runProtocol.js';
+import { readPort, readSettings } from '../shared/settings.js';
 import { AppLine } from './appLine.js';
 import { requireOption } from './nodeOptions.js';
 import { endLike, hasSignals, relaySignals } from './signals.js';

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { nearest } from '../testing/nearest.js';
+import { nearest } from '../shared/nearest.js';
 
 export const USAGE = `See and drive a running Electron app with curl.
 

@@ -1,8 +1,8 @@
-import { didYouMean, nearest } from '../testing/nearest.js';
-import type { RouteSpec } from '../testing/operations/routeSpec.js';
-import { restore } from '../testing/values/decode.js';
-import { encode } from '../testing/values/encode.js';
-import type { Json } from '../testing/values/json.js';
+import { didYouMean, nearest } from '../shared/nearest.js';
+import type { RouteSpec } from '../testing/core/routing/routeSpec.js';
+import { restore } from '../shared/values/decode.js';
+import { encode } from '../shared/values/encode.js';
+import type { Json } from '../shared/values/json.js';
 import type { Connection } from './connection.js';
 import { failureFrom } from './failureFrom.js';
 import { badOption } from './harnessError.js';

@@ -1,7 +1,7 @@
 // Which of the running apps a caller means.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { isAlive, isKept, readRecords } from '../testing/apps/appRecords.js';
+import { isAlive, isKept, readRecords } from '../shared/apps/appRecords.js';
 import { HarnessError } from './harnessError.js';
 import { runningApps, type RunningApp } from './runningApps.js';
 

@@ -1,5 +1,5 @@
-import { Deadline } from '../testing/deadline.js';
-import { MAX_TIMEOUT_MS } from '../testing/limits.js';
+import { Deadline } from '../shared/deadline.js';
+import { MAX_TIMEOUT_MS } from '../shared/limits.js';
 import { appOver } from './app.js';
 import { Connection } from './connection.js';
 import { failureFrom } from './failureFrom.js';

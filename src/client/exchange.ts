@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import { Agent, request, type IncomingMessage } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { APP_HEADER } from '../testing/http/identity.js';
-import { DEFAULT_TIMEOUT_MS } from '../testing/limits.js';
+import { APP_HEADER } from '../shared/apps/identity.js';
+import { DEFAULT_TIMEOUT_MS } from '../shared/limits.js';
 import { HarnessError } from './harnessError.js';
 import type { HttpRequest } from './routeTable.js';
 

@@ -1,5 +1,5 @@
-import { encodeName } from '../testing/curl.js';
-import type { OptionSpec, RouteSpec } from '../testing/operations/routeSpec.js';
+import { encodeName } from '../shared/curl.js';
+import type { OptionSpec, RouteSpec } from '../testing/core/routing/routeSpec.js';
 import { badOption } from './harnessError.js';
 
 /** The operations table as JSON, and the options that all routes share. The build fills it in. */

@@ -1,5 +1,5 @@
-import { forgetDeadApps, isAlive, readRecords, type AppRecord } from '../testing/apps/appRecords.js';
-import { askHolder } from '../testing/http/askHolder.js';
+import { forgetDeadApps, isAlive, readRecords, type AppRecord } from '../shared/apps/appRecords.js';
+import { askHolder } from '../shared/apps/askHolder.js';
 
 export type RunningApp = Omit<AppRecord, 'run'>;
 

@@ -1,8 +1,8 @@
 import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ChannelEntry } from '../testing/channels/listing.js';
-import { bodyInCurlLine, curlLine, encodeName } from '../testing/curl.js';
-import type { Json } from '../testing/values/json.js';
+import type { ChannelEntry } from '../testing/features/channels/listing.js';
+import { bodyInCurlLine, curlLine, encodeName } from '../shared/curl.js';
+import type { Json } from '../shared/values/json.js';
 import { hasToken, send, withQuery, type Reply } from './api.js';
 import { Check, Empty } from './parts.js';
 import { Tree } from './tree.js';

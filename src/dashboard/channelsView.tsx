@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { ChannelEntry } from '../testing/channels/listing.js';
+import type { ChannelEntry } from '../testing/features/channels/listing.js';
 import { CallForm } from './callForm.js';
 import { useRoute } from './hooks.js';
 import { Choice, Empty, inMs, Problem, type ViewProps } from './parts.js';

@@ -1,7 +1,7 @@
 // The logs and the trace, live.
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Json, JsonObject } from '../testing/values/json.js';
+import type { Json, JsonObject } from '../shared/values/json.js';
 import type { Query } from './api.js';
 import { FEED_LENGTH, useFeed, type Entry } from './hooks.js';
 import { Check, Choice, Empty, inMs, Problem, Search, type ViewProps } from './parts.js';

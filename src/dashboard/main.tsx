@@ -1,6 +1,6 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { WindowEntry } from '../testing/pages/windowList.js';
+import type { WindowEntry } from '../testing/core/pages/windowList.js';
 import { FROZEN_AFTER_MS, hasToken, setToken, takeTokenFromAddress, withQuery, type Failure } from './api.js';
 import { ChannelsView } from './channelsView.js';
 import { LogsView, TraceView } from './feedViews.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Anomaly } from '../testing/ui/anomalies/kinds.js';
+import type { Anomaly } from '../testing/features/ui/anomalies/kinds.js';
 import { withQuery } from './api.js';
 import { useRoute } from './hooks.js';
 import { Empty, Problem, type ViewProps } from './parts.js';

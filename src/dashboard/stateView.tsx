@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Json } from '../testing/values/json.js';
+import type { Json } from '../shared/values/json.js';
 import { withQuery, type Failure } from './api.js';
 import { useRoute } from './hooks.js';
 import { Check, Problem, type ViewProps } from './parts.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { clip, isJsonObject, type Json } from '../testing/values/json.js';
+import { clip, isJsonObject, type Json } from '../shared/values/json.js';
 
 const PAGE_LENGTH = 100;
 const PREVIEW_LENGTH = 120;

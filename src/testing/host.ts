@@ -1,9 +1,9 @@
 import { app } from 'electron';
 import { messageOf } from '../ipc/envelope.js';
-import type { RunIdentity } from './attach/runProtocol.js';
-import { Harness } from './harness.js';
+import type { RunIdentity } from '../shared/run/runProtocol.js';
+import { Core } from './core/core.js';
 import { serve } from './http/server.js';
-import { readSettings, type Settings } from './settings.js';
+import { readSettings, type Settings } from '../shared/settings.js';
 
 export interface TestingServer {
   port: number;
@@ -32,7 +32,7 @@ export const sharedHost = (): Host => ((globalThis as { [SHARED]?: Host })[SHARE
 
 /** The one harness of this process, and its one server. */
 class Host {
-  private readonly harness = new Harness();
+  private readonly harness = new Core();
   private token?: string;
   private run?: Run;
   private server?: Promise<TestingServer | undefined>;

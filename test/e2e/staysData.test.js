@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { createRequire } from 'node:module';
 import { expect, it } from 'vitest';
-import { encode } from '../../src/testing/values/encode.ts';
+import { encode } from '../../src/shared/values/encode.ts';
 import { anyText, clonable, SEED } from '../support/arbitraries.js';
 import { launch, sharedApp } from '../support/launch.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Histogram } from '../../src/testing/traffic/histogram.ts';
+import { Histogram } from '../../src/testing/features/stats/histogram.ts';
 import { SEED } from '../support/arbitraries.js';
 
 it('gives percentiles within 4% of the exact ones', () => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { chordTyping, parseChord } from '../../src/testing/ui/input/keys.ts';
+import { chordTyping, parseChord } from '../../src/testing/features/ui/input/keys.ts';
 
 const spelt = ({ modifiers, key }) => [...modifiers, key.key, key.code].join(' ');
 

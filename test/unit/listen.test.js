@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-import { addRecord, readRecords } from '../../src/testing/apps/appRecords.ts';
-import { Neighbours } from '../../src/testing/apps/neighbours.ts';
-import { appIdOf } from '../../src/testing/http/identity.ts';
+import { addRecord, readRecords } from '../../src/shared/apps/appRecords.ts';
+import { Neighbours } from '../../src/testing/http/neighbours.ts';
+import { appIdOf } from '../../src/shared/apps/identity.ts';
 import { listen } from '../../src/testing/http/listen.ts';
 import { tempFolder } from '../support/appFolder.js';
 import { freePort, remove } from '../support/launch.js';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { readMetadataFile } from '../../src/testing/attach/metadataFile.ts';
+import { readMetadataFile } from '../../src/shared/run/metadataFile.ts';
 import { tempFolder } from '../support/appFolder.js';
 import { remove } from '../support/launch.js';
 

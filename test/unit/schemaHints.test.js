@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { z } from 'zod';
 import * as mini from 'zod/mini';
 import * as zod3 from 'zod/v3';
-import { jsonSchemaOf, typeHint } from '../../src/testing/channels/schemaHints.ts';
+import { jsonSchemaOf, typeHint } from '../../src/testing/core/routing/schemaHints.ts';
 
 const tree = z.object({
   get children() {

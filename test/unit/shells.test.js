@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { hasLostParent } from '../../src/cli/signals.ts';
-import { bareCodeLine } from '../../src/testing/execute/executeFailures.ts';
-import { badJsonAdvice, quotingHint } from '../../src/testing/http/badJsonAdvice.ts';
+import { bareCodeLine } from '../../src/testing/features/execute/executeFailures.ts';
+import { badJsonAdvice, quotingHint } from '../../src/shared/badJsonAdvice.ts';
 import { windowsArguments } from '../support/windowsShell.js';
 
 function adviceOn(text, platform = 'linux') {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { stateChanges } from '../../src/testing/causes/stateChanges.ts';
-import { Redactor } from '../../src/testing/secrets/redactor.ts';
-import { encode } from '../../src/testing/values/encode.ts';
+import { stateChanges } from '../../src/testing/features/effects/stateChanges.ts';
+import { Redactor } from '../../src/testing/core/secrets/redactor.ts';
+import { encode } from '../../src/shared/values/encode.ts';
 
 const changes = (before, after) => stateChanges({ s: encode(before) }, { s: encode(after) }, new Redactor()).changes;
 const MASKED = { before: '[redacted]', after: '[redacted]' };

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { expect, it } from 'vitest';
-import { Trace } from '../../src/testing/traffic/trace.ts';
+import { Trace } from '../../src/testing/features/trace/trace.ts';
 
 it('is bounded by size as well as by count, also when a call ends after it was dropped', () => {
-  const recorder = new EventEmitter();
-  const trace = new Trace(recorder);
+  const tap = new EventEmitter();
+  const trace = new Trace(tap);
   // Each of these characters takes six in JSON.
   const large = Array(10).fill('\0'.repeat(5000));
   const calls = Array.from({ length: 3000 }, () => ({
@@ -14,7 +14,7 @@ it('is bounded by size as well as by count, also when a call ends after it was d
     result: large,
     startedAt: 0,
   }));
-  for (const name of ['started', 'ended']) for (const call of calls) recorder.emit(name, call);
+  for (const name of ['started', 'ended']) for (const call of calls) tap.emit(name, call);
 
   const entries = trace.entries();
   const characters = entries.reduce((sum, { args, result }) => sum + args.length + result.length, 0);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { ObservedArgs } from '../../src/testing/discovery/observedArgs.ts';
-import { mergeArguments, typesOf, writeArguments } from '../../src/testing/discovery/valueTypes.ts';
+import { ObservedArgs } from '../../src/testing/features/channels/observedArgs.ts';
+import { mergeArguments, typesOf, writeArguments } from '../../src/testing/features/channels/valueTypes.ts';
 
 const typesIn = (args) => typesOf(args).types;
 const written = (...calls) => writeArguments(calls.map(typesIn).reduce(mergeArguments));

@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { isDeepStrictEqual } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, it } from 'vitest';
-import { decode, TagError } from '../../src/testing/values/decode.ts';
-import { encode } from '../../src/testing/values/encode.ts';
-import { LimitError } from '../../src/testing/values/json.ts';
-import { decodeInPlace, encodeInPlace } from '../../src/testing/values/plain.ts';
-import { isSame } from '../../src/testing/values/same.ts';
-import { MIN_BUDGET, shrink } from '../../src/testing/values/shrink.ts';
+import { decode, TagError } from '../../src/shared/values/decode.ts';
+import { encode } from '../../src/shared/values/encode.ts';
+import { LimitError } from '../../src/shared/values/json.ts';
+import { decodeInPlace, encodeInPlace } from '../../src/shared/values/plain.ts';
+import { isSame } from '../../src/shared/values/same.ts';
+import { MIN_BUDGET, shrink } from '../../src/shared/values/shrink.ts';
 import { anyText, clonable, SEED } from '../support/arbitraries.js';
 
 const overTheWire = (json) => JSON.parse(JSON.stringify(json));

@@ -1,9 +1,9 @@
 // From a route's reply to a tool's result.
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { routes } from '../../client/routeTable.js';
-import { bodyInCurlLine } from '../../testing/curl.js';
-import type { RouteSpec } from '../../testing/operations/routeSpec.js';
-import { isJsonObject, type Json, type JsonObject } from '../../testing/values/json.js';
+import { bodyInCurlLine } from '../../shared/curl.js';
+import type { RouteSpec } from '../../testing/core/routing/routeSpec.js';
+import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 import { reword } from './reword.js';
 import { callInWords } from './tools.js';
 

@@ -5,9 +5,9 @@ import { badOption, HarnessError } from '../../client/harnessError.js';
 import { replaceMentions } from '../../client/mentions.js';
 import { routes, type Input } from '../../client/routeTable.js';
 import { runningApps } from '../../client/runningApps.js';
-import { nearest } from '../../testing/nearest.js';
-import type { RouteSpec } from '../../testing/operations/routeSpec.js';
-import { isJsonObject, type Json, type JsonObject } from '../../testing/values/json.js';
+import { nearest } from '../../shared/nearest.js';
+import type { RouteSpec } from '../../testing/core/routing/routeSpec.js';
+import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 import { imageResult, resultOf, routesResult } from './results.js';
 import { callInWords, type Tool } from './tools.js';
 

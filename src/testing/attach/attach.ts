@@ -1,13 +1,13 @@
 import { app } from 'electron';
 import { connect, type Socket } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
-import { markDegraded } from '../degradation.js';
-import { beforeAppLoads } from '../electronInternals.js';
+import { markDegraded } from '../core/degradation.js';
+import { beforeAppLoads } from '../core/electronInternals.js';
 import { printLine, sharedHost, type Say } from '../host.js';
-import type { Metadata } from '../settings.js';
-import { endWithRun } from './endWithRun.js';
-import { readMetadataFile } from './metadataFile.js';
-import { addHook, markStarted, removeHook, type RunMessage, type RunOrders } from './runProtocol.js';
+import type { Metadata } from '../../shared/settings.js';
+import { endWithRun } from '../../shared/run/endWithRun.js';
+import { readMetadataFile } from '../../shared/run/metadataFile.js';
+import { addHook, markStarted, removeHook, type RunMessage, type RunOrders } from '../../shared/run/runProtocol.js';
 
 /** Puts the harness into an app that `run` has started, before any of the app's code. */
 export function attach(orders: RunOrders): void {

@@ -1,6 +1,6 @@
 // `run` has NODE_OPTIONS load this into every Node and Electron process that its command starts. So it stays small.
 
-import { removeHook } from './runProtocol.js';
+import { removeHook } from '../../shared/run/runProtocol.js';
 
 // npm, a bundler or another plain Node has no `type`, and passes the hook on.
 if (process.type) {

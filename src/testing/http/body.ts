@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import type { Deadline } from '../deadline.js';
-import { Failure, invalid } from '../failure.js';
-import { MAX_BODY_BYTES, MIB } from '../limits.js';
+import type { Deadline } from '../../shared/deadline.js';
+import { Failure, invalid } from '../../shared/failure.js';
+import { MAX_BODY_BYTES, MIB } from '../../shared/limits.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 

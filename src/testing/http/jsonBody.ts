@@ -1,11 +1,11 @@
 import { messageOf } from '../../ipc/envelope.js';
-import { Failure, invalid } from '../failure.js';
-import { TOO_DEEP } from '../limits.js';
-import { TagError } from '../values/decode.js';
-import { clip, isJsonObject, LimitError, type Json } from '../values/json.js';
-import { decodeInPlace } from '../values/plain.js';
-import { firstRoundedInteger } from '../values/scanJson.js';
-import { badJsonAdvice } from './badJsonAdvice.js';
+import { Failure, invalid } from '../../shared/failure.js';
+import { TOO_DEEP } from '../../shared/limits.js';
+import { TagError } from '../../shared/values/decode.js';
+import { clip, isJsonObject, LimitError, type Json } from '../../shared/values/json.js';
+import { decodeInPlace } from '../../shared/values/plain.js';
+import { firstRoundedInteger } from '../../shared/values/scanJson.js';
+import { badJsonAdvice } from '../../shared/badJsonAdvice.js';
 
 const MAX_BODY_SHOWN = 300;
 

@@ -1,13 +1,13 @@
 import type { ErrorCode } from '../../ipc/envelope.js';
-import { Failure, resultTooLarge, type FailureReply } from '../failure.js';
-import { MAX_REPLY_BYTES, TOO_LARGE } from '../limits.js';
-import { didYouMean, nearest } from '../nearest.js';
-import type { CommonOptions } from '../operations/inputs.js';
-import type { Reply } from '../operations/operation.js';
-import type { Redactor } from '../secrets/redactor.js';
-import { clip, isJsonObject, type Json, type JsonObject } from '../values/json.js';
-import { pick } from '../values/pick.js';
-import { bytesOf, shrink, shrinkItems, shrinkValues } from '../values/shrink.js';
+import { Failure, resultTooLarge, type FailureReply } from '../../shared/failure.js';
+import { MAX_REPLY_BYTES, TOO_LARGE } from '../../shared/limits.js';
+import { didYouMean, nearest } from '../../shared/nearest.js';
+import type { CommonOptions } from '../core/routing/inputs.js';
+import type { Reply } from '../core/routing/route.js';
+import type { Redactor } from '../core/secrets/redactor.js';
+import { clip, isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
+import { pick } from '../../shared/values/pick.js';
+import { bytesOf, shrink, shrinkItems, shrinkValues } from '../../shared/values/shrink.js';
 
 const STATUS: Record<ErrorCode, number> = {
   VALIDATION: 400,

@@ -1,23 +1,23 @@
 import { app } from 'electron';
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { Deadline } from '../deadline.js';
-import { degradations } from '../degradation.js';
-import { asFailure, Failure, invalid, timedOut } from '../failure.js';
-import type { Harness } from '../harness.js';
-import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../limits.js';
-import { operations } from '../operations/index.js';
-import type { CommonOptions } from '../operations/inputs.js';
-import type { Operation, Reply } from '../operations/operation.js';
+import { Deadline } from '../../shared/deadline.js';
+import { degradations } from '../core/degradation.js';
+import { asFailure, Failure, invalid, timedOut } from '../../shared/failure.js';
+import type { Core } from '../core/core.js';
+import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../../shared/limits.js';
+import { routes } from '../allRoutes.js';
+import type { CommonOptions } from '../core/routing/inputs.js';
+import type { Route, Reply } from '../core/routing/route.js';
 import { readBody, refuseDeclaredExcess } from './body.js';
 import { dashboardPage, wantsDashboard } from './dashboard.js';
 import { Guard, refuseOwnWebviews } from './guard.js';
-import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from './identity.js';
+import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
 import { render } from './reply.js';
 import { readCommonOptions, readInput } from './requestInput.js';
 import { Router } from './router.js';
 
-/** An operation answers for its own deadline, with the cause. This only catches one that forgot to. */
+/** A route answers for its own deadline, with the cause. This only catches one that forgot to. */
 const BACKSTOP_MS = 1000;
 
 interface Exchange {
@@ -25,13 +25,13 @@ interface Exchange {
   response: ServerResponse;
   deadline: Deadline;
   options?: CommonOptions;
-  /** Set once the operation has begun. */
-  running?: Operation;
+  /** Set once the route has begun. */
+  running?: Route;
 }
 
-/** Takes a request from the socket to its operation, and sees that it gets exactly one answer. */
+/** Takes a request from the socket to its route, and sees that it gets exactly one answer. */
 export class Responder {
-  private readonly router = new Router(operations);
+  private readonly router = new Router(routes);
   private readonly guard = new Guard();
   private readonly unanswered = new Set<Exchange>();
   private readonly streams = new Set<ServerResponse>();
@@ -40,7 +40,7 @@ export class Responder {
   private readonly appId = appIdOf(app.getAppPath());
 
   constructor(
-    private readonly harness: Harness,
+    private readonly harness: Core,
     private readonly token: () => string | undefined,
   ) {}
 
@@ -106,18 +106,18 @@ export class Responder {
       throw tooManyRequests(`${MAX_UNANSWERED} requests are already waiting for an answer.`);
     if (!deadline.passed) this.unanswered.add(exchange);
 
-    const route = this.router.route(request.method ?? '', request.url ?? '', address);
-    const { window, timeout, maxBytes, pick } = (exchange.options = readCommonOptions(route));
+    const match = this.router.match(request.method ?? '', request.url ?? '', address);
+    const { window, timeout, maxBytes, pick } = (exchange.options = readCommonOptions(match));
     deadline.ms = timeout ?? deadline.ms;
     refuseDeclaredExcess(request);
     if (request.headers.expect) response.writeContinue();
-    const input = readInput(route, await readBody(request, deadline), request.headers['content-type']);
+    const input = readInput(match, await readBody(request, deadline), request.headers['content-type']);
     if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
 
     const { harness } = this;
-    exchange.running = route.operation;
+    exchange.running = match.route;
     this.backstop ??= setInterval(() => this.answerOverdue(), BACKSTOP_MS / 4).unref();
-    return route.operation.handle(input, { harness, operations, address, window, timeout, maxBytes, pick, deadline });
+    return match.route.handle(input, { harness, routes, address, window, timeout, maxBytes, pick, deadline });
   }
 
   private answerOverdue(): void {

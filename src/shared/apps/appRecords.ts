@@ -1,0 +1,65 @@
+// The list of this user's running apps: one small file each, which outlasts a crash and is cleared up by the next reader.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { RunIdentity } from '../run/runProtocol.js';
+
+export interface AppRecord {
+  name: string;
+  appPath: string;
+  pid: number;
+  port: number;
+  /** The `run` that started the app. While that lasts, it keeps the port for the app's next start. */
+  run?: RunIdentity;
+}
+
+/** By the home folder alone. TMPDIR and the XDG variables often differ between a person's shell and an agent's. */
+const folder = (): string => join(homedir(), '.cache', 'electron-dev-harness', 'running');
+const fileOf = ({ pid, port }: AppRecord): string => join(folder(), `${pid}-${port}.json`);
+
+export function addRecord(record: AppRecord): void {
+  mkdirSync(folder(), { recursive: true, mode: 0o700 });
+  writeFileSync(fileOf(record), JSON.stringify(record));
+}
+
+export function removeRecord(record: AppRecord): void {
+  try {
+    rmSync(fileOf(record), { force: true });
+  } catch {
+    // A reader that may not write, such as an agent in a sandbox, leaves it for the next.
+  }
+}
+
+/** Those of dead apps too. */
+export function readRecords(): AppRecord[] {
+  const names = orNothing(() => readdirSync(folder())) ?? [];
+  return names.flatMap((name) => {
+    const record = orNothing(() => JSON.parse(readFileSync(join(folder(), name), 'utf8')) as AppRecord | null);
+    const isWhole = record && record.pid > 0 && fileOf(record) === join(folder(), name);
+    return isWhole ? record : [];
+  });
+}
+
+/** The folder may not exist yet, and another process may be writing or removing a file. */
+function orNothing<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** The socket tells a `run` from a later process with the same id. */
+export const isKept = ({ run }: AppRecord): boolean => run !== undefined && isAlive(run.pid) && existsSync(run.socket);
+
+export function forgetDeadApps(): void {
+  for (const record of readRecords()) if (!isAlive(record.pid) && !isKept(record)) removeRecord(record);
+}

@@ -1,0 +1,58 @@
+import { runAt } from './sharedTimer.js';
+import { now } from './clock.js';
+
+/** The moment by which a request must be answered. */
+export class Deadline {
+  private startedAt = now();
+  private abandoned = false;
+  /** The caller has gone without its answer. */
+  hasHungUp = false;
+
+  constructor(public ms: number) {}
+
+  get remaining(): number {
+    return this.abandoned ? 0 : Math.max(0, this.startedAt + this.ms - now());
+  }
+
+  get passed(): boolean {
+    return this.remaining === 0;
+  }
+
+  /** The request is over, so work that has not begun should not begin. */
+  abandon(): void {
+    this.abandoned = true;
+  }
+
+  /** A deadline `ms` from now, unless this one comes first. */
+  within(ms: number): Deadline {
+    return new Deadline(Math.min(ms, Math.ceil(this.remaining)));
+  }
+
+  /** This deadline, or `ms` from now if that is later. */
+  atLeast(ms: number): Deadline {
+    return new Deadline(Math.max(ms, Math.ceil(this.remaining)));
+  }
+
+  /** The same, with some grace. It still names the time that was asked for. */
+  extendedBy(ms: number): Deadline {
+    const extended = new Deadline(this.ms);
+    extended.startedAt = this.startedAt + ms;
+    return extended;
+  }
+
+  /** Settles like `work`, or at the deadline with what `late` returns or throws. */
+  race<Result, Late = never>(work: Promise<Result>, late: () => Late): Promise<Result | Late> {
+    return new Promise((resolve, reject) => {
+      const callOff = this.whenReached(() => resolve(Promise.resolve().then(late)));
+      work.then(
+        (result) => (callOff(), resolve(result)),
+        (error: unknown) => (callOff(), reject(error)),
+      );
+    });
+  }
+
+  /** The result calls it off. */
+  whenReached(listener: () => void): () => void {
+    return runAt(this.abandoned ? 0 : this.startedAt + this.ms, listener);
+  }
+}

@@ -1,0 +1,53 @@
+import type { IpcMain, IpcMainInvokeEvent } from 'electron';
+import { isFromPage } from '../electronInternals.js';
+import { isFailureValue } from './failureValue.js';
+import { tapHandlers, type InvokeHandler } from './invokeHandlers.js';
+import type { IpcTap } from './ipcTap.js';
+import { watchReply } from './unclonableResults.js';
+
+export function tapInvokes(tap: IpcTap, ipc: IpcMain): void {
+  tapHandlers(ipc, {
+    wrap:
+      (channel, handler) =>
+      (event, ...args) =>
+        record(tap, channel, handler, event, args),
+    added: (channel, callee) => tap.emit('handlerAdded', ipc, channel, callee),
+  });
+}
+
+function record(tap: IpcTap, channel: string, own: InvokeHandler, event: IpcMainInvokeEvent, args: unknown[]): unknown {
+  // An app can get hold of a wrapped handler, and call it from another.
+  if (!isFromPage(event) || tap.callOf(event)) return own(event, ...args);
+  const call = tap.begin('invoke', channel, event, args);
+  const onUnclonable = (error: unknown): void => {
+    tap.fail(call, 'threw', error);
+    tap.emit('unclonable', call);
+  };
+
+  const handler = call.scope?.isWithdrawn ? refuse : call.fault ? call.fault.around(own) : own;
+  let result: Promise<unknown>;
+  try {
+    // Electron wraps the result in a promise too. Handing it this one keeps a thenable from running twice.
+    result = Promise.resolve(call.within ? call.within(() => handler(event, ...args)) : handler(event, ...args));
+  } catch (error) {
+    result = Promise.reject(error);
+  }
+  result.then(
+    (value) => {
+      call.result = value;
+      if (isFailureValue(value)) tap.fail(call, 'declined', value);
+      tap.end(call);
+      watchReply(typeof value === 'symbol' || Object(value) === value ? { channel, onUnclonable } : undefined);
+    },
+    (error: unknown) => {
+      tap.fail(call, 'threw', error);
+      tap.end(call);
+      watchReply(undefined);
+    },
+  );
+  return result;
+}
+
+function refuse(): never {
+  throw new Error('The harness has reported this call as not run.');
+}

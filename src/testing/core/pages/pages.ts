@@ -1,0 +1,179 @@
+import { app, webContents, type WebContents } from 'electron';
+import { EventEmitter } from 'node:events';
+import { now } from '../../../shared/clock.js';
+import type { Deadline } from '../../../shared/deadline.js';
+import { Failure } from '../../../shared/failure.js';
+import type { Redactor } from '../secrets/redactor.js';
+import { DefaultPage } from './defaultPage.js';
+import { Page, type PageContext } from './page.js';
+import { pageBusy, stillLoading } from './pageFailures.js';
+
+/** Which page a request is for, and how long it may wait. No `window` means the default one. */
+export interface Target {
+  window?: number;
+  deadline: Deadline;
+}
+
+const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
+/** Until one of the app's own pages has closed, or for this long, "no window" only means "not yet". */
+const START_UP_MS = 5000;
+const HIDDEN_PAGE_DELAY_MS = 2000;
+/** Some waits end by the clock rather than by an event. */
+const RECHECK_MS = 200;
+
+/** The app's windows, views and webviews. */
+export class Pages extends EventEmitter<{ added: [Page] }> implements PageContext {
+  private readonly pages = new Map<number, Page>();
+  private readonly kept = new Set<WebContents>();
+  private readonly defaultPage = new DefaultPage();
+  private readonly sleepers = new Set<() => void>();
+  private lastDefault?: Page;
+  private startingUntil = now() + START_UP_MS;
+
+  constructor(
+    public bridge: string,
+    readonly redactor: Redactor,
+  ) {
+    super();
+  }
+
+  start(): void {
+    for (const contents of webContents.getAllWebContents()) this.add(contents);
+    app.on('web-contents-created', (_event, contents) => this.add(contents));
+  }
+
+  get isStarting(): boolean {
+    return now() < this.startingUntil;
+  }
+
+  all(): Page[] {
+    return [...this.pages.values()]
+      .filter(({ contents }) => !contents.isDestroyed() && !contents.getURL().startsWith('devtools://'))
+      .sort((a, b) => a.id - b.id);
+  }
+
+  get(id: number): Page | undefined {
+    return this.pages.get(id);
+  }
+
+  /** The app has said that its main page has the bridge. */
+  expectBridge(): void {
+    this.defaultPage.expectsBridge = true;
+  }
+
+  default(): Page | undefined {
+    return this.defaultPage.among(this.all());
+  }
+
+  /** The page that a request is for, in whatever state it is. */
+  async find({ window, deadline }: Target): Promise<Page> {
+    if (window !== undefined) return this.byId(window);
+    for (;;) {
+      const page = this.default();
+      if (page?.showing.wasShown()) this.lastDefault = page;
+      if (page && !mayBeAnEarlyHelper(page, deadline)) return page;
+      if (!page && (deadline.passed || !this.isStarting)) throw this.noWindow();
+      await this.nextChange(deadline);
+    }
+  }
+
+  /** The page, if it is the only one and has no need of `ready`. */
+  readyNow({ window, deadline }: Target): Page | undefined {
+    const page = window === undefined && this.pages.size === 1 ? this.lastDefault : undefined;
+    return page?.status === 'ready' && !deadline.passed ? page : undefined;
+  }
+
+  /** Waits until the page can run a script. Nothing has been sent to it when this fails. */
+  async ready(target: Target): Promise<Page> {
+    const { deadline } = target;
+    for (;;) {
+      const page = await this.find(target);
+      const { status } = page;
+      if (status === 'ready' && !deadline.passed) return page;
+      const deadEnd = status === 'empty' && target.window !== undefined ? emptyPage(page.id) : page.deadEnd();
+      if (deadEnd) throw deadEnd;
+      if (deadline.passed) throw (status === 'loading' ? stillLoading : pageBusy)(page.id, deadline.ms);
+      await this.nextChange(deadline);
+    }
+  }
+
+  /** Like `ready`, and the page has just answered, so it is not hung. */
+  async responsive(target: Target): Promise<Page> {
+    const page = await this.ready(target);
+    await target.deadline.race(page.probe(), () => page.markOverdue());
+    return this.ready({ ...target, window: page.id });
+  }
+
+  async nextChange(deadline: Deadline): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.sleepers.add(resolve);
+    await deadline.within(RECHECK_MS).race(promise, () => this.sleepers.delete(resolve));
+  }
+
+  changed(): void {
+    // Not at once: what wakes would run inside Electron's event, and a reload inside `render-process-gone` crashes it.
+    for (const wake of this.sleepers) setImmediate(wake);
+    this.sleepers.clear();
+  }
+
+  private add(contents: WebContents): void {
+    if (contents.getType() === 'remote') return this.keep(contents);
+    if (!PAGE_TYPES.has(contents.getType())) return;
+    const page = new Page(contents, this);
+    this.pages.set(page.id, page);
+    contents.once('destroyed', () => {
+      this.pages.delete(page.id);
+      this.defaultPage.note(page);
+      if (this.defaultPage.isAppPage(page)) this.startingUntil = 0;
+    });
+    this.emit('added', page);
+  }
+
+  /** On Electron 36, DevTools never open if a collection comes while they load, and the harness's work brings those on. */
+  private keep(contents: WebContents): void {
+    this.kept.add(contents);
+    contents.once('destroyed', () => this.kept.delete(contents));
+  }
+
+  private byId(id: number): Page {
+    const page = this.all().find((candidate) => candidate.id === id);
+    if (page) return page;
+    throw new Failure({
+      code: 'NOT_FOUND',
+      reason: 'no-window',
+      detail: `There is no window ${id}. The ids now are: ${this.ids() || 'none'}.`,
+      recovery: 'Choose an id from GET /dev/windows, or leave out ?window for the main page.',
+    });
+  }
+
+  private noWindow(): Failure {
+    const helpers = this.ids();
+    return new Failure({
+      code: 'NOT_INITIALIZED',
+      reason: 'no-window',
+      detail: `The app has no window with a page${helpers && `, other than blank or hidden helpers (${helpers})`}.`,
+      recovery: `Open a window, or wait for one with GET /health?wait=30000.${helpers && ' To use a helper, pass ?window=ID.'}`,
+    });
+  }
+
+  private ids(): string {
+    return this.all()
+      .map(({ id }) => id)
+      .join(', ');
+  }
+}
+
+/** A hidden page may come before the main window. A request that can afford it waits a little for a shown one. */
+function mayBeAnEarlyHelper(page: Page, deadline: Deadline): boolean {
+  const waitLeft = page.createdAt + HIDDEN_PAGE_DELAY_MS - now();
+  return waitLeft > 0 && !page.showing.wasShown() && deadline.remaining > 2 * waitLeft;
+}
+
+function emptyPage(id: number): Failure {
+  return new Failure({
+    code: 'NOT_INITIALIZED',
+    reason: 'no-window',
+    detail: `Window ${id} has not loaded a page.`,
+    recovery: 'Choose another id from GET /dev/windows, or leave out ?window for the main page.',
+  });
+}

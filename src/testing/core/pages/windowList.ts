@@ -1,0 +1,47 @@
+import { clip } from '../../../shared/values/json.js';
+import type { Page, PageStatus } from './page.js';
+import type { Pages } from './pages.js';
+import { isVisible, ownerOf, typeOf, type PageType } from './placement.js';
+
+/** A data: URL can hold a whole page. */
+const MAX_URL_LENGTH = 2000;
+
+export interface WindowEntry {
+  id: number;
+  type: PageType;
+  url: string;
+  title: string;
+  visible: boolean;
+  default: boolean;
+  status: PageStatus;
+  hasBridge: boolean | null;
+  focused: boolean;
+  minimized: boolean;
+  /** Of the native window that holds the page. */
+  bounds: Electron.Rectangle | null;
+  pid: number;
+}
+
+export function describeWindow(pages: Pages, page: Page, defaultPage = pages.default()): WindowEntry {
+  const { contents } = page;
+  const owner = ownerOf(contents);
+  return {
+    id: page.id,
+    type: typeOf(contents),
+    url: pages.redactor.text(clip(contents.getURL(), MAX_URL_LENGTH)),
+    title: pages.redactor.text(clip(contents.getTitle(), MAX_URL_LENGTH)),
+    visible: isVisible(contents),
+    default: page === defaultPage,
+    status: page.status,
+    hasBridge: page.hasBridge ?? null,
+    focused: owner?.isFocused() ?? false,
+    minimized: owner?.isMinimized() ?? false,
+    bounds: owner?.getBounds() ?? null,
+    pid: contents.getOSProcessId(),
+  };
+}
+
+export function listWindows(pages: Pages): WindowEntry[] {
+  const defaultPage = pages.default();
+  return pages.all().map((page) => describeWindow(pages, page, defaultPage));
+}

@@ -1,0 +1,79 @@
+// What the main process and the harness's own preload say to each other.
+import type { CallType } from '../ipc/ipcCall.js';
+
+/** Messages go by `postMessage`, which fires no `ipc-message` event, and the app's listeners never get them. */
+export const OWN_CHANNEL = 'electron-dev-harness:';
+
+/** A DOM event, which crosses worlds at once. Its `detail` is the id of the request that the page now works for. */
+export const WORK_EVENT = 'electron-dev-harness:work';
+
+/** The same for a call of a channel. The preload cancels it to say that it has taken the request id. */
+export const CALL_EVENT = 'electron-dev-harness:call';
+
+/** The same for an input event, whose listeners run one by one with the promise callbacks in between. */
+export const INPUT_EVENT = 'electron-dev-harness:input';
+
+/** Asks whether the last `send` had this request id. The preload cancels it if so. */
+export const SENT_EVENT = 'electron-dev-harness:sent';
+
+/** Its `detail` is the JSON of an `Uncaught`. */
+export const THREW_EVENT = 'electron-dev-harness:threw';
+
+export interface Uncaught {
+  message: string;
+  /** As `file:line`. */
+  at?: string;
+  isRejection?: true;
+}
+
+/** A data: URL holds a whole file. This much tells one URL from another. */
+export const MAX_URL_LENGTH = 2000;
+
+/** A request id covers the promise callbacks that follow at once, up to a chain of this length. */
+export const TURN_HOPS = 50;
+
+export interface DirectCall {
+  id: string;
+  requestId: string;
+  type: CallType;
+  channel: string;
+  /** Wall-clock time after which the preload must not start the call. */
+  notAfter: number;
+}
+
+/** The push that comes next, on this channel, is one that a request has caused. */
+export interface TracedPush {
+  requestId: string;
+  next: string;
+}
+
+/** The channels on which the preload takes its orders: a `DirectCall` with its arguments, and a `TracedPush`. */
+export const CALL_ORDER = `${OWN_CHANNEL}call`;
+export const PUSH_ORDER = `${OWN_CHANNEL}push`;
+
+/**
+ * A page without isolation can rewrite a message's arguments, but not its channel. So there a `DirectCall` is first sent
+ * as a channel's name: this, and its JSON.
+ */
+export const SEALED_ORDER = `${OWN_CHANNEL}sealed:`;
+
+export type DirectOutcome = { kind: 'value' | 'threw'; value: unknown } | { kind: 'expired' };
+
+export type PreloadMessage =
+  | { kind: 'hello'; isIsolated: boolean }
+  /** The app's own code in this document has a way to IPC. */
+  | { kind: 'wired' }
+  /** A hook of the preload's did not take. */
+  | { kind: 'degraded'; cause: string }
+  /** The globals that preloads have set, in a page without isolation. */
+  | { kind: 'assigned'; names: string[] }
+  | { kind: 'uses'; path: string; channel: string }
+  /** Until the next one, the page works for this request, or with '' for none. */
+  | { kind: 'working'; requestId: string }
+  /** The invoke that follows at once is for this request. */
+  | { kind: 'invoking'; requestId: string; channel: string }
+  | ({ kind: 'threw'; requestId: string } & Uncaught)
+  /** The page is setting out for a URL, for this request or with '' for none. */
+  | { kind: 'leaving'; requestId: string; url: string; isDownload: boolean }
+  | { kind: 'password'; value: string }
+  | { kind: 'reply'; id: string; outcome: DirectOutcome };

@@ -1,0 +1,37 @@
+import { app, webContents, type Session, type WebContents } from 'electron';
+import { messageOf } from '../../../ipc/envelope.js';
+import { markDegraded, tryHook } from '../degradation.js';
+import { isOwnPreload, PreloadFile } from './preloadFile.js';
+
+/** Electron keeps a preload's compiled code on disk under its id, so a new id at each start would add a file. */
+const PRELOAD_ID = 'electron-dev-harness';
+
+/** Has every document that loads from now on run the harness's preload. */
+export function registerPreload(): void {
+  const file = new PreloadFile();
+  const registerIn = (session: Session): void =>
+    tryHook('preload', () => {
+      const path = file.ensure();
+      const scripts = session.getPreloadScripts();
+      for (const { id, filePath } of scripts) if (file.lost.has(filePath)) session.unregisterPreloadScript(id);
+      if (path && scripts.every(({ filePath }) => filePath !== path)) {
+        session.registerPreloadScript({ id: PRELOAD_ID, type: 'frame', filePath: path });
+      }
+    });
+
+  const follow = (contents: WebContents): void => {
+    registerIn(contents.session);
+    contents.on(
+      'preload-error',
+      (_event, path, error) => isOwnPreload(path) && markDegraded('preload', messageOf(error)),
+    );
+    // The app may replace a session's preloads at any time, with `setPreloads`.
+    contents.on('did-start-navigation', ({ isMainFrame, isSameDocument }) => {
+      if (isMainFrame && !isSameDocument) registerIn(contents.session);
+    });
+  };
+  // The earliest moment, so that it runs before the app's own session preloads.
+  app.on('session-created', registerIn);
+  app.on('web-contents-created', (_event, contents) => follow(contents));
+  for (const contents of webContents.getAllWebContents()) follow(contents);
+}

@@ -1,0 +1,51 @@
+// A route as plain JSON, for what runs outside the app or describes it.
+import { z } from 'zod';
+import type { JsonSchema } from './schemaHints.js';
+import { optionNames, pathParts, type Route } from './route.js';
+
+export interface OptionSpec {
+  name: string;
+  required: boolean;
+  schema: JsonSchema;
+}
+
+export interface RouteSpec extends Pick<Route, 'name' | 'method' | 'path' | 'summary' | 'answers'> {
+  /** The input field that is the path's word in capitals. */
+  parameter?: string;
+  takesArguments: boolean;
+  options: OptionSpec[];
+}
+
+export function optionSpecs(input: z.ZodObject, names = Object.keys(input.shape)): OptionSpec[] {
+  return names.map((name) => {
+    const field = input.shape[name] as z.ZodType;
+    const schema = plainSchema(field);
+    if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+    // The links lead to pages of the docs.
+    const description = schema.description && withoutLinks(schema.description);
+    return { name, required: !field.safeParse(undefined).success, schema: { ...schema, description } };
+  });
+}
+
+export function plainSchema(type: z.ZodType, io: 'input' | 'output' = 'output'): JsonSchema {
+  const schema = z.toJSONSchema(type, { unrepresentable: 'any', io });
+  delete schema.$schema;
+  return schema;
+}
+
+export const withoutLinks = (markdown: string): string =>
+  markdown.replace(/ See \[[^\]]*\]\([^)]*\)\./g, '').replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
+
+export function routeSpec(route: Route): RouteSpec {
+  const { name, method, path, summary, answers, body, input } = route;
+  return {
+    name,
+    method,
+    path,
+    summary,
+    answers,
+    parameter: pathParts(route).parameter,
+    takesArguments: body === 'arguments',
+    options: optionSpecs(input, optionNames(route)),
+  };
+}

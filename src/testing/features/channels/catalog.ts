@@ -1,0 +1,117 @@
+import { ipcMain, type IpcMain } from 'electron';
+import { CHANNEL_TYPES, type ChannelDefinitions, type ChannelType } from '../../../ipc/channelDefinitions.js';
+import type { ChannelMetadata } from '../../../ipc/channelMetadata.js';
+import { registry, type DescribedHandler } from '../../../main/registry.js';
+import { requireFeatures } from '../../core/degradation.js';
+import type { Discovery } from './discovery.js';
+import { listenedChannels, listenerCount } from '../../core/electronInternals.js';
+import { nearest, unknownName } from '../../../shared/nearest.js';
+import type { Page } from '../../core/pages/page.js';
+import type { Pages } from '../../core/pages/pages.js';
+import { handledChannels, handlerOf } from '../../core/ipc/invokeHandlers.js';
+import { clip } from '../../../shared/values/json.js';
+
+export interface ChannelName {
+  channel: string;
+  type: ChannelType;
+}
+
+/** Everything that a message from this page is offered to, with the app's shared emitter first. */
+export function receiversOf({ contents }: Page): IpcMain[] {
+  return [ipcMain, contents.ipc, contents.mainFrame.ipc];
+}
+
+/** The app's channels, read from its definitions and from what is registered right now. */
+export class Catalog {
+  private readonly declared = { invoke: new Set<string>(), send: new Set<string>(), receive: new Set<string>() };
+  private readonly metadata = new Map<string, ChannelMetadata>();
+  private hasDeclarations = false;
+
+  constructor(
+    private readonly pages: Pages,
+    private readonly discovery: Discovery,
+  ) {}
+
+  add(
+    channels: Partial<ChannelDefinitions> | undefined,
+    metadata: Record<string, ChannelMetadata | undefined> = {},
+  ): void {
+    this.hasDeclarations ||= channels !== undefined;
+    for (const type of CHANNEL_TYPES) for (const name of channels?.[type] ?? []) this.declared[type].add(name);
+    for (const [channel, entry] of Object.entries(metadata)) {
+      if (entry) this.metadata.set(channel, { ...this.metadata.get(channel), ...entry });
+    }
+  }
+
+  /** True only in an app that declares its channels and has left this one out. */
+  isUndeclared({ channel, type }: ChannelName): boolean {
+    return this.hasDeclarations && !this.declared[type].has(channel);
+  }
+
+  hasHandler({ channel, type }: ChannelName, receivers = this.allReceivers()): boolean {
+    if (type === 'receive') return false;
+    return receivers.some((ipc) => (type === 'invoke' ? handlerOf(ipc, channel) : listenerCount(ipc, channel) > 0));
+  }
+
+  /** The pages that have a handler of their own. */
+  windowsHandling(name: ChannelName, pages = this.pages.all()): number[] {
+    return pages.filter((page) => this.hasHandler(name, receiversOf(page).slice(1))).map(({ id }) => id);
+  }
+
+  has({ channel, type }: ChannelName): boolean {
+    if (this.declared[type].has(channel)) return true;
+    return type === 'receive' ? this.discovery.pushed.get(channel) !== undefined : this.hasHandler({ channel, type });
+  }
+
+  describedChannels(): string[] {
+    return [...this.metadata.keys()];
+  }
+
+  /** One name can be both an invoke and a send channel. */
+  typesOf(channel: string): ChannelType[] {
+    return CHANNEL_TYPES.filter((type) => this.has({ channel, type }));
+  }
+
+  all(): ChannelName[] {
+    const receivers = this.allReceivers();
+    const live = {
+      invoke: receivers.flatMap(handledChannels),
+      send: receivers.flatMap(listenedChannels),
+      receive: this.discovery.pushed.keys(),
+    };
+    return CHANNEL_TYPES.flatMap((type) =>
+      Array.from(new Set([...this.declared[type], ...live[type]]), (channel) => ({ channel, type })),
+    );
+  }
+
+  /** What `defineHandler` says wins over the static map, field by field. */
+  describe({ channel, type }: ChannelName): DescribedHandler {
+    const listed = this.metadata.get(channel) ?? {};
+    const defined = type === 'invoke' && registry.definitions.get(channel);
+    if (!defined) return listed;
+    return { ...listed, ...Object.fromEntries(Object.entries(defined).filter(([, value]) => value !== undefined)) };
+  }
+
+  /** The channel that the end of a URL names, which may have gained a trailing slash. Throws if there is none. */
+  resolve(typed: string, likelyType: ChannelType = 'invoke'): string {
+    const known = [typed, typed.replace(/\/$/, '')].find(
+      (channel) => this.has({ channel, type: likelyType }) || this.typesOf(channel).length > 0,
+    );
+    if (known !== undefined) return known;
+    requireFeatures('invokes', 'earlier-handlers');
+    const names = nearest(
+      typed,
+      this.all().map(({ channel }) => channel),
+    );
+    throw unknownName(
+      'unknown-channel',
+      `No channel is named "${clip(typed, 200)}".`,
+      names,
+      'Search them all with GET /ipc/channels?search=WORDS.',
+    );
+  }
+
+  allReceivers(): IpcMain[] {
+    return [...new Set([ipcMain, ...this.pages.all().flatMap(receiversOf)])];
+  }
+}

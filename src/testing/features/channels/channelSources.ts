@@ -1,0 +1,46 @@
+import { app } from 'electron';
+import { isAbsolute, relative, sep } from 'node:path';
+import type { CallSite } from '../../core/sourceMaps/callSite.js';
+import type { Place } from '../../core/sourceMaps/sourceMapFiles.js';
+import { SourceMaps } from '../../core/sourceMaps/sourceMaps.js';
+
+export interface ChannelSource {
+  source: string | null;
+  /** Where `source` is a helper that serves several channels: the line that called it for this one. */
+  calledFrom?: string;
+}
+
+let sourceMaps: SourceMaps | undefined;
+
+/** Each site as `path:line`. A dependency that registers on the app's behalf gives way to the app's own line. */
+export function sourcesOf(sites: (CallSite | undefined)[]): ChannelSource[] {
+  const appPath = app.getAppPath();
+  const placeOf = (sourceMaps ??= new SourceMaps(appPath)).resolve(sites.flatMap((site) => site ?? []));
+  const verdicts = new Map<string, boolean>();
+  // What is on no disk is a bundler's own code.
+  const isOwn = ({ path }: Place): boolean => {
+    if (!verdicts.has(path)) verdicts.set(path, isAbsolute(path) && !isDependency(path, appPath));
+    return verdicts.get(path) as boolean;
+  };
+
+  const lines = sites.map((site = []) => {
+    const places = site.map(placeOf);
+    const own = places.filter(isOwn);
+    return (own.length > 0 ? own : places).map(({ path, line }) => `${path}:${line}`);
+  });
+  const sharing = Map.groupBy(lines, ([source]) => source);
+  // The first step outward at which the channels of one line part ways.
+  const partingOf = new Map(
+    Array.from(sharing, ([source, group]) => [
+      source,
+      (group[0] ?? []).findIndex((line, step) => group.some((other) => other[step] !== line)),
+    ]),
+  );
+  return lines.map((own) => ({ source: own[0] ?? null, calledFrom: own[partingOf.get(own[0]) as number] }));
+}
+
+/** The app itself may be installed in a `node_modules`. */
+function isDependency(path: string, appPath: string): boolean {
+  const fromApp = relative(appPath, path);
+  return (fromApp.startsWith(`..${sep}`) ? path : fromApp).split(/[\\/]/).includes('node_modules');
+}

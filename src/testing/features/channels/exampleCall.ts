@@ -1,0 +1,32 @@
+import { bodyInCurlLine, curlLine, encodeName, type Address } from '../../../shared/curl.js';
+import type { CallType } from '../../core/ipc/ipcCall.js';
+import { encode } from '../../../shared/values/encode.js';
+
+export const callPath = (type: CallType, channel: string): string => `/ipc/${type}/${encodeName(channel)}`;
+
+const isCurlLine = (example: unknown): example is string => typeof example === 'string' && example.startsWith('curl ');
+
+/** A channel's `example`, in whichever form it was written, as a curl line for this server. */
+export function exampleCall(address: Address, type: CallType, channel: string, example: unknown): string {
+  if (isCurlLine(example)) return example.replace(/\b(localhost|127\.0\.0\.1):\d+/, `$1:${address.port}`);
+  return curlLine(address, {
+    method: 'POST',
+    path: callPath(type, channel),
+    body: JSON.stringify(exampleBody(example)),
+  });
+}
+
+/** The same as a request's body. */
+export function exampleBody(example: unknown): unknown {
+  if (example === undefined || isCurlLine(example)) return jsonWrittenIn(example && bodyInCurlLine(example));
+  const value = jsonWrittenIn(example) ?? encode(example);
+  return Array.isArray(value) ? { args: value } : value;
+}
+
+function jsonWrittenIn(example: unknown): unknown {
+  try {
+    return typeof example === 'string' && /^\s*[[{"]/.test(example) ? JSON.parse(example) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,41 @@
+import { app } from 'electron';
+import type { Deadline } from '../../../shared/deadline.js';
+import { Failure } from '../../../shared/failure.js';
+import type { Pages } from '../../core/pages/pages.js';
+import { typeOf } from '../../core/pages/placement.js';
+import { askEmbedded, UnloadVeto, unsavedWork } from './unloadVeto.js';
+
+/** An app may hold a quit back to clean up, and then quit for good. */
+const QUIT_PATIENCE_MS = 5000;
+const FORCED_QUIT = '/control/quit?force=true';
+
+/** Settles only if the app stays: when it goes, the process ends first. */
+export async function quitApp(pages: Pages, deadline: Deadline, force: boolean): Promise<never> {
+  const open = pages.all();
+  const embedded = open.filter(({ contents }) => typeOf(contents) !== 'window');
+  const embeddedVeto = !force && (await askEmbedded(embedded, 'quit', deadline));
+  if (embeddedVeto) throw unsavedWork(embeddedVeto, FORCED_QUIT);
+
+  const patience = deadline.within(QUIT_PATIENCE_MS);
+  const vetoed = Promise.withResolvers<void>();
+  const veto = new UnloadVeto(pages.all(), 'quit', force, vetoed.resolve);
+  try {
+    app.quit();
+    await patience.race(vetoed.promise, () => {});
+  } finally {
+    veto.stop();
+  }
+  if (veto.text) {
+    // `app.quit()` closes all windows at once, and a veto saves only its own.
+    const hasOthers = open.length - embedded.length > 1;
+    const detail = hasOthers ? `${veto.text} Other windows may have closed: see GET /dev/windows.` : veto.text;
+    throw unsavedWork(detail, FORCED_QUIT).with({ mayHaveRun: hasOthers });
+  }
+  throw new Failure({
+    code: 'CONFLICT',
+    reason: 'still-running',
+    detail: `The app was still running ${patience.ms} ms after app.quit(). Its own before-quit, close or will-quit listener has held the quit back.`,
+    recovery: `It may yet quit: check GET /health. If meta.dialogs shows a question, queue its answer with POST /dev/dialogs and quit again. To skip its listeners, POST /test/execute?process=main with {"js":"require('electron').app.exit()"}.`,
+    mayHaveRun: true,
+  });
+}

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
+import { asCause } from '../effects/gatherEffects.js';
+import { quitApp } from './quit.js';
+import { reloadPage } from './reload.js';
+import { focusWindow, resizeWindow } from './windowControl.js';
+import { invalid } from '../../../shared/failure.js';
+import { describeWindow } from '../../core/pages/windowList.js';
+import { flag, integer } from '../../core/routing/inputs.js';
+import { defineRoute, type Context, type Reply } from '../../core/routing/route.js';
+import { outputs } from '../../core/routing/outputs.js';
+
+const MAX_SIDE = 16_384;
+
+const force = flag().default(false).describe('Go ahead even if unsaved work is lost.');
+
+/** An app often asks about unsaved work in a dialog, which would block it. */
+function answeringDialogs({ harness, deadline }: Context, work: () => Promise<Reply>): Promise<Reply> {
+  return asCause(harness, deadline, {}, (scope) => harness.requests.run(scope, work));
+}
+
+const reload = defineRoute({
+  name: 'reload',
+  method: 'POST',
+  path: '/control/reload',
+  summary: 'Reload a page, also a crashed or hung one, and answer once it is ready.',
+  details:
+    "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, also a webview's, an open `alert()` or `confirm()`, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails, and it has no `beforeunload` listener, is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
+  input: z.object({ force }),
+  output: outputs.window,
+  handle: (input, context) =>
+    answeringDialogs(context, async () => {
+      const { pages } = context.harness;
+      const { page, rescue } = await reloadPage(pages, context, input.force);
+      return ok({ ...describeWindow(pages, page), rescue });
+    }),
+});
+
+const focus = defineRoute({
+  name: 'focus',
+  method: 'POST',
+  path: '/control/focus',
+  summary: 'Show a window and give it the focus.',
+  details: "`data` is the page's entry in `/dev/windows`. No other route takes the focus.",
+  input: z.object({}),
+  output: outputs.window,
+  async handle(_input, context) {
+    const { pages } = context.harness;
+    return ok(describeWindow(pages, await focusWindow(pages, context)));
+  },
+});
+
+const resize = defineRoute({
+  name: 'resize',
+  method: 'POST',
+  path: '/control/resize',
+  summary: 'Set the size of a window.',
+  details:
+    "`data` is the page's entry in `/dev/windows`. Its `bounds` give the size that the window took, which the app's minimum or the screen may limit.",
+  input: z.object({
+    width: integer(1, MAX_SIDE).optional().describe('The outer width. The default is to keep it.'),
+    height: integer(1, MAX_SIDE).optional().describe('The outer height. The default is to keep it.'),
+  }),
+  output: outputs.window,
+  example: { body: { width: 1200, height: 800 } },
+  async handle(size, context) {
+    if (size.width === undefined && size.height === undefined) {
+      throw invalid(
+        'bad-option',
+        'Neither width nor height was given.',
+        'Send a body such as {"width":1200,"height":800}.',
+      );
+    }
+    const { pages } = context.harness;
+    return ok(describeWindow(pages, await resizeWindow(pages, context, size)));
+  },
+});
+
+const quit = defineRoute({
+  name: 'quit',
+  method: 'POST',
+  path: '/control/quit',
+  summary: 'Quit the app, with app.quit().',
+  details:
+    '`data` is `{ quit: true }`, sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',
+  input: z.object({ force }),
+  output: outputs.quit,
+  replyOnQuit: ok({ quit: true }),
+  handle: (input, context) =>
+    answeringDialogs(context, () => quitApp(context.harness.pages, context.deadline, input.force)),
+});
+
+export const controlOperations = [reload, focus, resize, quit];

@@ -1,0 +1,51 @@
+// A page that has left a request unanswered: whether it is stuck, and where.
+import { heldUp } from '../dialogs/openDialogs.js';
+import { Deadline } from '../../../shared/deadline.js';
+import type { Failure } from '../../../shared/failure.js';
+import type { Page } from '../../core/pages/page.js';
+import type { Pages } from '../../core/pages/pages.js';
+import { pageTarget, type Frames, type PageTarget } from './pageTarget.js';
+
+// Together these stay within the second that a reply may take after its deadline.
+const SILENCE_MS = 100;
+const PAUSE_MS = 300;
+const MAPPING_MS = 200;
+const MAX_FRAMES = 5;
+
+async function isSilent(page: Page): Promise<boolean> {
+  const answered = page.probe().then(() => false);
+  return page.hasRenderer && new Deadline(SILENCE_MS).race(answered, () => true);
+}
+
+/** Adds what can be found out to a failure that a busy page may have caused. */
+export async function explainBusy(pages: Pages, failure: Failure): Promise<Failure> {
+  const page = failure.busyWindow === undefined ? undefined : pages.get(failure.busyWindow);
+  if (!page || !(await isSilent(page))) return failure;
+  const because = (cause: string, stack?: string[]): Failure =>
+    failure.with({ detail: `${failure.message} ${cause}`, data: stack && { stack } });
+  if (page.isBehindDialog)
+    return failure.with(heldUp(`Window ${page.id} is waiting for a person to answer an alert() or confirm().`));
+
+  const target = pageTarget(page);
+  let frames = target.pausedAt;
+  const { canPause } = target;
+  if (!frames && canPause) await target.pause((found) => (frames = found), new Deadline(PAUSE_MS));
+  if (frames) {
+    const stack = await describe(target, frames);
+    return because(`Window ${page.id} is ${target.pausedAt ? 'paused in a debugger' : 'busy'} in ${stack[0]}.`, stack);
+  }
+  if (target.isEnabled) return because(`Window ${page.id} is still busy.`);
+  target.enable().catch(() => {});
+  return because(`Window ${page.id} is still busy. If that recurs within a minute, the reply will say where.`);
+}
+
+function describe(target: PageTarget, frames: Frames): Promise<string[]> {
+  const deadline = new Deadline(MAPPING_MS);
+  const lines = frames.slice(0, MAX_FRAMES).map(async ({ functionName, location }) => {
+    const script = target.scripts.get(location.scriptId);
+    const raw = { path: script?.path ?? '<anonymous>', line: location.lineNumber + 1 };
+    const { path, line } = script ? await deadline.race(script.placeOf(location), () => raw) : raw;
+    return functionName ? `${functionName} (${path}:${line})` : `${path}:${line}`;
+  });
+  return Promise.all(lines);
+}

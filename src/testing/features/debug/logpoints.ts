@@ -1,0 +1,238 @@
+import { basename } from 'node:path';
+import { Script as Compiled } from 'node:vm';
+import { messageOf } from '../../../ipc/envelope.js';
+import type { Deadline } from '../../../shared/deadline.js';
+import { Failure, invalid, timedOut } from '../../../shared/failure.js';
+import type { Core } from '../../core/core.js';
+import type { Page } from '../../core/pages/page.js';
+import type { Target } from '../../core/pages/pages.js';
+import { Breakpoints } from './breakpoints.js';
+import type { DebugTarget } from './debugTarget.js';
+import { findFile } from './findFile.js';
+import { distanceOf, findLocations } from './findLocations.js';
+import { Logpoint } from './logpoint.js';
+import type { Hit } from './logpointProtocol.js';
+import { mainTarget } from './mainTarget.js';
+import { pageTarget } from './pageTarget.js';
+import type { Script } from './script.js';
+
+export interface LogpointSpec {
+  file: string;
+  line: number;
+  expression: string;
+}
+
+const MAX_LOGPOINTS = 50;
+/** A logpoint in a loop must not push everything else out of the logs. */
+const MAX_HITS_LOGGED = 200;
+/** One page that is stuck must not hold up a logpoint in another. */
+const PAGE_PATIENCE_MS = 3000;
+
+const processOf = ({ window }: DebugTarget): 'main' | 'renderer' => (window === undefined ? 'main' : 'renderer');
+
+export class Logpoints {
+  readonly all = new Map<number, Logpoint>();
+  private readonly breakpoints = new WeakMap<DebugTarget, Breakpoints>();
+  private lastId = 0;
+  private searches = 0;
+
+  constructor(private readonly harness: Core) {
+    harness.pages.on('added', (page) =>
+      setImmediate(() => page.contents.isDestroyed() || this.hold(this.targetOf(page))),
+    );
+  }
+
+  async add({ file: typed, line, expression }: LogpointSpec, { window, deadline }: Target): Promise<Logpoint> {
+    requireExpression(expression);
+    if (this.all.size >= MAX_LOGPOINTS) throw tooMany();
+    const page = window === undefined ? undefined : await this.harness.pages.ready({ window, deadline });
+    const adding = async (): Promise<Logpoint> => {
+      const loaded = await this.loadedScripts(page ? [this.targetOf(page)] : this.targets(), deadline);
+      const file = findFile(typed, [...new Set(loaded.flatMap(({ files }) => files))]);
+      const holders = loaded.filter(({ files }) => files.includes(file));
+      const found = await Promise.all(holders.map(({ target, script }) => findLocations(target, script, file, line)));
+      const [nearest] = found
+        .flatMap((each) => each?.line ?? [])
+        .sort((a, b) => distanceOf(a, line) - distanceOf(b, line));
+      if (nearest === undefined) throw noCode(file, line);
+      if (deadline.passed) throw late(deadline);
+
+      const logpoint = new Logpoint(++this.lastId, file, nearest, expression, line, window);
+      this.all.set(logpoint.id, logpoint);
+      const placements = holders.map(async ({ target, script }, index) => {
+        const breakpoints = this.breakpointsOf(target);
+        if (!breakpoints.isNew(logpoint, script.hash) || found[index]?.line !== nearest) return;
+        logpoint.processes.add(processOf(target));
+        await target.keepForLogpoints(true);
+        await breakpoints.add(logpoint, script.hash, found[index].locations);
+      });
+      await Promise.all(placements);
+      return logpoint;
+    };
+    this.searches++;
+    try {
+      return await deadline.race(adding(), () => {
+        throw late(deadline);
+      });
+    } finally {
+      this.searches--;
+      this.holdAll();
+    }
+  }
+
+  async remove(logpoints: Logpoint[], deadline: Deadline): Promise<void> {
+    for (const { id } of logpoints) this.all.delete(id);
+    const removals = logpoints.map((logpoint) => this.lift(logpoint));
+    await deadline.within(PAGE_PATIENCE_MS).race(Promise.all(removals), () => {});
+    this.holdAll();
+  }
+
+  private targets(): DebugTarget[] {
+    return [this.follow(mainTarget()), ...this.harness.pages.all().map((page) => this.targetOf(page))];
+  }
+
+  private targetOf(page: Page): DebugTarget {
+    return this.follow(pageTarget(page));
+  }
+
+  private follow(target: DebugTarget): DebugTarget {
+    if (this.breakpoints.has(target)) return target;
+    this.breakpoints.set(target, new Breakpoints(target));
+    // A page may go away in the middle of this. Its next document brings its scripts again.
+    target.on('script', (script) => void this.placeIn(target, script).catch(() => {}));
+    target.on('hit', (json) => this.record(target, json));
+    return target;
+  }
+
+  private breakpointsOf(target: DebugTarget): Breakpoints {
+    return this.breakpoints.get(target) as Breakpoints;
+  }
+
+  private async loadedScripts(
+    targets: DebugTarget[],
+    deadline: Deadline,
+  ): Promise<{ target: DebugTarget; script: Script; files: string[] }[]> {
+    const lists = targets.map(async (target) => {
+      const page = target.window === undefined ? undefined : this.harness.pages.get(target.window);
+      if (page && !page.hasRenderer) return [];
+      const isOn = await deadline.within(PAGE_PATIENCE_MS).race(
+        target.enable().then(
+          () => true,
+          () => false,
+        ),
+        () => false,
+      );
+      const scripts = isOn ? [...target.scripts.values()] : [];
+      return Promise.all(scripts.map(async (script) => ({ target, script, files: await script.files() })));
+    });
+    return (await Promise.all(lists)).flat();
+  }
+
+  private meantFor(target: DebugTarget): Logpoint[] {
+    return [...this.all.values()].filter(
+      ({ isSpent, processes, window }) =>
+        !isSpent && processes.has(processOf(target)) && (window ?? target.window) === target.window,
+    );
+  }
+
+  /** For a script that has loaded since: in a new page, after a hot update, or changed and reloaded. */
+  private async placeIn(target: DebugTarget, script: Script): Promise<void> {
+    const breakpoints = this.breakpointsOf(target);
+    for (const logpoint of this.meantFor(target)) {
+      if (!(await script.files()).includes(logpoint.file)) continue;
+      const found = await findLocations(target, script, logpoint.file, logpoint.line);
+      const isWanted = found && this.all.has(logpoint.id) && breakpoints.isNew(logpoint, script.hash);
+      if (isWanted) await breakpoints.add(logpoint, script.hash, found.locations);
+    }
+  }
+
+  private hold(target: DebugTarget): void {
+    const isNeeded = this.meantFor(target).length > 0;
+    if (isNeeded || this.searches === 0) target.keepForLogpoints(isNeeded).catch(() => {});
+  }
+
+  private holdAll(): void {
+    for (const target of this.targets()) this.hold(target);
+  }
+
+  private lift(logpoint: Logpoint): Promise<unknown> {
+    return Promise.allSettled(this.targets().map((target) => this.breakpointsOf(target).remove(logpoint)));
+  }
+
+  private record(target: DebugTarget, json: string): void {
+    const report = parseHit(json);
+    const logpoint = report && this.all.get(report.id);
+    const hit = report && logpoint?.record(report, target.window);
+    if (!logpoint || !hit) return;
+    if (logpoint.isSpent) void this.lift(logpoint).then(() => this.holdAll());
+    if (logpoint.count > MAX_HITS_LOGGED) return;
+    const { id, file, line, expression } = logpoint;
+    const { redactor, logs } = this.harness;
+    const shown =
+      hit.error === undefined ? `= ${JSON.stringify(redactor.json(hit.value ?? null))}` : `threw ${hit.error}`;
+    const msg = `${basename(file)}:${line} ${expression} ${shown}`;
+    logs.add({
+      level: 'debug',
+      source: processOf(target),
+      window: target.window,
+      msg,
+      fields: { kind: 'logpoint', id },
+    });
+  }
+}
+
+/** The page's own scripts can call the reporting function too. */
+function parseHit(json: string): Hit | undefined {
+  try {
+    const hit = JSON.parse(json) as Hit;
+    return json.length < 100_000 && typeof (hit.error ?? '') === 'string' ? hit : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function requireExpression(expression: string): void {
+  try {
+    // In two kinds of brackets, so that it cannot close the one around it.
+    new Compiled(`(class extends Object { method() { (${expression}\n); [${expression}\n]; } })`);
+  } catch (error) {
+    if (/^Private field/.test(messageOf(error))) return;
+    throw invalid(
+      'syntax-error',
+      `The expression does not compile: ${messageOf(error)}`,
+      'Give one JavaScript expression, with no await and no types. For several values: ({ a, b }).',
+    );
+  }
+}
+
+const late = ({ ms }: Deadline): Failure =>
+  timedOut(
+    `The logpoint was not set after ${ms} ms.`,
+    'See GET /debug/logpoints, and allow more time with ?timeout=MS.',
+    true,
+  );
+
+function noCode(file: string, line: number): Failure {
+  return new Failure({
+    code: 'NOT_FOUND',
+    reason: 'no-code',
+    detail: `${file} has no code that runs near line ${line}.`,
+    recovery: 'Choose a line inside a function that the app uses. Types and unused code are not in the build.',
+  });
+}
+
+function tooMany(): Failure {
+  return new Failure({
+    code: 'LIMIT_EXCEEDED',
+    reason: 'too-many',
+    detail: `There are ${MAX_LOGPOINTS} logpoints already.`,
+    recovery: 'Remove some with DELETE /debug/logpoints.',
+  });
+}
+
+const byHarness = new WeakMap<Core, Logpoints>();
+
+export function logpointsOf(harness: Core): Logpoints {
+  if (!byHarness.has(harness)) byHarness.set(harness, new Logpoints(harness));
+  return byHarness.get(harness) as Logpoints;
+}

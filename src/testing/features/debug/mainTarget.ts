@@ -1,0 +1,39 @@
+import type { Protocol } from 'devtools-protocol';
+import { app } from 'electron';
+import { Session } from 'node:inspector/promises';
+import { processStartedAt, readLocalMap, urlOf } from '../../core/sourceMaps/sourceMapFiles.js';
+import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import { DebugTarget } from './debugTarget.js';
+import { HIT_FUNCTION } from './logpointProtocol.js';
+import { Script, type ScriptOrigin } from './script.js';
+
+class MainTarget extends DebugTarget {
+  private readonly session = new Session();
+  readonly send = this.session.post.bind(this.session) as SendCommand;
+  readonly window = undefined;
+
+  constructor() {
+    super();
+    this.session.connect();
+    this.session.on('Debugger.scriptParsed', ({ params }) =>
+      this.addScript(params as Protocol.Debugger.ScriptParsedEvent),
+    );
+    // Not a binding of the protocol's, which would lose the async context that tells whose hit it is.
+    Object.defineProperty(globalThis, HIT_FUNCTION, {
+      value: (hit: string) => this.emit('hit', hit),
+      configurable: true,
+    });
+  }
+
+  protected scriptOf(parsed: Protocol.Debugger.ScriptParsedEvent): Script | undefined {
+    const { sourceMapURL } = parsed;
+    const url = urlOf(parsed.url);
+    const loadMap: ScriptOrigin['loadMap'] = async () =>
+      sourceMapURL ? readLocalMap(url, sourceMapURL, processStartedAt(), app.getAppPath()) : undefined;
+    return url ? new Script(parsed, { url, loadMap }) : undefined;
+  }
+}
+
+let main: MainTarget | undefined;
+
+export const mainTarget = (): DebugTarget => (main ??= new MainTarget());

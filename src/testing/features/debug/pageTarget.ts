@@ -1,0 +1,157 @@
+import type { Protocol } from 'devtools-protocol';
+import { app } from 'electron';
+import { readFileSync } from 'node:fs';
+import type { Deadline } from '../../../shared/deadline.js';
+import { parseMap, readLocalMap, urlOf, type LoadedMap } from '../../core/sourceMaps/sourceMapFiles.js';
+import { preloadPathOf } from '../../core/electronInternals.js';
+import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { Page } from '../../core/pages/page.js';
+import { DebugTarget } from './debugTarget.js';
+import { HIT_FUNCTION } from './logpointProtocol.js';
+import { Script, type Position } from './script.js';
+
+/** Electron's wrapper around a sandboxed preload is shorter than this. */
+const MAX_WRAPPER_LENGTH = 400;
+const MAP_TIMEOUT_MS = 3000;
+const LOOPBACK = /^(?:(?:.*\.)?localhost|127\.0\.0\.1|\[::1\])$/;
+
+export type Frames = Protocol.Debugger.CallFrame[];
+
+export class PageTarget extends DebugTarget {
+  readonly send: SendCommand;
+  readonly window: number;
+  /** Where another debugger, such as DevTools, has paused the page. */
+  pausedAt?: Frames;
+  private hasNoPauses = false;
+  private onlookers: ((frames: Frames) => void)[] = [];
+  private resumed?: PromiseWithResolvers<void>;
+  private preload?: { url: string; text: string } | null;
+
+  constructor(readonly page: Page) {
+    super();
+    const { devtools, contents } = page;
+    this.send = devtools.send;
+    this.window = page.id;
+    devtools.on('Debugger.scriptParsed', (parsed) => this.addScript(parsed));
+    devtools.on('Debugger.paused', ({ callFrames }) => void this.onPause(callFrames).catch(() => {}));
+    devtools.on('Debugger.resumed', () => {
+      this.resumed?.resolve();
+      this.pausedAt = this.resumed = undefined;
+    });
+    devtools.on('Runtime.bindingCalled', ({ name, payload }) => name === HIT_FUNCTION && this.emit('hit', payload));
+    devtools.on('Runtime.executionContextsCleared', () => {
+      this.scripts.clear();
+      this.preload = this.pausedAt = undefined;
+      this.hasNoPauses = false;
+      if (this.isEnabled) this.prepareDocument().catch(() => {});
+    });
+    // A new process has its breakpoints active, so a `debugger` statement would pause it.
+    let processId = contents.isDestroyed() ? undefined : contents.getProcessId();
+    contents.on('did-navigate', () => {
+      if (contents.getProcessId() !== processId) this.disableIfIdle();
+      processId = contents.getProcessId();
+    });
+    // The app's own `detach()` has ended the session that had the breakpoints.
+    devtools.on('closed', () => this.forget());
+    this.on('reset', () => {
+      this.hasNoPauses = false;
+      this.pausedAt = undefined;
+      this.onlookers = [];
+    });
+    devtools.on('documented', () => void (this.hasLogpoints && this.enable().catch(() => {})));
+    // V8 leaves a page paused for as long as any debugger is on.
+    contents.on('devtools-closed', () => this.pausedAt && this.send('Debugger.resume', {}).catch(() => {}));
+  }
+
+  /** A stuck page takes no other command that would allow it. */
+  get canPause(): boolean {
+    return this.hasNoPauses && !this.hasLogpoints;
+  }
+
+  /** Pauses the running script for a look at its stack, if one runs before the deadline. */
+  async pause(look: (frames: Frames) => void, deadline: Deadline): Promise<void> {
+    // The request stands until a script runs, which may be a later one.
+    this.onlookers.push((frames) => deadline.passed || look(frames));
+    // A pause that is asked for before the last one has ended would be ignored.
+    this.send('Debugger.pause').catch(() => {});
+    await deadline.race((this.resumed ??= Promise.withResolvers()).promise, () => {});
+  }
+
+  protected override async prepareDocument(): Promise<void> {
+    const binding = this.hasLogpoints && this.send('Runtime.addBinding', { name: HIT_FUNCTION });
+    await Promise.all([super.prepareDocument(), binding]);
+    this.hasNoPauses = true;
+  }
+
+  protected scriptOf(parsed: Protocol.Debugger.ScriptParsedEvent): Script | undefined {
+    const { scriptId, sourceMapURL, length = 0 } = parsed;
+    const preload = parsed.url ? undefined : this.sandboxedPreload();
+    const mayBePreload = preload && length > preload.text.length && length < preload.text.length + MAX_WRAPPER_LENGTH;
+    if (!parsed.url && !mayBePreload) return undefined;
+    const url = preload?.url ?? urlOf(parsed.url);
+    const loadedBy = this.page.documentSince;
+    return new Script(parsed, {
+      url,
+      loadMap: async () => (sourceMapURL ? this.loadMap(url, sourceMapURL, loadedBy) : undefined),
+      findStart: preload ? () => this.startOf(preload.text, scriptId) : undefined,
+    });
+  }
+
+  private async onPause(frames: Frames): Promise<void> {
+    const onlookers = this.onlookers.splice(0);
+    if (onlookers.length === 0 && this.mayBeAnothersPause()) return void (this.pausedAt = frames);
+    for (const look of onlookers) look(frames);
+    await this.send('Debugger.resume', {});
+  }
+
+  /** Otherwise a `debugger` statement has come before this session could say that it wants no pauses. */
+  private mayBeAnothersPause(): boolean {
+    const { contents } = this.page;
+    const isRemote = ['remote-debugging-port', 'remote-debugging-pipe'].some((name) => app.commandLine.hasSwitch(name));
+    return contents.isDevToolsOpened() || (this.hasNoPauses && (isRemote || contents.debugger.isAttached()));
+  }
+
+  /** A sandboxed preload's script has no URL. */
+  private sandboxedPreload(): { url: string; text: string } | undefined {
+    if (this.preload === undefined) {
+      const path = preloadPathOf(this.page.contents);
+      try {
+        this.preload = path ? { url: urlOf(path), text: readFileSync(path, 'utf8') } : null;
+      } catch {
+        this.preload = null;
+      }
+    }
+    return this.preload ?? undefined;
+  }
+
+  private async startOf(text: string, scriptId: string): Promise<Position | undefined> {
+    const source = await this.send('Debugger.getScriptSource', { scriptId }).catch(() => undefined);
+    const at = source?.scriptSource.indexOf(text) ?? -1;
+    const lines = source?.scriptSource.slice(0, at).split('\n') ?? [];
+    return at < 0 ? undefined : { line: lines.length - 1, column: lines.at(-1)?.length ?? 0 };
+  }
+
+  /** From disk, a dev server on this machine or a protocol of the app's. No other site is asked. */
+  private async loadMap(scriptUrl: string, mapUrl: string, loadedBy: number): Promise<LoadedMap | undefined> {
+    const url = mapUrl.startsWith('data:') ? null : URL.parse(mapUrl, scriptUrl);
+    if (!url || url.protocol === 'file:') return readLocalMap(scriptUrl, mapUrl, loadedBy, app.getAppPath());
+    if (/^https?:$/.test(url.protocol) && !LOOPBACK.test(url.hostname)) return undefined;
+    try {
+      const { session } = this.page.contents;
+      const response = await session.fetch(url.href, {
+        redirect: 'error',
+        signal: AbortSignal.timeout(MAP_TIMEOUT_MS),
+      });
+      return parseMap(await response.text(), url.href, app.getAppPath());
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+const targets = new WeakMap<Page, PageTarget>();
+
+export function pageTarget(page: Page): PageTarget {
+  if (!targets.has(page)) targets.set(page, new PageTarget(page));
+  return targets.get(page) as PageTarget;
+}

@@ -1,0 +1,137 @@
+import { app, BaseWindow, BrowserWindow, net, webContents, type Event, type WebContents } from 'electron';
+import { watchCalls, wrapEmit } from '../../core/listeners.js';
+import type { RequestScope } from '../../core/requests/requestScope.js';
+import type { Requests } from '../../core/requests/requests.js';
+
+const ASKS_TO_CLOSE = new Set<unknown>(['close', 'before-quit', 'will-quit']);
+const OF_CLOSING = new Set<unknown>([...ASKS_TO_CLOSE, 'closed']);
+const OF_LOADING = new Set<unknown>([
+  'ready-to-show',
+  'dom-ready',
+  'did-finish-load',
+  'did-fail-load',
+  'did-stop-loading',
+]);
+/** What a page sets off in main while it handles input. */
+const FROM_INPUT = new Set<unknown>(['context-menu', '-will-add-new-contents', '-new-window']);
+
+/**
+ * Electron's events come with no async context, even those that a handler sets off there and then. So this notes who has
+ * closed a window, loaded a page or quit the app, and runs the events of that for the same request, until it is over.
+ */
+export class LifecycleEvents {
+  /** The event that is asking now whether a window may close, or the app quit. */
+  closing?: Event;
+  /** By what is closing: a window, or the app. */
+  private readonly closers = new WeakMap<object, RequestScope | undefined>();
+  private readonly loaders = new WeakMap<WebContents, { scope: RequestScope; hasLeft: boolean }>();
+  private lastCloser?: RequestScope;
+  private hasFollowedPage = false;
+
+  constructor(private readonly requests: Requests) {}
+
+  start(): void {
+    const { requests, closers } = this;
+    watchCalls(app, 'quit', { before: () => closers.set(app, requests.current('traced')) });
+    const noteCloser = (window: BaseWindow): void => {
+      // A page's own `window.close()` ends here too.
+      const contents = window instanceof BrowserWindow && !window.isDestroyed() ? window.webContents : undefined;
+      const marked = contents && !contents.isDestroyed() ? requests.markedIn(contents.id) : undefined;
+      closers.set(window, requests.current('traced') ?? marked);
+    };
+    for (const method of ['close', 'destroy']) watchCalls(BaseWindow.prototype, method, { before: noteCloser });
+    for (const emitter of [app, BaseWindow.prototype]) wrapEmit(emitter, this.emitOfClosing);
+    this.followRequests();
+    requests.unloaderOf = (window) => this.unloaderOf(webContents.fromId(window));
+  }
+
+  follow(contents: WebContents): void {
+    const { requests, loaders } = this;
+    const { id } = contents;
+    if (!this.hasFollowedPage) this.followLoads(Object.getPrototypeOf(contents) as WebContents);
+    this.hasFollowedPage = true;
+    wrapEmit(contents, (name, args, emit) => {
+      if (name === 'will-prevent-unload') return this.emitVeto(contents, args[0] as Event, emit);
+      const loader = loaders.get(contents);
+      if (loader && name === 'did-start-navigation') loader.hasLeft = true;
+      if (name === 'did-stop-loading' && loader?.hasLeft) loaders.delete(contents);
+      if (OF_LOADING.has(name)) return requests.run(loader?.hasLeft ? loader.scope : undefined, emit);
+      if (name === 'will-navigate') return requests.run(requests.visits.requestFor(String(args[1]), false), emit);
+      if (!FROM_INPUT.has(name)) return emit();
+      const marked = requests.markedIn(id);
+      const suspected = requests.suspectedIn(id);
+      return !marked && suspected?.action ? requests.run(suspected, emit, 'adopted') : requests.run(marked, emit);
+    });
+  }
+
+  /** The request for which a page is being asked to unload, so that what it does in `beforeunload` is for that too. */
+  private unloaderOf(contents: WebContents | undefined): RequestScope | undefined {
+    if (!contents || contents.isDestroyed()) return undefined;
+    const loader = this.loaders.get(contents);
+    const window = BrowserWindow.fromWebContents(contents);
+    return (loader && !loader.hasLeft ? loader.scope : undefined) ?? this.closerOf(window ?? app);
+  }
+
+  private closerOf(closed: object): RequestScope | undefined {
+    return this.closers.get(closed) ?? this.closers.get(app);
+  }
+
+  private readonly emitOfClosing = (
+    name: unknown,
+    [event]: unknown[],
+    emit: () => boolean,
+    emitter: object,
+  ): boolean => {
+    if (name === 'window-all-closed') return this.requests.run(this.lastCloser, emit);
+    if (!OF_CLOSING.has(name)) return emit();
+    const scope = this.closerOf(emitter);
+    if (name === 'closed') this.lastCloser = scope;
+    const outer = this.closing;
+    this.closing = ASKS_TO_CLOSE.has(name) ? (event as Event) : undefined;
+    try {
+      return this.requests.run(scope, emit);
+    } finally {
+      if (this.closing?.defaultPrevented) this.endClosing(emitter, scope);
+      this.closing = outer;
+    }
+  };
+
+  /** The page stays, unless the app overrules it. */
+  private emitVeto(contents: WebContents, event: Event, emit: () => boolean): boolean {
+    const scope = this.unloaderOf(contents) ?? this.requests.markedIn(contents.id);
+    try {
+      return this.requests.run(scope, emit);
+    } finally {
+      if (!event.defaultPrevented) {
+        this.loaders.delete(contents);
+        this.endClosing(BrowserWindow.fromWebContents(contents) ?? app, scope);
+      }
+    }
+  }
+
+  private endClosing(stayer: object, scope: RequestScope | undefined): void {
+    if (stayer !== app) this.closers.delete(stayer);
+    // A quit asks all windows in one go, and the app may have begun another by then.
+    setImmediate(() => this.closers.get(app) === scope && this.closers.delete(app));
+  }
+
+  private followLoads(prototype: WebContents): void {
+    const before = (contents: WebContents): void => {
+      const scope = this.requests.current('traced');
+      if (scope) this.loaders.set(contents, { scope, hasLeft: false });
+      else this.loaders.delete(contents);
+    };
+    for (const method of ['loadURL', 'reload', 'reloadIgnoringCache']) watchCalls(prototype, method, { before });
+  }
+
+  /** Here the cause is known: it made the request. */
+  private followRequests(): void {
+    const { request } = net;
+    net.request = (...options) => {
+      const made = request(...options);
+      const scope = this.requests.current('traced');
+      if (scope) wrapEmit(made, (_name, _args, emit) => this.requests.run(scope, emit));
+      return made;
+    };
+  }
+}

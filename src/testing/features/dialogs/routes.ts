@@ -1,0 +1,134 @@
+import type { MessageBoxReturnValue } from 'electron';
+import { z } from 'zod';
+import { messageOf, ok } from '../../../ipc/envelope.js';
+import { DIALOG_METHODS, EXAMPLE_ANSWERS, fitting, type DialogMethod } from './dialogMethods.js';
+import { QUEUE_MS } from './dialogs.js';
+import type { OpenDialog } from './openDialogs.js';
+import { requireFeatures, type Feature } from '../../core/degradation.js';
+import { Failure, invalid } from '../../../shared/failure.js';
+import { decodeValue } from '../../http/jsonBody.js';
+import { encode } from '../../../shared/values/encode.js';
+import { anyJson, choice, integer } from '../../core/routing/inputs.js';
+import { defineRoute } from '../../core/routing/route.js';
+import { outputs } from '../../core/routing/outputs.js';
+
+const MAX_QUEUED = 100;
+
+const FEATURE_OF_METHOD: Partial<Record<DialogMethod, Feature>> = {
+  alert: 'page-dialogs',
+  confirm: 'page-dialogs',
+  popup: 'popups',
+};
+
+const button = z.int().min(0);
+
+/** What each method returns, with the fields that go without saying filled in. */
+const ANSWERS: Record<DialogMethod, z.ZodType> = {
+  showOpenDialog: z.union([
+    z.looseObject({ canceled: z.boolean().default(false), filePaths: z.array(z.string()) }),
+    z.strictObject({ canceled: z.literal(true) }).transform(() => ({ canceled: true, filePaths: [] })),
+  ]),
+  showOpenDialogSync: z
+    .array(z.string())
+    .nullish()
+    .transform((paths) => paths ?? undefined),
+  showSaveDialog: z.union([
+    z.looseObject({ canceled: z.boolean().default(false), filePath: z.string() }),
+    z.strictObject({ canceled: z.literal(true) }).transform(() => ({ canceled: true, filePath: '' })),
+  ]),
+  showSaveDialogSync: z.string(),
+  showMessageBox: z.looseObject({ response: button, checkboxChecked: z.boolean().default(false) }),
+  showMessageBoxSync: button,
+  showErrorBox: z.unknown().transform(() => undefined),
+  alert: z.unknown().transform(() => undefined),
+  confirm: z.boolean(),
+  popup: z.union([z.array(z.string()).min(1), z.string().transform((label) => [label])]),
+};
+
+/** Electron shows a page's dialog as a message box with OK first. */
+function asBoxResult({ method, options }: OpenDialog, answer: unknown): MessageBoxReturnValue {
+  if (method !== 'showMessageBox') return { response: Number(answer === false), checkboxChecked: false };
+  try {
+    return fitting(method, answer, options) as MessageBoxReturnValue;
+  } catch (error) {
+    throw invalid('bad-option', messageOf(error), 'Give the index of one of them.');
+  }
+}
+
+const list = defineRoute({
+  name: 'dialogs',
+  method: 'GET',
+  path: '/dev/dialogs',
+  summary: 'List the open dialogs, the queued answers, and the dialogs that the harness has answered lately.',
+  details:
+    '`data: { open: [{ id, method, message?, buttons?, canAnswer }], queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
+  input: z.object({}),
+  output: outputs.dialogs,
+  handle: (_input, { harness: { dialogs } }) =>
+    ok({ open: dialogs.open.list(), queued: encode(dialogs.waiting()), recent: dialogs.recent }),
+});
+
+const queue = defineRoute({
+  name: 'queueDialog',
+  method: 'POST',
+  path: '/dev/dialogs',
+  summary: 'Queue the answer to a dialog that your next call will open, or answer an open one.',
+  details: `A queued answer serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](debugging.md#dialogs).`,
+  input: z.object({
+    method: choice(DIALOG_METHODS).optional().describe("Of Electron's `dialog` or of the page, or a menu's `popup`."),
+    id: integer(1).optional().describe('Of an open dialog, in place of `method`.'),
+    answer: anyJson().describe('What that method returns.'),
+  }),
+  output: outputs.dialogs,
+  example: { body: { method: 'showOpenDialog', answer: EXAMPLE_ANSWERS.showOpenDialog } },
+  handle({ id, answer, ...input }, context) {
+    const { dialogs } = context.harness;
+    const open = id === undefined ? undefined : dialogs.open.find(id);
+    const method = open?.method ?? input.method;
+    if (!method)
+      throw invalid(
+        'bad-option',
+        'Neither "method" nor "id" was given.',
+        'Send {"method":"confirm","answer":true}, or the id of an open dialog in its place.',
+      );
+    requireFeatures(FEATURE_OF_METHOD[method] ?? 'dialogs');
+    const parsed = ANSWERS[method].safeParse(decodeValue(answer));
+    if (!parsed.success || (answer === undefined && method in EXAMPLE_ANSWERS)) {
+      throw invalid(
+        'bad-option',
+        `"answer" is not what ${method} returns.`,
+        `Send it as in ${JSON.stringify({ ...(open ? { id } : { method }), answer: EXAMPLE_ANSWERS[method] })}.`,
+      );
+    }
+    if (open) {
+      open.close(asBoxResult(open, parsed.data));
+      return list.handle({}, context);
+    }
+    if (dialogs.waiting().length >= MAX_QUEUED) {
+      throw new Failure({
+        code: 'LIMIT_EXCEEDED',
+        reason: 'too-many',
+        detail: `${MAX_QUEUED} answers are queued already.`,
+        recovery: 'Clear them with DELETE /dev/dialogs.',
+      });
+    }
+    dialogs.queue(method, parsed.data);
+    return list.handle({}, context);
+  },
+});
+
+const clear = defineRoute({
+  name: 'clearDialogs',
+  method: 'DELETE',
+  path: '/dev/dialogs',
+  summary: 'Clear the queued answers and the recent dialogs.',
+  details: 'Answers as `GET` would.',
+  input: z.object({}),
+  output: outputs.dialogs,
+  handle(input, context) {
+    context.harness.dialogs.clear();
+    return list.handle(input, context);
+  },
+});
+
+export const dialogOperations = [queue, list, clear];

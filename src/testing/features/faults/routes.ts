@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { fail, ok, toEnvelope, type Fail } from '../../../ipc/envelope.js';
+import { requireFeatures } from '../../core/degradation.js';
+import { invalid } from '../../../shared/failure.js';
+import { decodeValue } from '../../http/jsonBody.js';
+import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
+import { requireTraffic } from '../../core/ipc/requireTraffic.js';
+import { isJsonObject, type Json } from '../../../shared/values/json.js';
+import { anyJson, flag, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute } from '../../core/routing/route.js';
+import { outputs } from '../../core/routing/outputs.js';
+
+const USAGE = 'Give delayMs, and at most one of fail and reply: {"channel":"…","fail":"Disk full","times":2}.';
+
+function failureFrom(given: Json | undefined): string | Fail | undefined {
+  const isOn = flag().safeParse(given ?? false).data;
+  if (isOn === false) return undefined;
+  if (isOn) return 'Failed by a fault of the harness.';
+  if (typeof given === 'string') return given;
+  const envelope = isJsonObject(given) ? toEnvelope({ code: 'RUNTIME', ...given, ok: false }) : undefined;
+  if (envelope && !envelope.ok)
+    return fail(envelope.code, envelope.detail, { ...envelope, data: decodeValue(envelope.data as Json | undefined) });
+  throw invalid(
+    'bad-option',
+    '"fail" must be true, a message, or { code, detail } with one of the seven codes.',
+    `${USAGE} For any other value, use reply.`,
+  );
+}
+
+const add = defineRoute({
+  name: 'addFault',
+  method: 'POST',
+  path: '/ipc/faults',
+  summary: "Delay a channel, fail it or give a set reply, for the UI's calls too.",
+  details: "`data` is the fault. It replaces the channel's earlier one. See [Faults](debugging.md#faults).",
+  input: z.object({
+    channel: text().describe('An invoke or send channel.'),
+    delayMs: integer(0, MAX_TIMEOUT_MS).optional().describe('Milliseconds to hold each call back.'),
+    fail: anyJson().describe('`true`, a message, or `{ code, detail }` for that envelope. The handler does not run.'),
+    reply: anyJson().describe('What the handler is taken to have returned. It does not run.'),
+    times: integer(1).optional().describe('How many calls it is for. The default is all, until it is removed.'),
+  }),
+  output: outputs.fault,
+  example: { body: { channel: 'CHANNEL', delayMs: 2000, times: 1 } },
+  handle({ delayMs, times, ...input }, { harness: { catalog, faults } }) {
+    const channel = catalog.resolve(input.channel);
+    const failure = failureFrom(input.fail);
+    const reply = input.reply === undefined ? undefined : { value: decodeValue(input.reply) };
+    if (catalog.typesOf(channel).every((type) => type === 'receive')) {
+      throw invalid(
+        'wrong-verb',
+        `"${channel}" is a push, and faults are for calls from a page.`,
+        'Choose an invoke or a send channel.',
+      );
+    }
+    requireTraffic(catalog.typesOf(channel).filter((type) => type !== 'receive'));
+    if (!catalog.hasHandler({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'invoke' }))
+      requireFeatures('earlier-handlers');
+    if (failure && reply) throw invalid('bad-option', 'A call cannot both fail and have a reply.', USAGE);
+    if (!failure && !reply && !delayMs) throw invalid('bad-option', 'This fault would do nothing.', USAGE);
+    return ok(faults.add({ channel, delayMs, fail: failure, reply, times }).toJSON());
+  },
+});
+
+const list = defineRoute({
+  name: 'faults',
+  method: 'GET',
+  path: '/ipc/faults',
+  summary: 'List the active faults.',
+  details:
+    '`data: [{ channel, delayMs?, fail?, reply?, times?, left?, holding?, hits }]`. One that is used up is listed while it is `holding` calls.',
+  input: z.object({}),
+  output: outputs.faults,
+  handle: (_input, { harness }) => ok(harness.faults.all().map((fault) => fault.toJSON())),
+});
+
+const remove = defineRoute({
+  name: 'removeFaults',
+  method: 'DELETE',
+  path: '/ipc/faults',
+  summary: 'Remove the faults. Calls that they are holding back go on at once.',
+  details: 'Answers as `GET` would, with those that are left.',
+  input: z.object({ channel: text().optional().describe("Only this channel's.") }),
+  output: outputs.faults,
+  handle({ channel }, context) {
+    const { catalog, faults } = context.harness;
+    const hasFault = faults.all().some(({ spec }) => spec.channel === channel);
+    faults.remove(channel === undefined || hasFault ? channel : catalog.resolve(channel));
+    return list.handle({}, context);
+  },
+});
+
+export const faultOperations = [add, list, remove];

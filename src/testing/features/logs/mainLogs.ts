@@ -1,0 +1,62 @@
+import { app } from 'electron';
+import { subscribe } from 'node:diagnostics_channel';
+import { messageOf } from '../../../ipc/envelope.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
+import { formatConsole } from './formatConsole.js';
+import type { Level, LogBuffer, LogRecord } from './logBuffer.js';
+import { PINO_CHANNEL, pinoRecord, type PinoMessage } from './pinoRecord.js';
+import { isAwaitingPrint, onPrinted } from './printedText.js';
+
+const CONSOLE_LEVELS: Record<string, Level> = {
+  debug: 'debug',
+  log: 'info',
+  info: 'info',
+  warn: 'warn',
+  error: 'error',
+};
+
+/** Listens through diagnostics channels and monitors, so no error is handled in the app's place. */
+export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
+  const capture = (read: () => Omit<LogRecord, 'source'> | undefined): void => {
+    try {
+      const record = read();
+      if (record) logs.add({ ...record, source: 'main' });
+    } catch (error) {
+      logs.add({ level: 'warn', source: 'main', msg: `A log line could not be read: ${messageOf(error)}` });
+    }
+  };
+  const captureCall = (level: Level, args: unknown[]): void =>
+    capture(() => {
+      const { text, needsAppCode, labelled } = formatConsole(args, redactor);
+      if (!needsAppCode && !isAwaitingPrint()) return { level, msg: text };
+      return void onPrinted((printed) =>
+        capture(() => ({ level, msg: needsAppCode && !labelled ? (printed ?? text) : text })),
+      );
+    });
+
+  for (const [method, level] of Object.entries(CONSOLE_LEVELS)) {
+    subscribe(`console.${method}`, (args) => captureCall(level, args as unknown[]));
+  }
+  // The one method that publishes on no channel.
+  const { dir } = console;
+  console.dir = (value, ...options) => {
+    captureCall('info', [value]);
+    dir(value, ...options);
+  };
+  subscribe(PINO_CHANNEL, (message) => {
+    if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage));
+  });
+  // Unhandled rejections need no hook: Electron prints them through the console.
+  process.on('uncaughtExceptionMonitor', (error) =>
+    capture(() => ({
+      level: 'error',
+      msg: formatConsole(['Uncaught', error], redactor).text,
+      fields: { kind: 'uncaught' },
+    })),
+  );
+  app.on('child-process-gone', (_event, { type, name, reason, exitCode }) => {
+    if (reason === 'clean-exit') return;
+    const msg = `The ${name ?? type} process is gone (${reason}, exit code ${exitCode}).`;
+    capture(() => ({ level: 'error', msg, fields: { kind: 'crash' } }));
+  });
+}

@@ -1,0 +1,82 @@
+import { app } from 'electron';
+import { resultTooLarge, timedOut } from '../../../shared/failure.js';
+import type { Core } from '../../core/core.js';
+import { navigated } from '../../core/pages/pageFailures.js';
+import type { Target } from '../../core/pages/pages.js';
+import type { Outcome } from '../../core/pages/runtimeProtocol.js';
+import { runtimeScript } from '../../core/pages/scripts.js';
+import { listWindows } from '../../core/pages/windowList.js';
+import type { JsonObject } from '../../../shared/values/json.js';
+import { shrink } from '../../../shared/values/shrink.js';
+
+/** Answers plain JSON, so it needs no encoding. */
+type BuiltInSource = (harness: Core, target: Target) => unknown;
+
+const MAX_ERROR_BYTES = 1000;
+const CHANNELS_SHOWN = 5;
+
+export const BUILT_IN_SOURCES = new Map<string, BuiltInSource>([
+  ['app', appState],
+  ['windows', ({ pages }) => listWindows(pages)],
+  ['renderer', rendererState],
+  ['processes', processesState],
+  ['ipc', ipcState],
+  ['recentErrors', ({ logs }) => logs.recentErrors().map((entry) => shrink(entry, MAX_ERROR_BYTES))],
+]);
+
+function appState(): object {
+  return {
+    name: app.getName(),
+    version: app.getVersion(),
+    appPath: app.getAppPath(),
+    userData: app.getPath('userData'),
+    electron: process.versions.electron,
+    platform: process.platform,
+    uptimeSeconds: Math.round(process.uptime()),
+  };
+}
+
+function processesState(): object[] {
+  return app.getAppMetrics().map(({ pid, type, name, cpu, memory }) => ({
+    pid,
+    type,
+    ...(name && { name }),
+    cpuPercent: Math.round(cpu.percentCPUUsage * 10) / 10,
+    memoryMB: Math.round(memory.workingSetSize / 1024),
+  }));
+}
+
+function ipcState({ catalog, stats }: Core): object {
+  const used = stats.all().map(([channel, figures]) => ({ channel, ...figures }));
+  const total = (key: 'calls' | 'errors' | 'pending'): number => used.reduce((sum, row) => sum + (row[key] ?? 0), 0);
+  const worstBy = (key: 'errors' | 'p95Ms'): typeof used =>
+    used
+      .filter((row) => row[key])
+      .sort((a, b) => Number(b[key]) - Number(a[key]))
+      .slice(0, CHANNELS_SHOWN);
+  return {
+    channels: catalog.all().length,
+    calls: total('calls'),
+    errors: total('errors'),
+    pending: total('pending'),
+    slowest: worstBy('p95Ms').map(({ channel, p95Ms }) => ({ channel, p95Ms })),
+    failing: worstBy('errors').map(({ channel, errors, lastError }) => ({ channel, errors, lastError })),
+  };
+}
+
+async function rendererState({ pages }: Core, target: Target): Promise<object> {
+  const { deadline } = target;
+  const page = await pages.responsive(target);
+  const answer = page.run(runtimeScript('state', pages.bridge)).catch(() => undefined);
+  const text = await page.during(answer, deadline, () =>
+    timedOut(
+      `window.__devHarnessState() in window ${page.id} had not returned after ${deadline.ms} ms.`,
+      'Make it quicker, or allow more time with GET /dev/renderer-state?timeout=MS.',
+      true,
+    ),
+  );
+  if (typeof text !== 'string') throw navigated(page.id);
+  const outcome = JSON.parse(text) as Extract<Outcome, { kind: 'value' | 'too-large' }>;
+  if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
+  return { window: page.id, ...(outcome.value as JsonObject) };
+}

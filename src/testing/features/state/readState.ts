@@ -1,0 +1,58 @@
+import { messageOf } from '../../../ipc/envelope.js';
+import { registry } from '../../../main/registry.js';
+import { encodeName } from '../../../shared/curl.js';
+import { Failure, timedOut } from '../../../shared/failure.js';
+import type { Core } from '../../core/core.js';
+import { nearest, unknownName } from '../../../shared/nearest.js';
+import type { Target } from '../../core/pages/pages.js';
+import { describeThrown } from '../../../shared/thrownError.js';
+import { encode } from '../../../shared/values/encode.js';
+import { clip, type Json } from '../../../shared/values/json.js';
+import { BUILT_IN_SOURCES } from './builtInSources.js';
+
+export const SOURCE_TIMEOUT_MS = 2000;
+
+export function sourceNames(): string[] {
+  return [...new Set([...registry.stateSources.keys(), ...BUILT_IN_SOURCES.keys()])];
+}
+
+/** The source that a typed name means, in whatever case it was typed. Throws if there is none. */
+export function resolveSource(typed: string): string {
+  const names = sourceNames();
+  const matches = names.includes(typed) ? [typed] : names.filter((name) => name.toLowerCase() === typed.toLowerCase());
+  if (matches.length === 1) return matches[0] as string;
+  throw unknownName(
+    'unknown-source',
+    `No state source is named "${clip(typed, 200)}".`,
+    nearest(typed, names),
+    'GET /dev/state-full reads them all, and registerStateSource(name, read) adds one.',
+  );
+}
+
+/** One source's value, masked. An app's source hides a built-in one of the same name. */
+export async function readSource(harness: Core, name: string, target: Target): Promise<Json> {
+  const builtIn = registry.stateSources.has(name) ? undefined : BUILT_IN_SOURCES.get(name);
+  const value = builtIn ? ((await builtIn(harness, target)) as Json) : await readAppSource(harness, name, target);
+  return harness.redactor.field(name, value);
+}
+
+/** Not masked. */
+export async function readAppSource({ redactor }: Core, name: string, { deadline }: Target): Promise<Json> {
+  const reading = new Promise((resolve) => resolve(registry.stateSources.get(name)?.())).then(encode, (error) => {
+    throw new Failure({
+      code: 'RUNTIME',
+      reason: 'source-threw',
+      detail: redactor.text(`The state source "${name}" threw: ${messageOf(error)}`),
+      recovery: 'The stack is in meta.error. Fix the function that was given to registerStateSource.',
+      mayHaveRun: true,
+      meta: { error: redactor.json({ ...describeThrown(error) }) },
+    });
+  });
+  return deadline.race(reading, () => {
+    throw timedOut(
+      `The state source "${name}" had not answered after ${deadline.ms} ms.`,
+      `Make it quicker, or allow more time with GET /dev/${encodeName(name)}-state?timeout=MS.`,
+      true,
+    );
+  });
+}

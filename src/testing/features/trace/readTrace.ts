@@ -1,0 +1,46 @@
+import type { ChannelType } from '../../../ipc/channelDefinitions.js';
+import { now } from '../../../shared/clock.js';
+import { MASK } from '../../core/secrets/maskText.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
+import type { Json } from '../../../shared/values/json.js';
+import { roundMs } from '../stats/stats.js';
+import type { TraceEntry } from './trace.js';
+
+export interface TraceFilter {
+  channel?: string;
+  type?: ChannelType;
+  errors?: boolean;
+  window?: number;
+}
+
+export function traceTest({ channel, type, errors, window }: TraceFilter): (entry: TraceEntry) => boolean {
+  const wanted = channel?.trim().toLowerCase();
+  const isPrefix = wanted?.endsWith('*');
+  const hasName = (name: string): boolean => (isPrefix ? name.startsWith(wanted?.slice(0, -1) ?? '') : name === wanted);
+  return (entry) =>
+    (!wanted || hasName(entry.channel.toLowerCase())) &&
+    (type ?? entry.type) === entry.type &&
+    (!errors || entry.hasFailed) &&
+    (window ?? entry.window) === entry.window;
+}
+
+/** An entry as a caller sees it, with its secrets masked. */
+export function showEntry(entry: TraceEntry, redactor: Redactor): object {
+  const { seq, type, channel, window, startedAt, result, error, endSeq } = entry;
+  const isHidden = redactor.hidesChannel(channel);
+  const args = JSON.parse(entry.args) as Json[];
+  const ms = endSeq === 0 ? now() - startedAt : entry.ms;
+  return {
+    seq,
+    time: new Date(Date.now() - (now() - startedAt)).toISOString(),
+    type,
+    channel,
+    window,
+    args: isHidden ? args.map(() => MASK) : redactor.callArguments(channel, args),
+    result: result && (isHidden ? MASK : redactor.callResult(channel, args, JSON.parse(result) as Json)),
+    error: error && (isHidden ? MASK : redactor.text(error)),
+    pending: endSeq === 0 || undefined,
+    fault: entry.hadFault || undefined,
+    ms: ms === undefined ? undefined : roundMs(ms),
+  };
+}

@@ -1,0 +1,173 @@
+import { EventEmitter } from 'node:events';
+import type { ChannelType } from '../../../ipc/channelDefinitions.js';
+import type { RequestScope } from '../../core/requests/requestScope.js';
+import { now } from '../../../shared/clock.js';
+import { MIB } from '../../../shared/limits.js';
+import { briefly } from '../../../shared/values/briefly.js';
+import { clip } from '../../../shared/values/json.js';
+import { Previewer } from '../../../shared/values/preview.js';
+import type { IpcCall } from '../../core/ipc/ipcCall.js';
+import type { IpcTap } from '../../core/ipc/ipcTap.js';
+
+const MAX_ENTRIES = 2000;
+const MAX_TOTAL_BYTES = 16 * MIB;
+const VALUE_BUDGET = 2000;
+const MAX_TEXT_LENGTH = 500;
+/** Listing this many keys takes a share of the call's time, so that channel's values go unread for a while. */
+const COSTLY_KEYS = 2000;
+const PAUSE_A_KEY_MS = 0.05;
+const UNREAD = '{"$js":"Cut"}';
+
+/** Values are JSON text, which holds on to none of the app's objects. They are masked when they are read. */
+export interface TraceEntry {
+  readonly seq: number;
+  readonly type: ChannelType;
+  readonly channel: string;
+  readonly window: number | undefined;
+  readonly startedAt: number;
+  readonly args: string;
+  readonly hasScope: boolean;
+  result: string | undefined;
+  /** What was thrown. */
+  error: string | undefined;
+  hasFailed: boolean;
+  hadFault: boolean;
+  ms: number | undefined;
+  /** Its place among the entries that have ended, or 0 while it is pending. */
+  endSeq: number;
+}
+
+interface Message {
+  type: ChannelType;
+  channel: string;
+  window: number | undefined;
+  args: unknown[];
+}
+
+/** The newest IPC messages in both directions, bounded in number and in size. */
+export class Trace extends EventEmitter<{ changed: [] }> {
+  private readonly ring = new Array<TraceEntry | undefined>(MAX_ENTRIES).fill(undefined);
+  private readonly pausedUntil = new Map<string, number>();
+  private costlyCallAt = 0;
+  private bytes = 0;
+  oldestSeq = 1;
+  cursor = 0;
+  endCursor = 0;
+
+  constructor(tap: IpcTap) {
+    super();
+    // One listener for each event stream.
+    this.setMaxListeners(0);
+    tap.on('started', (call) => {
+      call.traced = this.add(call, call.startedAt, call.scope);
+      call.traced.hadFault = call.fault !== undefined;
+    });
+    tap.on('ended', (call) => this.endCall(call));
+    tap.on('failed', (call) => this.noteFailure(call));
+    tap.on('pushed', (push) => this.end(this.add({ ...push, type: 'receive' }, now(), push.scope)));
+    tap.on('unhandled', (call) => {
+      const entry = this.add(call, now(), call.scope);
+      entry.hasFailed = true;
+      entry.error = 'Nothing handles this channel.';
+      this.end(entry);
+    });
+  }
+
+  /** Oldest first. */
+  entries(): TraceEntry[] {
+    const count = this.cursor - this.oldestSeq + 1;
+    return Array.from({ length: count }, (_, index) => this.ring[(this.oldestSeq + index) % MAX_ENTRIES] as TraceEntry);
+  }
+
+  /** The channels that a page has lately called more than once, with no request behind it. */
+  polledChannels(window: number, withinMs: number): Set<string> {
+    const since = now() - withinMs;
+    const own = this.entries().filter(
+      (entry) => entry.startedAt > since && entry.window === window && entry.type !== 'receive' && !entry.hasScope,
+    );
+    const byChannel = [...Map.groupBy(own, ({ channel }) => channel)];
+    return new Set(byChannel.filter(([, calls]) => calls.length > 1).map(([channel]) => channel));
+  }
+
+  private add(
+    { type, channel, window, args }: Message,
+    startedAt: number,
+    scope: RequestScope | undefined,
+  ): TraceEntry {
+    if (this.cursor - this.oldestSeq + 1 === MAX_ENTRIES) this.dropOldest();
+    const entry: TraceEntry = {
+      seq: ++this.cursor,
+      type,
+      channel: channel.length > MAX_TEXT_LENGTH ? structuredClone(clip(channel, MAX_TEXT_LENGTH)) : channel,
+      window,
+      startedAt,
+      args: this.read(args, channel, startedAt) ?? `[${UNREAD}]`,
+      hasScope: scope !== undefined,
+      result: undefined,
+      error: undefined,
+      hasFailed: false,
+      hadFault: false,
+      ms: undefined,
+      endSeq: 0,
+    };
+    this.ring[entry.seq % MAX_ENTRIES] = entry;
+    this.spend(entry.args);
+    scope?.effects?.addIpc(entry);
+    this.emit('changed');
+    return entry;
+  }
+
+  private endCall({ traced: entry, type, channel, result, failure, ms, startedAt }: IpcCall): void {
+    if (!entry) return;
+    entry.ms = ms;
+    const hasResult = type === 'invoke' ? failure?.kind !== 'threw' || result !== undefined : result !== undefined;
+    if (hasResult) entry.result = this.read(result, channel, startedAt) ?? UNREAD;
+    if (entry.seq >= this.oldestSeq) this.spend(entry.result);
+    this.end(entry);
+  }
+
+  private end(entry: TraceEntry): void {
+    entry.endSeq = ++this.endCursor;
+    this.emit('changed');
+  }
+
+  private noteFailure({ traced: entry, failure }: IpcCall): void {
+    if (!entry) return;
+    entry.hasFailed = true;
+    // Cloned, because a slice of a string keeps the whole of it in memory.
+    if (failure?.kind === 'threw') entry.error = structuredClone(clip(briefly(failure.error), MAX_TEXT_LENGTH));
+  }
+
+  private read(value: unknown, channel: string, startedAt: number): string | undefined {
+    const { pausedUntil } = this;
+    if (pausedUntil.size > 0 && this.isPaused(channel, startedAt)) return undefined;
+    const previewer = new Previewer(VALUE_BUDGET);
+    const json = JSON.stringify(previewer.take(value));
+    if (previewer.keysListed > COSTLY_KEYS) {
+      for (const [other, until] of pausedUntil) if (until < startedAt) pausedUntil.delete(other);
+      pausedUntil.set(channel, startedAt + previewer.keysListed * PAUSE_A_KEY_MS);
+      this.costlyCallAt = startedAt;
+    }
+    return json;
+  }
+
+  /** The call that began the pause still has its result read. */
+  private isPaused(channel: string, startedAt: number): boolean {
+    return startedAt !== this.costlyCallAt && startedAt < (this.pausedUntil.get(channel) ?? 0);
+  }
+
+  private spend(json: string | undefined): void {
+    this.bytes += sizeOf(json);
+    while (this.bytes > MAX_TOTAL_BYTES) this.dropOldest();
+  }
+
+  private dropOldest(): void {
+    const index = this.oldestSeq++ % MAX_ENTRIES;
+    const { args, result } = this.ring[index] as TraceEntry;
+    this.bytes -= sizeOf(args) + sizeOf(result);
+    this.ring[index] = undefined;
+  }
+}
+
+/** V8 takes up to two bytes for a character. */
+const sizeOf = (json = ''): number => json.length * 2;

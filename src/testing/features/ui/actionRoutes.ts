@@ -1,0 +1,191 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
+import { invalid } from '../../../shared/failure.js';
+import { act } from './input/actionAttempt.js';
+import { parseChord } from './input/keys.js';
+import { BUTTON_BITS, type Click } from './input/mouse.js';
+import { click, EDGES, hover, scroll } from './input/pointer.js';
+import { select } from './input/select.js';
+import { fill, press, type } from './input/typing.js';
+import { locatorIn, requireLocator } from './locate.js';
+import { clickMenu, readMenu } from './menu/applicationMenu.js';
+import { choice, effectOptions, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute } from '../../core/routing/route.js';
+import { outputs } from '../../core/routing/outputs.js';
+import { list, locatorOptions, textOrNumber } from './inputs.js';
+
+const MAX_TYPED = 1000;
+const MAX_DISTANCE = 10_000_000;
+
+const clickOperation = defineRoute({
+  name: 'click',
+  method: 'POST',
+  path: '/ui/click',
+  summary: 'Click an element, once it is visible, enabled and not covered.',
+  details:
+    "`data.target` has the element's `selector` and `text`. `checked` is added for a checkbox or a radio button, and `navigated` or `closed` if the page went away. See [Actions](ui.md#actions).",
+  input: z.object({
+    ...locatorOptions,
+    button: choice(Object.keys(BUTTON_BITS) as Click['button'][])
+      .default('left')
+      .describe('Which button.'),
+    count: integer(1, 3).default(1).describe('2 is a double click.'),
+    hold: text().optional().describe('Modifier keys, such as `Control+Shift`.'),
+    ...effectOptions,
+  }),
+  output: outputs.action,
+  example: { body: { role: 'button', name: 'Save' } },
+  handle({ button, count, hold, ...input }, context) {
+    const modifiers = hold ? parseChord(`${hold}+a`).modifiers : [];
+    return act(context, input, requireLocator(input), (attempt) => click(attempt, { button, count, modifiers }));
+  },
+});
+
+const fillOperation = defineRoute({
+  name: 'fill',
+  method: 'POST',
+  path: '/ui/fill',
+  summary: 'Replace the text of a field or an editor.',
+  details: '`data.value` is what the field holds afterwards. The field keeps the focus.',
+  input: z.object({
+    ...locatorOptions,
+    text: textOrNumber().describe('The new text. An empty one clears it.'),
+    ...effectOptions,
+  }),
+  output: outputs.fill,
+  example: { body: { role: 'textbox', name: 'Title', text: 'Buy milk' } },
+  handle: (input, context) => act(context, input, requireLocator(input), (attempt) => fill(attempt, input.text)),
+});
+
+const pressOperation = defineRoute({
+  name: 'press',
+  method: 'POST',
+  path: '/ui/press',
+  summary: 'Press a key or a chord such as Control+K, or type text key by key.',
+  details:
+    "With no target, the keys go to what has the page's focus. A chord that the page leaves alone runs the menu item with that shortcut, and `data.menu` is then its path.",
+  input: z.object({
+    ...locatorOptions,
+    key: textOrNumber()
+      .optional()
+      .describe('Such as `Enter`, `a` or `Control+Shift+P`. `Mod` is Meta on macOS, and Control elsewhere.'),
+    text: textOrNumber()
+      .refine(({ length }) => length <= MAX_TYPED, `must have at most ${MAX_TYPED} characters`)
+      .optional()
+      .describe('Or characters to type at the caret.'),
+    ...effectOptions,
+  }),
+  output: outputs.press,
+  example: { body: { key: 'Escape' } },
+  handle({ key, text: typed, ...input }, context) {
+    if ((key === undefined) === (typed === undefined)) {
+      throw invalid('bad-option', 'Give either "key" or "text".', 'Send a body such as {"key":"Enter"}.');
+    }
+    const chord = key === undefined ? undefined : parseChord(key);
+    return act(context, input, locatorIn(input), (attempt) =>
+      chord ? press(attempt, chord) : type(attempt, typed ?? ''),
+    );
+  },
+});
+
+const selectOperation = defineRoute({
+  name: 'select',
+  method: 'POST',
+  path: '/ui/select',
+  summary: 'Choose an option of a <select>.',
+  details: '`data.selected` is `[{ value, label }]` afterwards.',
+  input: z.object({
+    ...locatorOptions,
+    value: list(textOrNumber(), (value) => [value]).describe(
+      "An option's value or label, or a list of them for `multiple`.",
+    ),
+    ...effectOptions,
+  }),
+  output: outputs.select,
+  example: { body: { selector: 'select', value: ['Dark'] } },
+  handle: (input, context) => act(context, input, requireLocator(input), (attempt) => select(attempt, input.value)),
+});
+
+const hoverOperation = defineRoute({
+  name: 'hover',
+  method: 'POST',
+  path: '/ui/hover',
+  summary: "Move the page's mouse over an element.",
+  details: 'It stays there until the next action that uses the mouse. The target may be disabled.',
+  input: z.object({ ...locatorOptions, ...effectOptions }),
+  output: outputs.action,
+  example: { body: { selector: 'body' } },
+  handle: (input, context) => act(context, input, requireLocator(input), hover),
+});
+
+const scrollOperation = defineRoute({
+  name: 'scroll',
+  method: 'POST',
+  path: '/ui/scroll',
+  summary: 'Scroll an element into view, or turn the wheel over it.',
+  details:
+    'With no target, the wheel turns over the page, or over its largest scroller if the page itself does not scroll. `data.position` is `{ left, top, maxLeft, maxTop }` of the nearest scroller afterwards.',
+  input: z.object({
+    ...locatorOptions,
+    dy: integer(-MAX_DISTANCE, MAX_DISTANCE).optional().describe('Pixels down, or up if negative.'),
+    dx: integer(-MAX_DISTANCE, MAX_DISTANCE).optional().describe('Pixels to the right.'),
+    to: choice(EDGES).optional().describe('Or all the way to this edge.'),
+    ...effectOptions,
+  }),
+  output: outputs.scroll,
+  example: { body: { dy: 400 } },
+  handle({ dx, dy, to, ...input }, context) {
+    const hasDistance = (dx ?? dy) !== undefined;
+    const locator = locatorIn(input);
+    if (to ? hasDistance : !hasDistance && !locator) {
+      throw invalid(
+        'bad-option',
+        to ? '"to" does not go with "dx" or "dy".' : 'Neither a target nor a distance was given.',
+        'Send a body such as {"dy":400}, {"to":"bottom"} or {"selector":"#end"}.',
+      );
+    }
+    return act(context, input, locator, (attempt) => scroll(attempt, { dx, dy, to }));
+  },
+});
+
+const listMenu = defineRoute({
+  name: 'menu',
+  method: 'GET',
+  path: '/ui/menu',
+  summary: 'List the application menu.',
+  details:
+    "`data: [{ label, id?, role?, accelerator?, checked?, enabled?, visible?, items? }]`. `enabled` and `visible` appear when they are false. A window's own menu comes before the application's.",
+  input: z.object({}),
+  output: outputs.menu,
+  handle: async (_input, context) => ok(await readMenu(context)),
+});
+
+const clickMenuOperation = defineRoute({
+  name: 'clickMenu',
+  method: 'POST',
+  path: '/ui/menu',
+  summary: 'Click an item of the application menu.',
+  details: '`data` has its `path`, and `checked` for a checkbox. A disabled or hidden item is refused.',
+  input: z.object({
+    path: list(z.union([text(), z.int().min(0)], { error: 'must hold labels' }), (path) => path.split(' > '))
+      .refine(({ length }) => length > 0, 'must not be empty')
+      .describe(
+        'The labels from the top down. Letter case, `&` and `…` do not matter. A number is a place in the list, from 0.',
+      ),
+    ...effectOptions,
+  }),
+  output: outputs.menuClick,
+  example: { body: { path: ['File', 'Save'] } },
+  handle: (input, context) => clickMenu(context, input, input.path),
+});
+
+export const actOperations = [
+  clickOperation,
+  fillOperation,
+  pressOperation,
+  selectOperation,
+  hoverOperation,
+  scrollOperation,
+  listMenu,
+  clickMenuOperation,
+];

@@ -1,0 +1,74 @@
+// A keyboard for one page. Its events are trusted, and the person's own are not touched.
+import type { Input, WebContents } from 'electron';
+import { ignoresMenuShortcuts } from '../windowSettings.js';
+import { appThrew } from '../appThrew.js';
+import type { Dom } from '../dom.js';
+import { editingCommand } from './editingCommands.js';
+import { bitsOf, isModifier, keyNamed, type Chord } from './keys.js';
+
+/**
+ * Tells whether the menu would get the key, if the page leaves it alone.
+ *
+ * The protocol's keys have no native code, so they go to the page alone, and Electron cannot run a menu item of its own
+ * accord. With one, macOS would hand the key on to whichever window has the focus.
+ */
+export async function pressChord(dom: Dom, chord: Chord): Promise<boolean> {
+  const { contents } = dom.page;
+  // No key has such a character, and a `keypress` would carry half of it. It comes as from an emoji picker.
+  const { text = '' } = chord.key;
+  if (text.length > 1 && chord.modifiers.length === 0) return dom.send('Input.insertText', { text }).then(() => false);
+  const thrown: unknown[] = [];
+  const dispatch = async (type: 'keyDown' | 'keyUp', sent: Chord): Promise<boolean> => {
+    if (isPreventedInMain(contents, type, sent, thrown)) return false;
+    const { key, modifiers } = sent;
+    const text = type === 'keyDown' && modifiers.every((name) => name === 'Shift') ? key.text : undefined;
+    const command = type === 'keyDown' && editingCommand(process.platform, sent);
+    await dom.send('Input.dispatchKeyEvent', {
+      type: type === 'keyDown' && !text ? 'rawKeyDown' : type,
+      key: key.key,
+      code: key.code,
+      windowsVirtualKeyCode: key.keyCode,
+      modifiers: bitsOf(modifiers),
+      text,
+      commands: command ? [command] : undefined,
+    });
+    return true;
+  };
+
+  const { modifiers } = chord;
+  const steps = modifiers.map((name, index) => ({ key: keyNamed(name), before: modifiers.slice(0, index), name }));
+  for (const { key, before, name } of steps) await dispatch('keyDown', { key, modifiers: [...before, name] });
+  const wentDown = await dispatch('keyDown', chord);
+  // Apps change this in `before-input-event`, for each key.
+  const reachesMenu = wentDown && !contents.isDestroyed() && !ignoresMenuShortcuts(contents);
+  // Chromium drops the release of a key whose press was prevented.
+  if (wentDown) await dispatch('keyUp', chord);
+  for (const { key, before } of steps.reverse()) await dispatch('keyUp', { key, modifiers: before });
+  if (thrown.length > 0) throw appThrew('listener-threw', 'A before-input-event listener', thrown[0]);
+  return reachesMenu;
+}
+
+/** Electron emits `before-input-event` only for a key with a native code. */
+function isPreventedInMain(contents: WebContents, type: string, { key, modifiers }: Chord, thrown: unknown[]): boolean {
+  if (contents.isDestroyed() || contents.listenerCount('before-input-event') === 0) return false;
+  const event = { defaultPrevented: false, preventDefault: () => void (event.defaultPrevented = true) };
+  const input: Input = {
+    type,
+    key: key.key,
+    code: key.code,
+    isAutoRepeat: false,
+    isComposing: false,
+    shift: modifiers.includes('Shift'),
+    control: modifiers.includes('Control'),
+    alt: modifiers.includes('Alt'),
+    meta: modifiers.includes('Meta'),
+    location: Number(isModifier(key.key)),
+    modifiers: modifiers.map((name) => name.toLowerCase()).sort(),
+  };
+  try {
+    contents.emit('before-input-event', event, input);
+  } catch (error) {
+    thrown.push(error);
+  }
+  return event.defaultPrevented;
+}

@@ -1,0 +1,103 @@
+import { Failure, invalid } from '../../../../shared/failure.js';
+import { didYouMean, nearest } from '../../../../shared/nearest.js';
+import { clip } from '../../../../shared/values/json.js';
+import type { Handle } from '../dom.js';
+import type { Choices } from '../inspector/fields.page.js';
+import { inWords } from '../locate.js';
+import { bestMatches } from '../names.js';
+import { NotYet } from '../retryOnPage.js';
+import type { ActionAttempt } from './actionAttempt.js';
+import { pressChord } from './keyboard.js';
+import { parseChord } from './keys.js';
+import { clickMouse } from './mouse.js';
+import { fieldOf, focus } from './typing.js';
+
+export async function select(attempt: ActionAttempt, values: string[]): Promise<void> {
+  const { dom, locator = {} } = attempt;
+  const field = await fieldOf(attempt, await attempt.find());
+  if ((await dom.on(field, 'kindOf')) !== 'select') {
+    throw invalid(
+      'wrong-action',
+      `The target ${inWords(locator)} is not a <select>.`,
+      'For a list that the page draws itself, click it, and then click the option as GET /ui/snapshot shows it.',
+    );
+  }
+  await attempt.reach(field);
+  const choices = await dom.on(field, 'choicesOf');
+  if (!choices.multiple && values.length !== 1) {
+    throw invalid('bad-option', `The target ${inWords(locator)} takes one option.`, 'Give "value" as one string.');
+  }
+  const indexes = [...new Set(values.map((value) => indexOf(attempt, choices, value)))];
+  const isDone = ({ options }: Choices): boolean =>
+    options.every(({ selected }, index) => selected === indexes.includes(index));
+
+  if (!isDone(choices)) {
+    await focus(attempt, field);
+    await (choices.isList ? clickOptions(attempt, field, indexes) : stepToOption(attempt, field, choices, indexes));
+  }
+  const { options } = await dom.on(field, 'choicesOf');
+  attempt.report.selected = options.filter(({ selected }) => selected).map(({ value, label }) => ({ value, label }));
+}
+
+function indexOf(attempt: ActionAttempt, { options }: Choices, wanted: string): number {
+  const byValue = options.filter(({ value }) => value === wanted);
+  const matches = byValue.length > 0 ? byValue.slice(0, 1) : bestMatches(wanted, options, ({ label }) => label);
+  const quoted = JSON.stringify(clip(wanted, 100));
+  if (matches.length > 1) {
+    throw new Failure({
+      code: 'CONFLICT',
+      reason: 'ambiguous-target',
+      detail: `${matches.length} options are labelled ${quoted}.`,
+      recovery: 'Give the value of one of data.candidates.',
+      data: { candidates: matches.slice(0, 10).map(({ value, label }) => ({ value, label })) },
+    });
+  }
+  if (matches[0]?.disabled) throw attempt.notYet({ reason: 'disabled', how: `has the option ${quoted} disabled` });
+  if (matches[0]) return options.indexOf(matches[0]);
+  const labels = options.map(({ label }) => label);
+  throw new NotYet(
+    new Failure({
+      code: 'NOT_FOUND',
+      reason: 'no-element',
+      detail: `No option has the value or the label ${quoted}.`,
+      recovery: `${didYouMean(nearest(wanted, labels, 5))}GET /ui/snapshot lists them.`,
+    }),
+  );
+}
+
+async function clickOptions(attempt: ActionAttempt, field: Handle, indexes: number[]): Promise<void> {
+  const { dom } = attempt;
+  if (indexes.length === 0) return attempt.perform(() => dom.on(field, 'setSelection', [], false), { input: 'keys' });
+  for (const [turn, index] of indexes.entries()) {
+    const option = (await dom.find(field.frameId, 'optionAt', field, index))?.[0] as Handle;
+    const point = await attempt.reach(option);
+    const modifiers = turn === 0 ? [] : parseChord('Mod+A').modifiers;
+    await attempt.perform(() => clickMouse(dom, point, { button: 'left', count: 1, modifiers }), { input: 'press' });
+  }
+}
+
+/** On macOS an arrow key opens the pop-up. */
+const stepsWithArrows = (platform: NodeJS.Platform): boolean => platform !== 'darwin';
+
+/**
+ * The pop-up would take the person's mouse. So the neighbouring option is chosen in silence, and an arrow key makes the
+ * one change that the page hears of.
+ */
+async function stepToOption(attempt: ActionAttempt, field: Handle, choices: Choices, indexes: number[]): Promise<void> {
+  const { dom } = attempt;
+  const { options, multiple } = choices;
+  const [index = -1] = indexes;
+  const above = options.findLastIndex(({ disabled }, other) => other < index && !disabled);
+  const neighbour = above >= 0 ? above : options.findIndex(({ disabled }, other) => other > index && !disabled);
+  await attempt.perform(
+    async () => {
+      if (neighbour >= 0 && !multiple && stepsWithArrows(process.platform)) {
+        await dom.on(field, 'setSelection', [neighbour], true);
+        await pressChord(dom, parseChord(above >= 0 ? 'ArrowDown' : 'ArrowUp'));
+        if (!(await dom.call(field.frameId, 'gesture')).key?.wasTaken) return;
+      }
+      await dom.on(field, 'setSelection', indexes, false);
+    },
+    { input: 'keys' },
+  );
+}

@@ -1,0 +1,74 @@
+import { randomInt } from 'node:crypto';
+import { Failure } from '../../../shared/failure.js';
+import type { Page } from '../../core/pages/page.js';
+import type { Dom, Handle } from './dom.js';
+
+const MAX_REFS = 50_000;
+
+interface Named {
+  window: number;
+  document: number;
+  handle: Handle;
+  /** The moment in its frame at which it was last shown. */
+  seenAt: number | undefined;
+}
+
+const keyOf = ({ window, document, handle }: Named): string => `${window} ${document} ${handle.backendNodeId}`;
+
+/** The short names that snapshots give to elements. None is ever used for a second element. */
+class Refs {
+  private readonly named = new Map<string, Named>();
+  private readonly byElement = new Map<string, string>();
+  /** Not 1, so that a ref from before a restart is most unlikely to exist. */
+  private next = randomInt(100, 9000);
+
+  of({ page, readAt }: Dom, handle: Handle): string {
+    const element = { window: page.id, document: page.document, handle, seenAt: readAt.get(handle.frameId) };
+    const ref = this.byElement.get(keyOf(element)) ?? `e${this.next++}`;
+    this.byElement.set(keyOf(element), ref);
+    // To the end of the line, so that those in use are the last to be dropped.
+    this.named.delete(ref);
+    this.named.set(ref, element);
+    if (this.named.size > MAX_REFS * 1.1) this.dropOldest();
+    return ref;
+  }
+
+  windowOf(ref: string): number {
+    return this.find(ref).window;
+  }
+
+  seenAt(ref: string): number | undefined {
+    return this.find(ref).seenAt;
+  }
+
+  handleOf(ref: string, page: Page): Handle {
+    const { window, document, handle } = this.find(ref);
+    if (window !== page.id) throw staleRef(ref, `belongs to window ${window}, not ${page.id}`);
+    if (document !== page.document) throw staleRef(ref, 'is from before the page reloaded or navigated');
+    return handle;
+  }
+
+  private find(ref: string): Named {
+    const found = this.named.get(ref);
+    if (!found) throw staleRef(ref, 'is not from a recent snapshot of this run of the app');
+    return found;
+  }
+
+  private dropOldest(): void {
+    for (const [ref, element] of this.named) {
+      if (this.named.size <= MAX_REFS) return;
+      this.named.delete(ref);
+      this.byElement.delete(keyOf(element));
+    }
+  }
+}
+
+export const refs = new Refs();
+
+export const staleRef = (ref: string, how: string): Failure =>
+  new Failure({
+    code: 'NOT_FOUND',
+    reason: 'stale-ref',
+    detail: `The ref ${ref} ${how}.`,
+    recovery: 'Take a new snapshot with GET /ui/snapshot, and use a ref from that.',
+  });

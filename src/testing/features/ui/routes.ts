@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
+import { invalid } from '../../../shared/failure.js';
+import { findAnomalies } from './anomalies/findAnomalies.js';
+import { ANOMALY_KINDS } from './anomalies/kinds.js';
+import type { Dom } from './dom.js';
+import { locatorIn, windowFor, type Locator } from './locate.js';
+import { takeScreenshot } from './screenshot/takeScreenshot.js';
+import { DEFAULT_SNAPSHOT_BYTES, takeSnapshot } from './snapshot/takeSnapshot.js';
+import { retryOnPage } from './retryOnPage.js';
+import { waitForChannel, waitForCode, waitToSee } from './wait.js';
+import { choice, flag, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute, type Context, type Reply } from '../../core/routing/route.js';
+import { outputs } from '../../core/routing/outputs.js';
+import { list, locatorOptions, textOrNumber } from './inputs.js';
+
+function look(
+  { harness: { pages }, window, deadline }: Context,
+  locator: Locator | undefined,
+  read: (dom: Dom) => Promise<object>,
+): Promise<Reply> {
+  const target = { window: windowFor(pages, locator, window), deadline };
+  return retryOnPage(pages, { ...target, intent: 'read', isPatient: false }, async (dom) => ({
+    ...ok(await read(dom)),
+    meta: { window: dom.page.id },
+  }));
+}
+
+const snapshot = defineRoute({
+  name: 'snapshot',
+  method: 'GET',
+  path: '/ui/snapshot',
+  summary: 'Read what the page shows, as an outline with a ref for each thing that can be acted on.',
+  details: `\`data: { title, text }\`. With a target it shows only that, and all matches of a selector. It is cut to ${DEFAULT_SNAPSHOT_BYTES / 1000} KB unless \`maxBytes\` says otherwise, and \`data.cut\` then says how to narrow it. See [The snapshot](ui.md#the-snapshot).`,
+  input: z.object(locatorOptions),
+  output: outputs.snapshot,
+  handle(input, context) {
+    const locator = locatorIn(input);
+    return look(context, locator, (dom) => takeSnapshot(dom, context.harness.redactor, locator, context.maxBytes));
+  },
+});
+
+const screenshot = defineRoute({
+  name: 'screenshot',
+  method: 'GET',
+  path: '/ui/screenshot',
+  summary: 'Take a PNG of the page or of one element, also of a hidden or minimised window.',
+  details: 'The reply is the picture, or a failure in JSON. See [Screenshots](ui.md#screenshots).',
+  input: z.object({
+    ...locatorOptions,
+    maxWidth: integer(1).optional().describe('Scales a wider picture down to this many pixels.'),
+  }),
+  output: outputs.any,
+  answers: 'image',
+  example: { output: 'screenshot.png' },
+  async handle(input, { harness, window, deadline, maxBytes }) {
+    if (maxBytes)
+      throw invalid('bad-option', 'A picture cannot be cut to maxBytes.', 'Make it smaller with ?maxWidth=N.');
+    const locator = locatorIn(input);
+    const target = { window: windowFor(harness.pages, locator, window), deadline };
+    return {
+      ok: true,
+      file: { type: 'image/png', body: await takeScreenshot(harness, target, locator, input.maxWidth) },
+    };
+  },
+});
+
+const wait = defineRoute({
+  name: 'wait',
+  method: 'POST',
+  path: '/ui/wait',
+  summary: 'Wait until an element or a text is visible or gone, code is true, or a channel has been used.',
+  details:
+    'Give a target, `text`, both, `js` or `channel`. `data` is `{ visible }` or `{ gone }`, `{ value }` for `js`, and the trace entry for `channel`. See [Waiting](ui.md#waiting).',
+  input: z.object({
+    ...locatorOptions,
+    text: textOrNumber()
+      .refine((value) => value.trim(), 'must not be empty')
+      .optional()
+      .describe('Visible text, in any case. With a target, inside that.'),
+    gone: flag().default(false).describe('Wait until the target or the text is not visible.'),
+    js: text().optional().describe('Code that is run in the page until it is truthy.'),
+    channel: text()
+      .optional()
+      .describe('An invoke that has ended, a send or a push. A `*` at the end matches any rest.'),
+    since: integer(0).optional().describe('For `channel`: only what came after this `cursor` of the trace.'),
+  }),
+  output: outputs.wait,
+  body: 'script',
+  example: { body: { selector: 'body' } },
+  handle({ text: shown, gone, js, channel, since, ...target }, context) {
+    const locator = locatorIn(target);
+    const ways = [locator ?? shown, js, channel].filter((way) => way !== undefined);
+    const isMisplaced = (gone && (js ?? channel) !== undefined) || (since !== undefined && channel === undefined);
+    if (ways.length !== 1 || isMisplaced) {
+      throw invalid(
+        'bad-option',
+        ways.length === 0 ? 'Nothing to wait for was given.' : 'These options do not go together.',
+        'Send one of {"selector":"…"}, {"text":"…"}, {"js":"…"} or {"channel":"…"}. "gone" goes with the first two, and "since" with the last.',
+      );
+    }
+    if (channel !== undefined) return waitForChannel(context, channel, since);
+    return js === undefined ? waitToSee(context, { locator, text: shown, gone }) : waitForCode(context, js);
+  },
+});
+
+const anomalies = defineRoute({
+  name: 'anomalies',
+  method: 'GET',
+  path: '/dev/ui-anomalies',
+  summary: 'Find what looks broken: cut text, covered controls, broken images, a visible undefined and more.',
+  details: '`data: { anomalies: [{ kind, selector, detail }] }`. See [Anomalies](ui.md#anomalies).',
+  input: z.object({
+    kind: list(choice(ANOMALY_KINDS), (kinds) => kinds.split(',').filter((kind) => kind.trim()))
+      .optional()
+      .describe('Only these kinds, separated by commas.'),
+  }),
+  output: outputs.anomalies,
+  handle: ({ kind }, context) =>
+    look(context, undefined, (dom) =>
+      findAnomalies(dom, context.harness.redactor, kind?.length ? kind : ANOMALY_KINDS),
+    ),
+});
+
+export const lookOperations = [snapshot, screenshot, anomalies, wait];

@@ -1,0 +1,21 @@
+import { MASK } from '../../../core/secrets/maskText.js';
+import type { Redactor } from '../../../core/secrets/redactor.js';
+import { everyItem, type Item } from './item.js';
+
+/** A field that Chromium masks still shows its length. */
+const BULLETS = /^[•●]+$/;
+
+/** A field's value also turns up in the name of whatever its label names. */
+export function maskSecrets(items: Item[], redactor: Redactor): void {
+  const all = everyItem(items);
+  const secrets = all.flatMap((item) => {
+    const { value, valueNames } = item;
+    if (!value || !valueNames || !(BULLETS.test(value) || valueNames.some((name) => redactor.hides(name, value))))
+      return [];
+    item.value = MASK;
+    return value;
+  });
+  for (const item of all.filter(({ role }) => role !== 'text')) {
+    for (const secret of new Set(secrets)) item.name = ` ${item.name} `.replaceAll(` ${secret} `, ` ${MASK} `).trim();
+  }
+}

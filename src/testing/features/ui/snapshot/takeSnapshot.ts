@@ -1,0 +1,35 @@
+import type { Redactor } from '../../../core/secrets/redactor.js';
+import { clip } from '../../../../shared/values/json.js';
+import type { Dom } from '../dom.js';
+import { Finder, type Locator } from '../locate.js';
+import { refs } from '../refs.js';
+import { outline } from './outline.js';
+import { readItems } from './readItems.js';
+
+export const DEFAULT_SNAPSHOT_BYTES = 30_000;
+const MAX_TITLE_LENGTH = 100;
+/** For the rest of the reply. */
+const ENVELOPE_BYTES = 420;
+const MIN_TEXT_BYTES = 100;
+
+export async function takeSnapshot(
+  dom: Dom,
+  redactor: Redactor,
+  locator: Locator | undefined,
+  maxBytes = DEFAULT_SNAPSHOT_BYTES,
+): Promise<object> {
+  const { page } = dom;
+  const scopes = locator && (await new Finder(dom, redactor).some(locator));
+  const items = await readItems(dom, redactor, scopes);
+  const title = clip(redactor.text(page.contents.getTitle()), MAX_TITLE_LENGTH);
+  const budget = Math.max(MIN_TEXT_BYTES, maxBytes - ENVELOPE_BYTES - Buffer.byteLength(title));
+  const { text, isCut } = outline(items, budget, redactor, (handle) => refs.of(dom, handle));
+  return {
+    title,
+    text,
+    cut: isCut
+      ? 'The parts marked … are left out. Narrow it with ?ref=REF, ?selector=CSS (such as li:nth-child(n%2B100)) or ?role=&name=, or raise ?maxBytes.'
+      : undefined,
+    hint: items.length > 0 ? undefined : 'Nothing is shown there: it is empty, hidden, or behind a modal.',
+  };
+}

@@ -1,0 +1,165 @@
+import { ok } from '../../../ipc/envelope.js';
+import { now } from '../../../shared/clock.js';
+import { evaluateInPage } from '../execute/inPage.js';
+import { syntaxError } from '../execute/executeFailures.js';
+import { Failure, invalid, resultTooLarge, timedOut } from '../../../shared/failure.js';
+import { didYouMean, nearest } from '../../../shared/nearest.js';
+import type { Context, Reply } from '../../core/routing/route.js';
+import { requireCursor } from '../../core/routing/paging.js';
+import { showEntry, traceTest } from '../trace/readTrace.js';
+import { requireTraffic } from '../../core/ipc/requireTraffic.js';
+import { roundMs } from '../stats/stats.js';
+import { clip, isJsonObject, type Json } from '../../../shared/values/json.js';
+import type { Dom, Handle } from './dom.js';
+import { latestAction } from './input/focusAndMenuStubs.js';
+import { Finder, inWords, windowFor, type Locator } from './locate.js';
+import { isShownWithin, survey, unreadParts } from './survey.js';
+import { NotYet, retryOnPage } from './retryOnPage.js';
+import { randomUUID } from 'node:crypto';
+
+export interface Condition {
+  locator?: Locator;
+  text?: string;
+  gone: boolean;
+}
+
+const MORE_TIME = 'or allow more time with ?timeout=MS.';
+const ACTION_COUNTS_MS = 10_000;
+const FALSY_TAGS = new Set<unknown>(['undefined', 'NaN', '-0']);
+
+const notYet = ({ deadline }: Context, detail: string, advice: string): NotYet =>
+  new NotYet(timedOut(`After ${deadline.ms} ms, ${detail}.`, `${advice}, ${MORE_TIME}`, false));
+
+async function waitInPage(
+  context: Context,
+  window: number | undefined,
+  check: (dom: Dom) => Promise<object>,
+): Promise<Reply> {
+  const startedAt = now();
+  return retryOnPage(
+    context.harness.pages,
+    { window, deadline: context.deadline, intent: 'watch', isPatient: true },
+    async (dom) => ({
+      ...ok(await check(dom)),
+      meta: { window: dom.page.id, ms: roundMs(now() - startedAt) },
+    }),
+  );
+}
+
+export function waitToSee(context: Context, { locator, text, gone }: Condition): Promise<Reply> {
+  const { harness, window } = context;
+  const subject = [text !== undefined && `the text ${JSON.stringify(clip(text, 200))}`, locator && inWords(locator)]
+    .filter(Boolean)
+    .join(' in ');
+  return waitInPage(context, windowFor(harness.pages, locator, window), async (dom) => {
+    const found = locator && (await matchesOf(new Finder(dom, harness.redactor), locator, gone));
+    const isShown = (): Promise<boolean> =>
+      text === undefined ? anySeen(dom, found ?? []) : showsText(dom, text, found);
+    const isThere = (await isShown()) || ((await survey(dom)).hasOpenedMore && (await isShown()));
+    if (isThere && !gone) return { visible: true };
+    // A ref is one element, and a text must be inside what was found.
+    const unread =
+      isThere || (locator?.ref && text === undefined)
+        ? undefined
+        : await unreadParts(dom, text !== undefined && found?.length ? found : undefined);
+    if (unread)
+      throw notYet(
+        context,
+        `${subject} is not in the rest of the page, but ${unread}`,
+        'Give a "selector" with the "text", or wait for "js". A <webview> takes ?window=ID',
+      );
+    if (gone && !isThere) return { gone: true };
+    const how = gone
+      ? 'is still visible'
+      : found?.length && text === undefined
+        ? 'is there, but not visible'
+        : 'has not appeared';
+    throw notYet(context, `${subject} ${how}`, 'See what is there with GET /ui/snapshot');
+  });
+}
+
+async function anySeen(dom: Dom, elements: Handle[]): Promise<boolean> {
+  const byFrame = Map.groupBy(elements, ({ frameId }) => frameId);
+  const answers = Array.from(
+    byFrame,
+    async ([frameId, own]) => (await dom.call(frameId, 'anySeen', ...own)) && isFrameShown(dom, frameId),
+  );
+  return (await Promise.all(answers)).includes(true);
+}
+
+/** In the whole page, or in `scopes` and the frames inside them. */
+async function showsText(dom: Dom, text: string, scopes: Handle[] | undefined): Promise<boolean> {
+  const answers = Array.from((await dom.frames()).parents.keys(), async (frameId) => {
+    const own = scopes?.filter((scope) => scope.frameId === frameId) ?? [];
+    if (own.length > 0 && (await dom.call(frameId, 'showsText', text, ...own))) return isFrameShown(dom, frameId);
+    return (await isFrameShown(dom, frameId, scopes)) && dom.call(frameId, 'showsText', text);
+  });
+  return (await Promise.all(answers)).includes(true);
+}
+
+async function isFrameShown(dom: Dom, frameId: string, scopes?: Handle[]): Promise<boolean> {
+  const [owner] = await dom.ownersOf(frameId);
+  return owner ? isShownWithin(dom, owner, scopes) : !scopes;
+}
+
+async function matchesOf(finder: Finder, locator: Locator, gone: boolean): Promise<Handle[]> {
+  return finder.some(locator).catch((error: unknown) => {
+    if (error instanceof NotYet || (gone && error instanceof Failure && error.reply.reason === 'stale-ref')) return [];
+    throw error;
+  });
+}
+
+export function waitForCode(context: Context, js: string): Promise<Reply> {
+  const { deadline, address, window } = context;
+  return waitInPage(context, window, async ({ page }) => {
+    // Not the request's own deadline, which a last attempt would meet and report as a hang.
+    const result = await evaluateInPage(page, { js, deadline: deadline.extendedBy(100) }, randomUUID());
+    const advice = 'Try the code with POST /test/execute';
+    switch (result.kind) {
+      case 'syntax-error':
+        throw syntaxError(result, js, address, '/ui/wait');
+      case 'too-large':
+        throw resultTooLarge(result.excess);
+      case 'threw':
+        throw notYet(context, `the code still throws: ${result.message}`, advice);
+    }
+    const { value } = result;
+    if (isJsonObject(value) && value.$js === 'Function') {
+      throw invalid('bad-option', 'The code is a function, which is always true.', 'Send its body, or call it.');
+    }
+    if (isFalsy(value)) throw notYet(context, `the code is still ${JSON.stringify(value)}`, advice);
+    return { value };
+  });
+}
+
+const isFalsy = (value: Json): boolean =>
+  isJsonObject(value) ? FALSY_TAGS.has(value.$js) || (value.$js === 'BigInt' && value.value === '0') : !value;
+
+/** The newest entry that a wait has answered with, for each channel since the latest action. */
+let served: { action?: object; seqs: Map<string, number> } = { seqs: new Map() };
+
+/** A quick message has passed before the caller can ask, so by default all since the latest action counts, once. */
+export async function waitForChannel(context: Context, channel: string, given?: number): Promise<Reply> {
+  const { harness, window, deadline } = context;
+  const { trace, redactor, catalog } = harness;
+  const types = catalog.typesOf(channel);
+  requireTraffic(types.length > 0 ? types : undefined);
+  const action = latestAction();
+  if (served.action !== action) served = { action, seqs: new Map() };
+  const isRecent = action && now() - (action.scope.answeredAt ?? Infinity) < ACTION_COUNTS_MS;
+  const since = given ?? (isRecent ? (served.seqs.get(channel) ?? action.cursor) : trace.cursor);
+  requireCursor(since, trace.cursor);
+
+  const matches = traceTest({ channel, window });
+  for (let checked = -1; ; await harness.pages.nextChange(deadline.within(20))) {
+    const entry =
+      checked !== trace.endCursor && trace.entries().find((one) => one.seq > since && one.endSeq > 0 && matches(one));
+    checked = trace.endCursor;
+    if (entry && isRecent && served.action === action) served.seqs.set(channel, entry.seq);
+    if (entry) return ok(showEntry(entry, redactor));
+    if (!deadline.passed) continue;
+    const names = catalog.all().map((known) => known.channel);
+    const advice = names.includes(channel) ? '' : didYouMean(nearest(channel, names));
+    throw notYet(context, `no message on "${clip(channel, 200)}" has completed`, `${advice}See GET /ipc/trace`).failure;
+  }
+}

@@ -1,0 +1,104 @@
+import { Deadline } from '../../../shared/deadline.js';
+import type { Page } from '../../core/pages/page.js';
+import { ownerOf } from '../../core/pages/placement.js';
+import { Dom } from './dom.js';
+import { keepDrawing, type Drawing } from './drawing.js';
+
+/** To read a page as it is, to watch it draw, or to act in it. */
+export type Intent = 'read' | 'watch' | 'act';
+
+const FALL_ASLEEP_MS = 500;
+const RECHECK_MS = 50;
+
+/**
+ * A hidden page draws nothing and its timers crawl, and one without the focus has no focus events. This lends it what
+ * it lacks for as long as a request needs that, while its window stays as it is.
+ */
+class Wakefulness {
+  private readonly holders = new Set<object>();
+  private drawing?: Drawing;
+  private isEmulating = false;
+  private hasUnthrottled = false;
+  private hasActed = false;
+  private changing: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly page: Page) {
+    page.devtools.on('closed', () => (this.isEmulating = false));
+  }
+
+  /** Tells whether the page was asleep. */
+  hold(holder: object, intent: Intent, dom: Dom): Promise<boolean> {
+    this.holders.add(holder);
+    return this.inTurn(async () => {
+      const { contents } = this.page;
+      const isHidden = await dom.inTop('isHidden');
+      this.hasActed ||= intent === 'act';
+      // In this order: the emulation is what makes Chromium show a page that has loaded while it was hidden.
+      if (!this.isEmulating && (isHidden || intent === 'act')) await this.emulateFocus(true, dom);
+      if (isHidden && contents.getBackgroundThrottling()) {
+        this.hasUnthrottled = true;
+        contents.setBackgroundThrottling(false);
+      }
+      const owner = ownerOf(contents);
+      const isOffScreen = owner && (isHidden || !owner.isVisible() || owner.isMinimized());
+      // Drawing may take a moment on the screen, which reading is not worth.
+      if (isOffScreen && (intent !== 'read' || !(isHidden || this.hasUnthrottled)))
+        this.drawing ??= keepDrawing(contents, owner);
+      await dom.deadline.race(Promise.resolve(this.drawing?.started), () => {});
+      return isHidden;
+    });
+  }
+
+  async release(holder: object): Promise<void> {
+    if (this.mustStayAwake) return void setTimeout(() => void this.release(holder), RECHECK_MS);
+    this.holders.delete(holder);
+    const deadline = new Deadline(FALL_ASLEEP_MS);
+    const fallAsleep = async (): Promise<void> => {
+      if (this.holders.size > 0) return;
+      await this.drawing?.stop();
+      this.drawing = undefined;
+      if (this.page.contents.isDestroyed()) return;
+      if (this.mustStayAwake) return void this.release(holder);
+      // In this order: throttling alone would leave the page believing that it is shown.
+      if (this.hasUnthrottled) this.page.contents.setBackgroundThrottling(true);
+      const dom = new Dom(this.page, new Deadline(FALL_ASLEEP_MS));
+      if (this.isEmulating) await this.emulateFocus(false, dom).catch(() => this.emulateNoMore(dom));
+      this.hasUnthrottled = this.hasActed = false;
+    };
+    await deadline.race(this.inTurn(fallAsleep), () => {});
+  }
+
+  /** The next document has been set up as unthrottled, and cannot be told otherwise until it is there. */
+  private get mustStayAwake(): boolean {
+    return this.hasUnthrottled && this.page.status === 'loading' && this.page.contents.isLoading();
+  }
+
+  private async emulateFocus(enabled: boolean, dom: Dom): Promise<void> {
+    const isQuiet = !this.hasActed;
+    if (isQuiet) await dom.inTop('hushFocus', true);
+    try {
+      this.isEmulating = enabled;
+      await dom.send('Emulation.setFocusEmulationEnabled', { enabled });
+    } finally {
+      if (isQuiet) await dom.inTop('hushFocus', false);
+    }
+  }
+
+  private emulateNoMore(dom: Dom): void {
+    this.isEmulating = false;
+    dom.post('Emulation.setFocusEmulationEnabled', { enabled: false });
+  }
+
+  private inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
+    const result = this.changing.then(change);
+    this.changing = result.catch(() => {});
+    return result;
+  }
+}
+
+const ofPages = new WeakMap<Page, Wakefulness>();
+
+export function wakefulnessOf(page: Page): Wakefulness {
+  if (!ofPages.has(page)) ofPages.set(page, new Wakefulness(page));
+  return ofPages.get(page) as Wakefulness;
+}

@@ -1,0 +1,35 @@
+// What an app sets on a window or a page, and Electron has no getter for.
+import { BaseWindow, Menu, type Rectangle, type WebContents } from 'electron';
+import { watchCalls } from '../../core/listeners.js';
+
+const shapes = new WeakMap<BaseWindow, Rectangle[]>();
+let menus = new WeakMap<BaseWindow, Menu | null>();
+const shortcutsIgnored = new WeakMap<WebContents, boolean>();
+let isWatchingPages = false;
+
+export function rememberWindowSettings(): void {
+  const windows = BaseWindow.prototype;
+  watchCalls(windows, 'setShape', { after: (window, [shape]) => shapes.set(window, shape as Rectangle[]) });
+  watchCalls(windows, 'setMenu', { after: (window, [menu]) => menus.set(window, (menu ?? null) as Menu | null) });
+  watchCalls(windows, 'removeMenu', { after: (window) => menus.set(window, null) });
+  // It replaces the menu of every window, and newer versions do that without calling `setMenu`.
+  watchCalls(Menu, 'setApplicationMenu', { after: () => (menus = new WeakMap()) });
+}
+
+export function rememberPageSettings(anyPage: WebContents): void {
+  if (isWatchingPages) return;
+  isWatchingPages = true;
+  watchCalls(Object.getPrototypeOf(anyPage) as WebContents, 'setIgnoreMenuShortcuts', {
+    after: (contents, [isIgnored]) => shortcutsIgnored.set(contents, Boolean(isIgnored)),
+  });
+}
+
+export const shapeOf = (window: BaseWindow): Rectangle[] => shapes.get(window) ?? [];
+
+/** Null if it was removed, and undefined if it has the application's. macOS has that one alone. */
+export const ownMenuOf = (platform: NodeJS.Platform, window: BaseWindow): Menu | null | undefined =>
+  platform === 'darwin' ? undefined : menus.get(window);
+
+/** A webview hands the keys that it leaves alone to the page around it, whose setting decides. */
+export const ignoresMenuShortcuts = (contents: WebContents): boolean =>
+  shortcutsIgnored.get(contents.hostWebContents ?? contents) ?? false;
