@@ -3,16 +3,6 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const forbidImports = (folder, regex) => ({
-  files: [`src/${folder}/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      { patterns: [{ regex, message: 'Imports point one way: testing → main → ipc ← preload.' }] },
-    ],
-  },
-});
-
 export default defineConfig(
   globalIgnores(['**/dist/', '**/dist-release/', 'release/']),
   js.configs.recommended,
@@ -27,7 +17,4 @@ export default defineConfig(
     },
   },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  forbidImports('ipc', '^(?!\\./)'),
-  forbidImports('preload', '^(?!\\./|\\.\\./ipc/|electron$)'),
-  forbidImports('main', '^(?!\\./|\\.\\./ipc/|electron$|@standard-schema/spec$)'),
 );

@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
-import { rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { buildUnlessFresh } from './buildCache.js';
 import { inRoot } from './paths.js';
 
 /** Resolves the package's name through its own `exports`, as it would from an app's node_modules. */
@@ -16,9 +16,17 @@ const publicImports = /** @satisfies {import('esbuild').Plugin} */ ({
  * Bundles the example into `example/dist`, or for a release into `example/dist-release` without the harness.
  * @param {{ release: boolean }} options
  */
-export async function buildExample({ release }) {
-  const outdir = inRoot('example', release ? 'dist-release' : 'dist');
-  await rm(outdir, { recursive: true, force: true });
+export function buildExample({ release }) {
+  const output = release ? 'example/dist-release' : 'example/dist';
+  const inputs = ['example/src', 'example/package.json', 'example/tsconfig.json', 'dist'];
+  return buildUnlessFresh({ inputs, output }, () => bundle(inRoot(output), release));
+}
+
+/**
+ * @param {string} outdir
+ * @param {boolean} release
+ */
+async function bundle(outdir, release) {
   const shared = { absWorkingDir: inRoot('example/src'), outdir, bundle: true, plugins: [publicImports] };
   await build({
     ...shared,

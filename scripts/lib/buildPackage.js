@@ -1,51 +1,28 @@
 import { build, transform } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { buildUnlessFresh } from './buildCache.js';
 import { buildDashboard } from './buildDashboard.js';
 import { routeMethodsDeclaration } from './clientTypes.js';
-import { loadTable } from './operationsTable.js';
 import { inRoot, root } from './paths.js';
+import { rendererScripts } from './rendererScripts.js';
+import { loadTable } from './routeTable.js';
 
 const manifest = JSON.parse(await readFile(inRoot('package.json'), 'utf8'));
 
 const ENTRY_POINTS = ['ipc', 'preload', 'main', 'testing'];
 
 /**
- * @param {string} path
- * @param {import('esbuild').BuildOptions} options
- */
-async function bundleToString(path, options) {
-  const { outputFiles } = await build({
-    ...options,
-    entryPoints: [inRoot(path)],
-    bundle: true,
-    minify: true,
-    write: false,
-  });
-  return JSON.stringify(outputFiles?.[0]?.text);
-}
-
-/**
  * The constants that the source leaves for the build to fill in.
- * @param {import('./operationsTable.js').Table} table
+ * @param {import('./routeTable.js').Table} table
  * @param {object} dashboard
  */
-async function buildConstants({ routes, routeSpec, optionSpecs, commonOptions }, dashboard) {
+function buildConstants({ allRoutes, routeSpec, optionSpecs, commonOptions }, dashboard) {
   const common = optionSpecs(commonOptions);
   return {
-    ROUTE_TABLE: JSON.stringify({ routes: routes.map(routeSpec), common }),
+    ROUTE_TABLE: JSON.stringify({ routes: allRoutes.routes.map(routeSpec), common }),
     DASHBOARD: JSON.stringify(dashboard),
     PACKAGE_VERSION: JSON.stringify(manifest.version),
-    PAGE_RUNTIME_SOURCE: await bundleToString('src/testing/core/pages/runtime.page.ts', { format: 'iife' }),
-    INSPECTOR_SOURCE: await bundleToString('src/testing/features/ui/inspector/inspector.page.ts', { format: 'iife' }),
-    LOGPOINT_SOURCE: await bundleToString('src/testing/features/debug/logpoint.page.ts', {
-      format: 'iife',
-      globalName: 'logpoint',
-    }),
-    SESSION_PRELOAD_SOURCE: await bundleToString('src/testing/core/preload/session.preload.ts', {
-      format: 'cjs',
-      external: ['electron'],
-    }),
   };
 }
 
@@ -118,8 +95,9 @@ async function buildOutsiders(shared) {
   return results.map(({ metafile }) => metafile);
 }
 
-export async function buildPackage() {
-  await rm(inRoot('dist'), { recursive: true, force: true });
+export const buildPackage = () => buildUnlessFresh({ inputs: ['src'], output: 'dist' }, buildAll);
+
+async function buildAll() {
   const [table, dashboard] = await Promise.all([loadTable(), buildDashboard()]);
   /** @satisfies {import('esbuild').BuildOptions} */
   const shared = {
@@ -127,7 +105,8 @@ export async function buildPackage() {
     bundle: true,
     platform: 'node',
     target: 'node20',
-    define: await buildConstants(table, dashboard.page),
+    plugins: [rendererScripts],
+    define: buildConstants(table, dashboard.page),
     // Any other package is bundled, so that an app gains no dependency for it.
     external: ['electron', ...Object.keys(manifest.dependencies)],
   };

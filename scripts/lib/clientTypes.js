@@ -3,11 +3,11 @@ const comment = (text) => (text ? `/** ${text.replaceAll('*/', '* /')} */` : '')
 
 /**
  * The declaration of the client's methods.
- * @param {import('./operationsTable.js').Table} table
+ * @param {import('./routeTable.js').Table} table
  */
 export function routeMethodsDeclaration(table) {
-  const { routes, commonOptions, routeSpec, optionSpecs, plainSchema, typeHint, shorthandOf } = table;
-  /** @param {import('../../src/testing/core/routing/routeSpec.js').OptionSpec[]} options */
+  const { allRoutes, commonOptions, routeSpec, optionSpecs, plainSchema, typeHint, shorthandOf } = table;
+  /** @param {import('../../src/shared/routeSpec.js').OptionSpec[]} options */
   const objectOf = (options) => {
     const fields = options.map(({ name, required, schema }) => {
       // A list of one may be given bare.
@@ -17,18 +17,19 @@ export function routeMethodsDeclaration(table) {
     return `{\n${fields.join('')}  }`;
   };
 
-  const methods = routes.flatMap((operation) => {
-    const route = routeSpec(operation);
-    const { name, summary, answers, parameter, takesArguments } = route;
-    // A method resolves to `data` alone.
-    const options = route.options.filter((option) => !Object.hasOwn(table.effectOptions, option.name));
-    const data = answers === 'image' ? 'Uint8Array' : typeHint(plainSchema(operation.output, 'input'));
+  const methods = allRoutes.routes.flatMap((route) => {
+    const spec = routeSpec(route);
+    const { name, summary, answers, parameter, takesArguments } = spec;
+    // A method resolves to `data` alone, so it lacks the options that add something beside it.
+    const besideOptions = route.additions?.flatMap(({ input = {}, beside }) => (beside ? Object.keys(input) : []));
+    const options = spec.options.filter((option) => !besideOptions?.includes(option.name));
+    const data = answers === 'image' ? 'Uint8Array' : typeHint(plainSchema(route.output, 'input'));
     const [generic, result] = data === 'unknown' ? ['<Data = unknown>', 'Data'] : ['', data];
     const returns = answers === 'events' ? 'AsyncIterable<ServerEvent>' : `Promise<${result}>`;
     /** @param {typeof options} fields */
     const input = (fields) =>
       `options${fields.some(({ required }) => required) ? '' : '?'}: CommonOptions & ${objectOf(fields)}`;
-    const shorthand = shorthandOf(route);
+    const shorthand = shorthandOf(spec);
     const signatures = takesArguments
       ? [`${parameter}: string, ...args: unknown[]`]
       : [

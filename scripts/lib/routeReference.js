@@ -1,7 +1,7 @@
 import { format, resolveConfig } from 'prettier';
 import { z } from 'zod';
-import { loadTable } from './operationsTable.js';
 import { inRoot } from './paths.js';
+import { loadTable } from './routeTable.js';
 
 export const REFERENCE_PATH = inRoot('docs/routes.md');
 
@@ -21,13 +21,13 @@ function optionsTable(input, names) {
 }
 
 export async function routeReference() {
-  const { routes, optionNames, commonOptions, exampleLine } = await loadTable();
-  const sections = routes.flatMap((operation) => [
-    `## \`${operation.method} ${operation.path}\``,
-    `${operation.summary} ${operation.details}`,
-    `Its [name](clients.md) is \`${operation.name}\`.`,
-    optionsTable(operation.input, optionNames(operation)),
-    `\`\`\`sh\n${exampleLine(operation, { port: 3010, needsToken: false })}\n\`\`\``,
+  const { allRoutes, optionNames, commonOptions, exampleLine } = await loadTable();
+  const sections = allRoutes.routes.flatMap((route) => [
+    `## \`${route.method} ${route.path}\``,
+    `${route.summary} ${route.details}`,
+    `Its [name](clients.md) is \`${route.name}\`.`,
+    optionsTable(route.input, optionNames(route)),
+    `\`\`\`sh\n${exampleLine(route, { port: 3010, needsToken: false })}\n\`\`\``,
   ]);
   const markdown = [
     '<!-- Written by `npm run docs` from src/testing/routes. Edit it there. -->',

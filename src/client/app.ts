@@ -1,5 +1,5 @@
 import { didYouMean, nearest } from '../shared/nearest.js';
-import type { RouteSpec } from '../testing/core/routing/routeSpec.js';
+import { shorthandOf, type RouteSpec } from '../shared/routeSpec.js';
 import { restore } from '../shared/values/decode.js';
 import { encode } from '../shared/values/encode.js';
 import type { Json } from '../shared/values/json.js';
@@ -7,7 +7,6 @@ import type { Connection } from './connection.js';
 import { failureFrom } from './failureFrom.js';
 import { badOption } from './harnessError.js';
 import { routes, type Input } from './routeTable.js';
-import { shorthandOf } from './shorthand.js';
 import type { App, Reply } from './types.js';
 
 /** Long enough for a watcher to rebuild and restart the app. */

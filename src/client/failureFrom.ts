@@ -1,5 +1,5 @@
 // From a failure's reply to an error whose advice a script can follow.
-import type { RouteSpec } from '../testing/core/routing/routeSpec.js';
+import type { RouteSpec } from '../shared/routeSpec.js';
 import { HarnessError, type FailureFields } from './harnessError.js';
 import { replaceMentions, WITHOUT_CURL } from './mentions.js';
 import type { Input } from './routeTable.js';

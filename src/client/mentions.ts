@@ -1,6 +1,6 @@
 // The harness gives its advice in terms of HTTP. A caller that has other means needs it in theirs.
 import { unescape } from 'node:querystring';
-import type { RouteSpec } from '../testing/core/routing/routeSpec.js';
+import type { RouteSpec } from '../shared/routeSpec.js';
 import { routes, type Input } from './routeTable.js';
 
 const MENTION =

@@ -1,8 +1,8 @@
 import { encodeName } from '../shared/curl.js';
-import type { OptionSpec, RouteSpec } from '../testing/core/routing/routeSpec.js';
+import type { OptionSpec, RouteSpec } from '../shared/routeSpec.js';
 import { badOption } from './harnessError.js';
 
-/** The operations table as JSON, and the options that all routes share. The build fills it in. */
+/** The table of routes as JSON, and the options that all routes share. The build fills it in. */
 declare const ROUTE_TABLE: { routes: RouteSpec[]; common: OptionSpec[] };
 
 export const { routes, common: commonOptions } = ROUTE_TABLE;

@@ -1,10 +1,10 @@
 import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ChannelEntry } from '../testing/features/channels/listing.js';
 import { bodyInCurlLine, curlLine, encodeName } from '../shared/curl.js';
 import type { Json } from '../shared/values/json.js';
 import { hasToken, send, withQuery, type Reply } from './api.js';
 import { Check, Empty } from './parts.js';
+import type { ChannelEntry } from './replies.js';
 import { Tree } from './tree.js';
 
 interface CallFormProps {

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { ChannelEntry } from '../testing/features/channels/listing.js';
 import { CallForm } from './callForm.js';
 import { useRoute } from './hooks.js';
 import { Choice, Empty, inMs, Problem, type ViewProps } from './parts.js';
+import type { ChannelEntry } from './replies.js';
 
 const REFRESH_MS = 3000;
 const PAGE_LENGTH = 200;

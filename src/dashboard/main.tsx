@@ -1,11 +1,11 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { WindowEntry } from '../testing/core/pages/windowList.js';
 import { FROZEN_AFTER_MS, hasToken, setToken, takeTokenFromAddress, withQuery, type Failure } from './api.js';
 import { ChannelsView } from './channelsView.js';
 import { LogsView, TraceView } from './feedViews.js';
 import { IsShown, useRoute } from './hooks.js';
 import { Choice, Problem } from './parts.js';
+import type { WindowEntry } from './replies.js';
 import { ScreenView } from './screenView.js';
 import { StateView } from './stateView.js';
 

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Anomaly } from '../testing/features/ui/anomalies/kinds.js';
 import { withQuery } from './api.js';
 import { useRoute } from './hooks.js';
 import { Empty, Problem, type ViewProps } from './parts.js';
+import type { Anomaly } from './replies.js';
 
 /** Longer than the harness's own deadline. */
 const PATIENCE_MS = 12_000;

@@ -1,5 +1,5 @@
-import { runAt } from './sharedTimer.js';
 import { now } from './clock.js';
+import { runAt } from './sharedTimer.js';
 
 /** The moment by which a request must be answered. */
 export class Deadline {

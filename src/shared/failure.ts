@@ -10,7 +10,7 @@ export interface FailureFields {
   /** False only if the work has not run and never will. */
   mayHaveRun?: boolean;
   data?: unknown;
-  meta?: object;
+  meta?: Record<string, unknown>;
   /** A page that may be stuck. It is looked into before the reply is sent, and is no part of that. */
   busyWindow?: number;
 }

@@ -2,8 +2,16 @@
 import { CHANNEL_TYPES, type ChannelDefinitions } from '../ipc/channelDefinitions.js';
 import type { ChannelMetadata } from '../ipc/channelMetadata.js';
 import { nearest } from './nearest.js';
-import type { RedactOptions } from '../testing/core/secrets/redactor.js';
 import { isJsonObject } from './values/json.js';
+
+export interface RedactOptions {
+  /** More key names to mask, beside `password`, `accessToken` and the like. */
+  keys?: readonly string[];
+  /** Channels that take a secret with no name. Their string arguments and their errors are masked. */
+  channels?: readonly string[];
+  /** Key names, and channels named like a login, that hold no secret in this app. */
+  reveal?: readonly string[];
+}
 
 export type Metadata = Record<string, ChannelMetadata | undefined>;
 

@@ -1,7 +1,7 @@
 import { messageOf } from '../ipc/envelope.js';
-import type { Outcome } from '../testing/core/pages/runtimeProtocol.js';
 import { encode } from './values/encode.js';
 import { isJsonObject, type Json } from './values/json.js';
+import type { Outcome } from './values/outcome.js';
 import { isOwnErrorKey, ownFieldsOf } from './values/preview.js';
 
 /** The error's own fields stand beside these. */

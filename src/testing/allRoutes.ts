@@ -1,30 +1,38 @@
-import { actOperations } from './features/ui/actionRoutes.js';
-import { bridgeOperations } from './features/bridge/routes.js';
-import { channelOperations } from './features/channels/routes.js';
-import { controlOperations } from './features/control/routes.js';
-import { debugOperations } from './features/debug/routes.js';
-import { dialogOperations } from './features/dialogs/routes.js';
-import { executeOperations } from './features/execute/routes.js';
-import { faultOperations } from './features/faults/routes.js';
-import { logOperations } from './features/logs/routes.js';
-import { lookOperations } from './features/ui/routes.js';
-import type { Route } from './core/routing/route.js';
-import { overviewOperations } from './features/overview/routes.js';
-import { stateOperations } from './features/state/routes.js';
-import { trafficOperations } from './features/trace/routes.js';
+import { routeTable } from './core/routing/routeTable.js';
+import { bridgeRoutes } from './features/bridge/routes.js';
+import { callsRoutes } from './features/calls/routes.js';
+import { channelsRoutes } from './features/channels/routes.js';
+import { controlRoutes } from './features/control/routes.js';
+import { debugRoutes } from './features/debug/routes.js';
+import { dialogsRoutes } from './features/dialogs/routes.js';
+import { effectsRoutes } from './features/effects/routes.js';
+import { eventsRoutes } from './features/events/routes.js';
+import { executeRoutes } from './features/execute/routes.js';
+import { faultsRoutes } from './features/faults/routes.js';
+import { logsRoutes } from './features/logs/routes.js';
+import { overviewRoutes } from './features/overview/routes.js';
+import { scopesRoutes } from './features/scopes/routes.js';
+import { stateRoutes } from './features/state/routes.js';
+import { statsRoutes } from './features/stats/routes.js';
+import { traceRoutes } from './features/trace/routes.js';
+import { uiRoutes } from './features/ui/routes.js';
 
-export const routes: readonly Route[] = [
-  ...overviewOperations,
-  ...channelOperations,
-  ...bridgeOperations,
-  ...stateOperations,
-  ...logOperations,
-  ...trafficOperations,
-  ...lookOperations,
-  ...actOperations,
-  ...executeOperations,
-  ...faultOperations,
-  ...dialogOperations,
-  ...debugOperations,
-  ...controlOperations,
-];
+export const allRoutes = routeTable([
+  overviewRoutes,
+  channelsRoutes,
+  callsRoutes,
+  statsRoutes,
+  bridgeRoutes,
+  stateRoutes,
+  logsRoutes,
+  traceRoutes,
+  eventsRoutes,
+  effectsRoutes,
+  uiRoutes,
+  executeRoutes,
+  faultsRoutes,
+  dialogsRoutes,
+  debugRoutes,
+  scopesRoutes,
+  controlRoutes,
+]);

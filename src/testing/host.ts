@@ -1,9 +1,12 @@
 import { app } from 'electron';
 import { messageOf } from '../ipc/envelope.js';
 import type { RunIdentity } from '../shared/run/runProtocol.js';
-import { Core } from './core/core.js';
-import { serve } from './http/server.js';
 import { readSettings, type Settings } from '../shared/settings.js';
+import { allFeatures } from './allFeatures.js';
+import { createCore, startCore } from './core/core.js';
+import { degradationEvents } from './core/degradation.js';
+import { makeRoomForListeners } from './core/listeners.js';
+import { serve } from './http/server.js';
 
 export interface TestingServer {
   port: number;
@@ -32,7 +35,8 @@ export const sharedHost = (): Host => ((globalThis as { [SHARED]?: Host })[SHARE
 
 /** The one harness of this process, and its one server. */
 class Host {
-  private readonly harness = new Core();
+  private readonly core = createCore();
+  private isObserving = false;
   private token?: string;
   private run?: Run;
   private server?: Promise<TestingServer | undefined>;
@@ -71,15 +75,21 @@ class Host {
     try {
       requireDevelopment();
       const settings = readSettings(options, process.env);
-      this.harness.configure(settings);
-      if (this.run) this.harness.configure(this.run.settings);
+      if (!this.isObserving) this.observe();
+      for (const given of [settings, this.run?.settings]) if (given) this.core.settings.emit('given', given);
       this.token = settings.token ?? this.token;
-      this.harness.observe(this.warn, this.run !== undefined && !app.isReady());
       return { ...settings, port: this.run?.settings.port ?? settings.port };
     } catch (error) {
-      this.warn(`${this.harness.isObserving ? 'Options ignored' : 'Not started'}: ${messageOf(error)}`);
+      this.warn(`${this.isObserving ? 'Options ignored' : 'Not started'}: ${messageOf(error)}`);
       return undefined;
     }
+  }
+
+  private observe(): void {
+    this.isObserving = true;
+    degradationEvents.on('lost', ({ feature, detail }) => this.warn(`Going on without "${feature}". ${detail}`));
+    allFeatures.forEach(this.core.get);
+    startCore(this.core, this.run !== undefined && !app.isReady());
   }
 
   private async move(old: TestingServer | undefined, port: number): Promise<TestingServer | undefined> {
@@ -92,7 +102,7 @@ class Host {
     this.hasOpened = true;
     const forget = (): undefined => (this.server = undefined);
     try {
-      const { port, moved, close } = await serve(this.harness, {
+      const { port, moved, close } = await serve(this.core, {
         chosenPort,
         run: this.run?.identity,
         token: () => this.token,
@@ -119,6 +129,7 @@ function requireDevelopment(): void {
 
 function appHasStarted(): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>();
+  makeRoomForListeners(app, 1);
   app.once('web-contents-created', (_event, contents) => contents.once('did-stop-loading', resolve));
   void app.whenReady().then(() => setTimeout(resolve, FIRST_PAGE_PATIENCE_MS));
   return promise;

@@ -1,3 +1,3 @@
+export type { RedactOptions } from '../shared/settings.js';
 export type { TestingServer } from './host.js';
-export type { RedactOptions } from './core/secrets/redactor.js';
 export { startTestingServer, type TestingServerOptions } from './testingServer.js';

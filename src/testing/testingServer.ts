@@ -1,7 +1,7 @@
 import type { ChannelDefinitions } from '../ipc/channelDefinitions.js';
 import type { ChannelMetadataMap, CheckedMetadata } from '../ipc/channelMetadata.js';
+import type { RedactOptions } from '../shared/settings.js';
 import { sharedHost, type TestingServer } from './host.js';
-import type { RedactOptions } from './core/secrets/redactor.js';
 
 export interface TestingServerOptions<Metadata = ChannelMetadataMap> {
   channels?: ChannelDefinitions;

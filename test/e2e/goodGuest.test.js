@@ -151,7 +151,7 @@ it("leaves the app its ten listeners an event before Node's warning", async () =
 it('does not crash the app by asking the debugger of a page that is gone, or going', async () => {
   const app = await launch();
   const failures = await app.inMain(`
-    const page = globalThis[Symbol.for('electron-dev-harness.server')].harness.pages.get(1);
+    const page = globalThis[Symbol.for('electron-dev-harness.server')].core.pages.get(1);
     const ask = () => page.devtools.send('Runtime.getIsolateId').catch((error) => error.message);
     const going = new Promise((resolve) => page.devtools.once('closed', () => resolve(ask())));
     lab.window.destroy();

@@ -117,7 +117,7 @@ it('a page that may emit and send anything cannot give the preload orders, or up
   const order = `electron-dev-harness:${JSON.stringify({ id: '1', type: 'invoke', channel: 'count', notAfter: 1e15 })}`;
   await app.inPage(
     `events.emit('${order}', { sender: {} }, []);
-    for (const kind of ['assigned', 'uses', 'mark', 'reply']) events.send('electron-dev-harness:', { kind, names: 1, path: {} });
+    for (const kind of ['assigned', 'uses', 'working', 'reply']) events.send('electron-dev-harness:', { kind, names: 1, path: {} });
     events.send('electron-dev-harness:')`,
     id,
   );

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { REFERENCE_PATH, routeReference } from '../../scripts/lib/routeReference.js';
 
-it('the route reference matches the operations table (npm run docs rewrites it)', async () => {
+it('the route reference matches the table of routes (npm run docs rewrites it)', async () => {
   expect(await readFile(REFERENCE_PATH, 'utf8')).toBe(await routeReference());
 });
 

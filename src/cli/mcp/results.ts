@@ -2,7 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { routes } from '../../client/routeTable.js';
 import { bodyInCurlLine } from '../../shared/curl.js';
-import type { RouteSpec } from '../../testing/core/routing/routeSpec.js';
+import type { RouteSpec } from '../../shared/routeSpec.js';
 import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 import { reword } from './reword.js';
 import { callInWords } from './tools.js';

@@ -6,7 +6,7 @@ import { replaceMentions } from '../../client/mentions.js';
 import { routes, type Input } from '../../client/routeTable.js';
 import { runningApps } from '../../client/runningApps.js';
 import { nearest } from '../../shared/nearest.js';
-import type { RouteSpec } from '../../testing/core/routing/routeSpec.js';
+import type { RouteSpec } from '../../shared/routeSpec.js';
 import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 import { imageResult, resultOf, routesResult } from './results.js';
 import { callInWords, type Tool } from './tools.js';

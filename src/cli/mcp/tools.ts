@@ -1,6 +1,6 @@
 // The routes that are used most have tools of their own. `read` and `write` reach the rest, and any that is added.
 import { commonOptions, routes, type Input } from '../../client/routeTable.js';
-import type { OptionSpec, RouteSpec } from '../../testing/core/routing/routeSpec.js';
+import type { OptionSpec, RouteSpec } from '../../shared/routeSpec.js';
 
 export interface Tool {
   name: string;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../../ipc/envelope.js';
+import { readMetadata, type Metadata } from '../settings.js';
 import { jsonMistake } from '../values/jsonMistake.js';
 import { firstRoundedInteger } from '../values/scanJson.js';
-import { readMetadata, type Metadata } from '../settings.js';
 
 /** Throws an Error that names the file, and the key or the line at fault. */
 export function readMetadataFile(path: string): Metadata {

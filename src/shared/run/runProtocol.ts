@@ -1,7 +1,7 @@
 // What `electron-dev-harness run` and the Electron that its command starts say to each other.
 
 import { writeFileSync } from 'node:fs';
-import type { RedactOptions } from '../../testing/core/secrets/redactor.js';
+import type { RedactOptions } from '../settings.js';
 
 const RUN_VARIABLE = 'DEV_HARNESS_RUN';
 

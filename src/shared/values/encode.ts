@@ -4,6 +4,7 @@ import { BINARY_TAGS, toBase64 } from './binary.js';
 import { clip, LimitError, setOwn, type Json, type JsonObject } from './json.js';
 import { peek } from './peek.js';
 import { ERROR_KEYS, ownFieldsOf } from './preview.js';
+import { tagDate, tagPrimitive, tagRecord, typeTagOf } from './tags.js';
 
 const PREVIEW_LENGTH = 160;
 
@@ -30,25 +31,12 @@ class Encoder {
 
   value(value: unknown): Json {
     this.spend(typeof value === 'string' ? value.length + 2 : 1);
-    switch (typeof value) {
-      case 'string':
-      case 'boolean':
-        return value;
-      case 'number':
-        if (Object.is(value, -0)) return { $js: '-0' };
-        return Number.isFinite(value) ? value : { $js: String(value) };
-      case 'undefined':
-        this.spend('{"$js":"undefined"'.length);
-        return { $js: 'undefined' };
-      case 'bigint':
-        return { $js: 'BigInt', value: String(value) };
-      case 'symbol':
-        return { $js: 'Symbol', value: value.description ?? '' };
-      case 'function':
-        return { $js: 'Function', value: clip(Function.prototype.toString.call(value), PREVIEW_LENGTH) };
-      default:
-        return value === null ? null : this.visit(value as object);
-    }
+    if (typeof value === 'string') return value;
+    if (typeof value === 'object' && value !== null) return this.visit(value);
+    if (typeof value === 'function')
+      return { $js: 'Function', value: clip(Function.prototype.toString.call(value), PREVIEW_LENGTH) };
+    if (value === undefined) this.spend('{"$js":"undefined"'.length);
+    return tagPrimitive(value);
   }
 
   private visit(object: object): Json {
@@ -86,8 +74,7 @@ class Encoder {
     const prototype = Object.getPrototypeOf(object) as unknown;
     if (prototype === Object.prototype || prototype === null) return this.record(object);
 
-    // By tag rather than `instanceof`, which fails for a value from another frame.
-    const tag = Object.prototype.toString.call(object).slice(8, -1);
+    const tag = typeTagOf(object);
     if (BINARY_TAGS.includes(tag)) {
       this.spend(((object as ArrayBuffer).byteLength * 4) / 3);
       return { $js: tag, value: toBase64(object as ArrayBuffer) };
@@ -99,7 +86,7 @@ class Encoder {
       case 'Set':
         return { $js: tag, value: this.items(object as Set<unknown>) };
       case 'Date':
-        return { $js: tag, value: Number.isNaN(Number(object)) ? 'Invalid Date' : (object as Date).toISOString() };
+        return tagDate(object);
       case 'RegExp':
         return { $js: tag, value: String(object) };
       case 'Boolean':
@@ -147,7 +134,7 @@ class Encoder {
       this.spend(key.length + 4);
       setOwn(fields, key, this.child(key, object));
     }
-    return Object.hasOwn(fields, '$js') ? { $js: 'Object', value: fields } : fields;
+    return tagRecord(fields);
   }
 
   private items(items: Iterable<unknown>): Json[] {

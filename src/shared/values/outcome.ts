@@ -1,9 +1,14 @@
 import { messageOf } from '../../ipc/envelope.js';
 import { MAX_REPLY_BYTES, TOO_LARGE } from '../limits.js';
-import type { Outcome } from '../../testing/core/pages/runtimeProtocol.js';
 import { encode } from './encode.js';
-import { LimitError } from './json.js';
+import { LimitError, type Json } from './json.js';
 import { stringify } from './stringify.js';
+
+/** It crosses as JSON text: `executeJavaScript` on a frame would lose Maps, BigInts and `undefined`. */
+export type Outcome =
+  | { kind: 'value'; value: Json }
+  | { kind: 'threw'; message: string; error: Json; atOnce?: boolean }
+  | { kind: 'too-large'; excess: string };
 
 /** What some code returned or threw, as the JSON text of an `Outcome`. */
 export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: boolean, toJson = encode): string {

@@ -3,6 +3,7 @@ import { BINARY_TAGS, toBase64 } from './binary.js';
 import { clip, setOwn, type Json, type JsonObject } from './json.js';
 import { descriptorOf, peek } from './peek.js';
 import { stringify } from './stringify.js';
+import { tagDate, tagPrimitive, tagRecord, typeTagOf } from './tags.js';
 
 const MAX_DEPTH = 8;
 const MAX_KEY_LENGTH = 200;
@@ -57,25 +58,10 @@ export class Previewer {
 
   take(value: unknown): Json {
     this.left -= SMALL_VALUE;
-    switch (typeof value) {
-      case 'string':
-        return this.text(value);
-      case 'boolean':
-        return value;
-      case 'number':
-        if (Object.is(value, -0)) return { $js: '-0' };
-        return Number.isFinite(value) ? value : { $js: String(value) };
-      case 'object':
-        return value === null ? null : this.visit(value);
-      case 'undefined':
-        return { $js: 'undefined' };
-      case 'bigint':
-        return { $js: 'BigInt', value: this.text(String(value)) };
-      case 'symbol':
-        return { $js: 'Symbol', value: this.text(value.description ?? '') };
-      default:
-        return { $js: 'Function', value: this.text(Function.prototype.toString.call(value), MAX_SOURCE_LENGTH) };
-    }
+    if (typeof value === 'string') return this.text(value);
+    if (typeof value === 'object' && value !== null) return this.visit(value);
+    if (typeof value !== 'function') return tagPrimitive(value, (text) => this.text(text));
+    return { $js: 'Function', value: this.text(Function.prototype.toString.call(value), MAX_SOURCE_LENGTH) };
   }
 
   errorFields(error: object): JsonObject {
@@ -141,12 +127,12 @@ export class Previewer {
       const key = keys[index] as string;
       setOwn(taken, this.text(key, MAX_KEY_LENGTH), this.field(object, key));
     }
-    return taken.$js === undefined ? taken : { $js: 'Object', value: taken };
+    return tagRecord(taken);
   }
 
   private instance(object: object): Json {
     const hasTagGetter = !ArrayBuffer.isView(object) && descriptorOf(object, Symbol.toStringTag)?.get;
-    const tag = hasTagGetter ? 'Object' : Object.prototype.toString.call(object).slice(8, -1);
+    const tag = hasTagGetter ? 'Object' : typeTagOf(object);
     if (BINARY_TAGS.includes(tag)) return this.bytes(tag, object as ArrayBuffer | ArrayBufferView);
     switch (tag) {
       case 'Object':
@@ -156,12 +142,7 @@ export class Previewer {
       case 'Set':
         return { $js: tag, value: this.members(object as Set<unknown>) };
       case 'Date':
-        return {
-          $js: tag,
-          value: Number.isNaN(Date.prototype.getTime.call(object))
-            ? 'Invalid Date'
-            : Date.prototype.toISOString.call(object),
-        };
+        return tagDate(object);
       case 'RegExp':
         return { $js: tag, value: this.text(RegExp.prototype.toString.call(object)) };
       case 'Error':

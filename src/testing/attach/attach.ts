@@ -1,13 +1,13 @@
 import { app } from 'electron';
 import { connect, type Socket } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
-import { markDegraded } from '../core/degradation.js';
-import { beforeAppLoads } from '../core/electronInternals.js';
-import { printLine, sharedHost, type Say } from '../host.js';
-import type { Metadata } from '../../shared/settings.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
 import { readMetadataFile } from '../../shared/run/metadataFile.js';
 import { addHook, markStarted, removeHook, type RunMessage, type RunOrders } from '../../shared/run/runProtocol.js';
+import type { Metadata } from '../../shared/settings.js';
+import { HOOKS, markDegraded } from '../core/degradation.js';
+import { beforeAppLoads } from '../core/electronInternals.js';
+import { printLine, sharedHost, type Say } from '../host.js';
 
 /** Puts the harness into an app that `run` has started, before any of the app's code. */
 export function attach(orders: RunOrders): void {
@@ -28,7 +28,7 @@ export function attach(orders: RunOrders): void {
     if (!process.defaultApp)
       return say('warn', "Not started: this is a packaged app, or Electron was given no app's folder or main file.");
     start();
-    markDegraded('early-start', 'Electron loaded the app without calling app.setAppPath');
+    markDegraded(HOOKS.earlyStart, 'Electron loaded the app without calling app.setAppPath');
   });
 }
 

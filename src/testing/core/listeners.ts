@@ -1,3 +1,5 @@
+import { app, webContents, type WebContents } from 'electron';
+
 /** The harness's listeners must not bring on Node's warning of a leak in the app. A limit of 0 is no limit. */
 export function makeRoomForListeners(
   emitter: Pick<NodeJS.EventEmitter, 'getMaxListeners' | 'setMaxListeners'>,
@@ -37,4 +39,11 @@ export function watchCalls<Holder extends object>(
       return result;
     },
   });
+}
+
+/** For those that there are, and each new one. */
+export function forEachContents(listener: (contents: WebContents) => void): void {
+  for (const contents of webContents.getAllWebContents()) listener(contents);
+  makeRoomForListeners(app, 1);
+  app.on('web-contents-created', (_event, contents) => listener(contents));
 }

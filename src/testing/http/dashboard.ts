@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { Rendered } from './reply.js';
 
 /** `src/dashboard`, built into one page, and the CSP that admits its script and its style. The build fills it in. */
 declare const DASHBOARD: { html: string; policy: string };
@@ -13,7 +14,8 @@ export function wantsDashboard({ method, url = '', headers }: IncomingMessage): 
 }
 
 /** The page is an empty shell. All that it shows, it asks the routes for. */
-export const dashboardPage = (): { type: string; body: string; headers: Record<string, string> } => ({
+export const dashboardPage = (): Rendered => ({
+  status: 200,
   type: 'text/html; charset=utf-8',
   body: DASHBOARD.html,
   headers: {

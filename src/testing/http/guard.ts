@@ -1,9 +1,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { Failure } from '../../shared/failure.js';
+import { clip } from '../../shared/values/json.js';
 import type { Page } from '../core/pages/page.js';
 import type { Pages } from '../core/pages/pages.js';
-import { clip } from '../../shared/values/json.js';
 import { SocketOwners } from './socketOwner.js';
 
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\]):\d{1,5}$/i;

@@ -1,11 +1,9 @@
 import { messageOf } from '../../ipc/envelope.js';
-import { Failure, invalid } from '../../shared/failure.js';
-import { TOO_DEEP } from '../../shared/limits.js';
-import { TagError } from '../../shared/values/decode.js';
-import { clip, isJsonObject, LimitError, type Json } from '../../shared/values/json.js';
-import { decodeInPlace } from '../../shared/values/plain.js';
-import { firstRoundedInteger } from '../../shared/values/scanJson.js';
 import { badJsonAdvice } from '../../shared/badJsonAdvice.js';
+import { invalid } from '../../shared/failure.js';
+import { clip, isJsonObject, type Json } from '../../shared/values/json.js';
+import { firstRoundedInteger } from '../../shared/values/scanJson.js';
+import { decodeValue, tooDeep } from '../core/routing/decodeValue.js';
 
 const MAX_BODY_SHOWN = 300;
 
@@ -35,21 +33,6 @@ export function parseJson(text: string, advice = ''): Json | undefined {
 /** The arguments of a call, from its body. */
 export function argumentsFrom(body: Json | undefined): unknown[] {
   return argumentList(body).map(decodeValue);
-}
-
-/** A value from a body, with its tags read. */
-export function decodeValue(json: Json | undefined): unknown {
-  try {
-    return json === undefined ? undefined : decodeInPlace(json);
-  } catch (error) {
-    if (error instanceof LimitError) throw tooDeep();
-    if (!(error instanceof TagError)) throw error;
-    throw invalid(
-      'bad-tag',
-      error.message,
-      'Correct the tag. To send an object that has a $js key of its own, wrap it: {"$js":"Object","value":{…}}.',
-    );
-  }
 }
 
 function argumentList(body: Json | undefined): Json[] {
@@ -85,13 +68,4 @@ function scan(text: string): string | undefined {
   } catch {
     throw tooDeep();
   }
-}
-
-function tooDeep(): Failure {
-  return new Failure({
-    code: 'LIMIT_EXCEEDED',
-    reason: 'too-deep',
-    detail: `The body is ${TOO_DEEP}.`,
-    recovery: 'Flatten the value, or send it as a string for the handler to parse.',
-  });
 }

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Neighbours } from './neighbours.js';
 import { now } from '../../shared/clock.js';
+import type { Neighbours } from './neighbours.js';
 
 const DEFAULT_PORT = 3010;
 const LOOPBACK = ['127.0.0.1', '::1'];

@@ -1,7 +1,4 @@
 import { messageOf } from '../../ipc/envelope.js';
-import type { RunIdentity } from '../../shared/run/runProtocol.js';
-import { askHolder } from '../../shared/apps/askHolder.js';
-import { appIdOf } from '../../shared/apps/identity.js';
 import {
   addRecord,
   forgetDeadApps,
@@ -11,6 +8,9 @@ import {
   removeRecord,
   type AppRecord,
 } from '../../shared/apps/appRecords.js';
+import { askHolder } from '../../shared/apps/askHolder.js';
+import { appIdOf } from '../../shared/apps/identity.js';
+import type { RunIdentity } from '../../shared/run/runProtocol.js';
 
 /** The other apps of this user, and their ports, as one app sees them. */
 export class Neighbours {

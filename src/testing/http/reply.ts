@@ -2,12 +2,14 @@ import type { ErrorCode } from '../../ipc/envelope.js';
 import { Failure, resultTooLarge, type FailureReply } from '../../shared/failure.js';
 import { MAX_REPLY_BYTES, TOO_LARGE } from '../../shared/limits.js';
 import { didYouMean, nearest } from '../../shared/nearest.js';
-import type { CommonOptions } from '../core/routing/inputs.js';
-import type { Reply } from '../core/routing/route.js';
-import type { Redactor } from '../core/secrets/redactor.js';
+import { withMeta, type Reply } from '../../shared/reply.js';
 import { clip, isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 import { pick } from '../../shared/values/pick.js';
 import { bytesOf, shrink, shrinkItems, shrinkValues } from '../../shared/values/shrink.js';
+import { degradations } from '../core/degradation.js';
+import type { CommonOptions } from '../core/routing/inputs.js';
+import type { Route } from '../core/routing/route.js';
+import type { Redactor } from '../core/secrets/redactor.js';
 
 const STATUS: Record<ErrorCode, number> = {
   VALIDATION: 400,
@@ -30,21 +32,27 @@ const LEAST_OF_AN_ENVELOPE = 400;
 
 export interface Rendered {
   status: number;
-  body: string;
+  body: string | Buffer;
+  /** The default is JSON. */
+  type?: string;
+  headers?: Record<string, string>;
 }
 
-/** A reply as HTTP, after `pick`, `maxBytes` and the size limit. */
-export function render(
-  reply: Reply,
-  options: Pick<CommonOptions, 'pick' | 'maxBytes'> = {},
-  listsEnvelopes = false,
-  redactor?: Redactor,
-): Rendered {
+/** A reply as HTTP, in its route's form, after `pick`, `maxBytes` and the size limit. */
+export function render(given: Reply, options: CommonOptions = {}, route?: Route, redactor?: Redactor): Rendered {
+  const answers = given.ok ? route?.answers : undefined;
+  if (answers === 'image') return { status: 200, type: 'image/png', body: given.data as Buffer };
+  if (answers === 'document' && !options.pick && !options.maxBytes)
+    return { status: 200, body: `${JSON.stringify(given.data)}\n` };
+  const shaped = answers === 'fields' ? ({ ok: true, ...(given.data as object) } as Reply) : given;
+  // A reply that did not need a lost hook may still be the poorer for it.
+  const degraded = route && degradations()?.map(({ feature }) => feature);
+  const reply = degraded ? withMeta(shaped, { degraded }) : shaped;
   const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
   let body = `${JSON.stringify(picked)}\n`;
   if (redactor && body.includes(ERROR_TAG)) body = withErrorsMasked(body, redactor);
   if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes)
-    body = cutToSize(body, options.maxBytes, listsEnvelopes && !options.pick);
+    body = cutToSize(body, options.maxBytes, Boolean(route?.listsEnvelopes) && !options.pick);
   if (body.length > MAX_REPLY_BYTES / 3 && Buffer.byteLength(body) > MAX_REPLY_BYTES)
     return render(resultTooLarge(TOO_LARGE).reply);
   return { status: statusOf(picked), body };

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import { invalid, type Failure } from '../../shared/failure.js';
 import { didYouMean, nearest } from '../../shared/nearest.js';
+import { clip, isJsonObject } from '../../shared/values/json.js';
 import { commonOptions, type CommonOptions } from '../core/routing/inputs.js';
 import { optionNames, type Route } from '../core/routing/route.js';
 import { optionSpecs } from '../core/routing/routeSpec.js';
-import { clip, isJsonObject } from '../../shared/values/json.js';
 import { argumentsFrom, parseJson } from './jsonBody.js';
 import type { RouteMatch } from './router.js';
 

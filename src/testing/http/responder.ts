@@ -1,19 +1,19 @@
 import { app } from 'electron';
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
 import { Deadline } from '../../shared/deadline.js';
-import { degradations } from '../core/degradation.js';
 import { asFailure, Failure, invalid, timedOut } from '../../shared/failure.js';
-import type { Core } from '../core/core.js';
 import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../../shared/limits.js';
-import { routes } from '../allRoutes.js';
+import type { Reply } from '../../shared/reply.js';
+import { allRoutes } from '../allRoutes.js';
+import type { Core } from '../core/feature.js';
 import type { CommonOptions } from '../core/routing/inputs.js';
-import type { Route, Reply } from '../core/routing/route.js';
+import type { Route, Stream } from '../core/routing/route.js';
 import { readBody, refuseDeclaredExcess } from './body.js';
 import { dashboardPage, wantsDashboard } from './dashboard.js';
 import { Guard, refuseOwnWebviews } from './guard.js';
-import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
-import { render } from './reply.js';
+import { render, type Rendered } from './reply.js';
 import { readCommonOptions, readInput } from './requestInput.js';
 import { Router } from './router.js';
 
@@ -31,7 +31,7 @@ interface Exchange {
 
 /** Takes a request from the socket to its route, and sees that it gets exactly one answer. */
 export class Responder {
-  private readonly router = new Router(routes);
+  private readonly router = new Router(allRoutes.routes);
   private readonly guard = new Guard();
   private readonly unanswered = new Set<Exchange>();
   private readonly streams = new Set<ServerResponse>();
@@ -40,9 +40,11 @@ export class Responder {
   private readonly appId = appIdOf(app.getAppPath());
 
   constructor(
-    private readonly harness: Core,
+    private readonly core: Core,
     private readonly token: () => string | undefined,
-  ) {}
+  ) {
+    allRoutes.features.forEach(core.get);
+  }
 
   async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const exchange: Exchange = { request, response, deadline: new Deadline(DEFAULT_TIMEOUT_MS) };
@@ -52,7 +54,10 @@ export class Responder {
       exchange.deadline.abandon();
     });
     try {
-      this.answer(exchange, await this.run(exchange));
+      refuseOwnWebviews(request, this.core.pages);
+      if (!wantsDashboard(request)) return this.answer(exchange, await this.run(exchange));
+      await this.guard.admitToShell(request, this.token());
+      this.write(exchange, dashboardPage());
     } catch (error) {
       this.answer(exchange, asFailure(error).reply);
     }
@@ -95,11 +100,6 @@ export class Responder {
     const { request, response, deadline } = exchange;
     const token = this.token();
     const address = { port: request.socket.localPort ?? 0, needsToken: Boolean(token) };
-    refuseOwnWebviews(request, this.harness.pages);
-    if (wantsDashboard(request)) {
-      await this.guard.admitToShell(request, token);
-      return { ok: true, file: dashboardPage() };
-    }
     await this.guard.admit(request, token);
     this.refuseOthersRequest(request);
     if (this.unanswered.size >= MAX_UNANSWERED)
@@ -114,10 +114,22 @@ export class Responder {
     const input = readInput(match, await readBody(request, deadline), request.headers['content-type']);
     if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
 
-    const { harness } = this;
-    exchange.running = match.route;
+    const { route } = match;
+    const { routes } = allRoutes;
+    exchange.running = route;
     this.backstop ??= setInterval(() => this.answerOverdue(), BACKSTOP_MS / 4).unref();
-    return match.route.handle(input, { harness, routes, address, window, timeout, maxBytes, pick, deadline });
+    return route.handle(input, {
+      ...this.core,
+      address,
+      route,
+      routes,
+      input,
+      deadline,
+      window,
+      timeout,
+      maxBytes,
+      pick,
+    });
   }
 
   private answerOverdue(): void {
@@ -143,18 +155,20 @@ export class Responder {
   }
 
   private answer(exchange: Exchange, reply: Reply): void {
-    const { response, options, deadline, running } = exchange;
+    const { response, options, running } = exchange;
     if (response.headersSent) return;
-    if (reply.stream) return this.answerWithStream(exchange, reply.stream);
-    const { status, body } = reply.file
-      ? { status: 200, ...reply.file }
-      : render(running ? withDegraded(reply) : reply, options, running?.listsEnvelopes, this.harness.redactor);
-    this.unanswered.delete(exchange);
-    deadline.abandon();
-    response.writeHead(status, Object.assign(this.headersFor(body, reply.file?.type), reply.file?.headers)).end(body);
+    if (reply.ok && running?.answers === 'events') return this.answerWithStream(exchange, reply.data as Stream);
+    this.write(exchange, render(reply, options, running, this.core.redactor));
   }
 
-  private answerWithStream(exchange: Exchange, stream: NonNullable<Reply['stream']>): void {
+  private write(exchange: Exchange, { status, body, type, headers }: Rendered): void {
+    if (exchange.response.headersSent) return;
+    this.unanswered.delete(exchange);
+    exchange.deadline.abandon();
+    exchange.response.writeHead(status, Object.assign(this.headersFor(body, type), headers)).end(body);
+  }
+
+  private answerWithStream(exchange: Exchange, stream: Stream): void {
     const { request, response, options } = exchange;
     if (this.streams.size >= MAX_STREAMS) throw tooManyRequests(`${MAX_STREAMS} event streams are already open.`);
     this.unanswered.delete(exchange);
@@ -189,12 +203,6 @@ export class Responder {
     this.named = { name, headers };
     return headers;
   }
-}
-
-/** A reply that did not need a lost feature may still be the poorer for it. */
-function withDegraded(reply: Reply): Reply {
-  const degraded = degradations()?.map(({ feature }) => feature);
-  return degraded ? { ...reply, meta: { ...reply.meta, degraded } } : reply;
 }
 
 const MORE_TIME = 'Allow more time with ?timeout=MS.';

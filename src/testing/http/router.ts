@@ -2,8 +2,8 @@ import { unescape } from 'node:querystring';
 import { curlLine, type Address } from '../../shared/curl.js';
 import { invalid, type Failure } from '../../shared/failure.js';
 import { nearest, unknownName } from '../../shared/nearest.js';
-import { pathParts, type Route } from '../core/routing/route.js';
 import { clip } from '../../shared/values/json.js';
+import { pathParts, type Route } from '../core/routing/route.js';
 
 export interface RouteMatch {
   route: Route;

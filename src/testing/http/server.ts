@@ -2,10 +2,10 @@ import { app } from 'electron';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { fail, messageOf } from '../../ipc/envelope.js';
-import { Neighbours } from './neighbours.js';
 import type { RunIdentity } from '../../shared/run/runProtocol.js';
-import type { Core } from '../core/core.js';
+import type { Core } from '../core/feature.js';
 import { listen, type Listening } from './listen.js';
+import { Neighbours } from './neighbours.js';
 import { retryWithEncodedUrl } from './rawUrl.js';
 import type { Responder } from './responder.js';
 
@@ -26,14 +26,14 @@ const KEEP_ALIVE_MS = 60_000;
 const LOAD_ROUTES_AFTER_MS = 3000;
 
 /** Puts the harness on the network. Open sockets do not keep an Electron app alive. */
-export async function serve(harness: Core, { chosenPort, run, token, warn }: ServerSettings): Promise<RunningServer> {
+export async function serve(core: Core, { chosenPort, run, token, warn }: ServerSettings): Promise<RunningServer> {
   // The routes and zod are most of what there is to load, and the app's first window should not wait for them. Nor
   // may the start: in a bundle, they can depend on the very file that awaits it.
   let responder: Responder | undefined;
   const load = async (): Promise<Responder> => {
     if (responder) return responder;
     const { Responder } = await import('./responder.js');
-    return (responder ??= new Responder(harness, token));
+    return (responder ??= new Responder(core, token));
   };
   setTimeout(() => load().catch(() => {}), LOAD_ROUTES_AFTER_MS).unref();
 

@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import pLimit from 'p-limit';
 
 /** About three rows. */
 const SMALLEST_READ = 450;
@@ -14,7 +15,7 @@ interface Search {
  * to report the end. So this reads in small steps, and no further than the rows that are wanted.
  */
 export class SocketTable {
-  private current: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private waiting?: Set<Search>;
 
   constructor(private readonly path: string) {}
@@ -27,7 +28,7 @@ export class SocketTable {
 
   private queuePass(): Set<Search> {
     const searches = (this.waiting = new Set<Search>());
-    this.current = this.current.then(async () => {
+    void this.inTurn(async () => {
       this.waiting = undefined;
       // With no table there is no row, and the connection is refused.
       await this.pass(searches).catch(() => {});

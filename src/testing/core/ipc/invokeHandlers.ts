@@ -1,8 +1,7 @@
 // The app's invoke handlers. Each is wrapped as it is registered, since Electron may look it up in native code.
-import type { IpcMain, IpcMainInvokeEvent } from 'electron';
+import type { IpcMain } from 'electron';
 import { isElectronChannel, privateHandlerMap } from '../electronInternals.js';
-
-export type InvokeHandler = (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown;
+import type { InvokeHandler } from './ipcCall.js';
 
 export interface HandlerTap {
   /** What Electron gets in the handler's place. */

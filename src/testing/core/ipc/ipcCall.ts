@@ -1,8 +1,15 @@
+import type { IpcMainInvokeEvent } from 'electron';
+import type { ChannelType } from '../../../ipc/channelDefinitions.js';
 import type { RequestScope } from '../requests/requestScope.js';
-import type { Fault } from '../../features/faults/faults.js';
-import type { TraceEntry } from '../../features/trace/trace.js';
+
+export type InvokeHandler = (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown;
 
 export type CallType = 'invoke' | 'send';
+
+export interface ChannelName {
+  channel: string;
+  type: ChannelType;
+}
 
 /** `error` is what was thrown, or for `declined` the value by which the handler said that it has failed. */
 export interface CallFailure {
@@ -42,11 +49,17 @@ export interface IpcCall extends UnhandledCall {
   failure?: CallFailure;
   /** True if a caller chose its arguments, and not the app's own code. */
   fromHarness?: boolean;
-  fault?: Fault;
-  traced?: TraceEntry;
-  /** Runs the handler in the context of its cause. */
+  interception?: Interception;
+  /** Runs the handler for the request that it is tied to. */
   within?<Result>(work: () => Result): Result;
   onEnd?(): void;
-  /** Called once the handler has finished without a failure. */
-  onSuccess?(): void;
+}
+
+/** What an interceptor makes of a call. */
+export interface Interception {
+  readonly name: string;
+  /** Holds the call back until it calls `proceed`. */
+  readonly hold?: (proceed: () => void) => void;
+  /** Returns or throws in the handler's place. It is given the handler of an invoke. */
+  readonly replace?: (handler?: InvokeHandler) => unknown;
 }

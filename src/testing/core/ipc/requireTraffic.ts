@@ -1,10 +1,14 @@
 import { CHANNEL_TYPES, type ChannelType } from '../../../ipc/channelDefinitions.js';
-import { refusalFor, type Feature } from '../degradation.js';
+import { HOOKS, refusalFor, type Hook } from '../degradation.js';
 
-export const FEATURE_OF_TYPE: Record<ChannelType, Feature> = { invoke: 'invokes', send: 'sends', receive: 'pushes' };
+export const HOOK_OF_TYPE: Record<ChannelType, Hook> = {
+  invoke: HOOKS.invokes,
+  send: HOOKS.sends,
+  receive: HOOKS.pushes,
+};
 
 /** Refuses work whose answer would lack messages of these types. `advice` says how to ask for less. */
 export function requireTraffic(types: readonly ChannelType[] = CHANNEL_TYPES, advice?: string): void {
-  const refusal = refusalFor(...types.map((type) => FEATURE_OF_TYPE[type]));
+  const refusal = refusalFor(...types.map((type) => HOOK_OF_TYPE[type]));
   if (refusal) throw advice ? refusal.with({ recovery: `${advice} ${refusal.reply.recovery}` }) : refusal;
 }

@@ -1,7 +1,9 @@
 import type { IpcMain, IpcMainInvokeEvent } from 'electron';
 import { isFromPage } from '../electronInternals.js';
+import { trafficOf } from './attribution.js';
 import { isFailureValue } from './failureValue.js';
-import { tapHandlers, type InvokeHandler } from './invokeHandlers.js';
+import { tapHandlers } from './invokeHandlers.js';
+import type { Interception, InvokeHandler } from './ipcCall.js';
 import type { IpcTap } from './ipcTap.js';
 import { watchReply } from './unclonableResults.js';
 
@@ -21,10 +23,11 @@ function record(tap: IpcTap, channel: string, own: InvokeHandler, event: IpcMain
   const call = tap.begin('invoke', channel, event, args);
   const onUnclonable = (error: unknown): void => {
     tap.fail(call, 'threw', error);
+    if (call.scope) trafficOf(call.scope).onStranded?.(call);
     tap.emit('unclonable', call);
   };
 
-  const handler = call.scope?.isWithdrawn ? refuse : call.fault ? call.fault.around(own) : own;
+  const handler = call.interception ? intercepted(call.interception, own) : own;
   let result: Promise<unknown>;
   try {
     // Electron wraps the result in a promise too. Handing it this one keeps a thenable from running twice.
@@ -48,6 +51,9 @@ function record(tap: IpcTap, channel: string, own: InvokeHandler, event: IpcMain
   return result;
 }
 
-function refuse(): never {
-  throw new Error('The harness has reported this call as not run.');
+function intercepted({ hold, replace }: Interception, own: InvokeHandler): InvokeHandler {
+  return async (event, ...args) => {
+    if (hold) await new Promise<void>(hold);
+    return replace ? replace(own) : own(event, ...args);
+  };
 }

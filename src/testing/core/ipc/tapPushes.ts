@@ -21,11 +21,11 @@ export function tapPushes(tap: IpcTap, anyPage: WebContents): void {
     frames[method] = function callee(this: WebFrameMain, channel: string, ...args: unknown[]) {
       if (channel === TRIAL) return void trialsSeen++;
       if (typeof channel !== 'string' || channel.startsWith(OWN_CHANNEL)) return push.call(this, channel, ...args);
-      const scope = tap.requests?.current('adopted');
+      const scope = tap.requests.current('adopted');
       const window = windowOf(this);
       // What the page does on hearing of it, such as to open a dialog, comes of the same request.
-      if (scope && tap.requests?.current('traced') && window !== undefined && !this.isDestroyed()) {
-        tap.requests?.expectBack(scope);
+      if (scope && tap.requests.current('traced') && window !== undefined && !this.isDestroyed()) {
+        tap.requests.expectBack(scope);
         send.call(this, PUSH_ORDER, { requestId: scope.id, next: channel } satisfies TracedPush);
       }
       push.call(this, channel, ...args);

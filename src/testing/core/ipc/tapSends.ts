@@ -2,8 +2,7 @@ import { ipcMain, type IpcMain, type IpcMainEvent } from 'electron';
 import { logHandlerError } from '../../../main/handlers.js';
 import { isFromPage, listenerCount, uncaughtErrorOpensDialog } from '../electronInternals.js';
 import { OWN_CHANNEL } from '../preload/preloadProtocol.js';
-import type { Fault } from '../../features/faults/faults.js';
-import type { IpcCall } from './ipcCall.js';
+import type { Interception, IpcCall } from './ipcCall.js';
 import type { IpcTap } from './ipcTap.js';
 
 /** Electron emits one message on the frame's, the page's and last the global emitter. It counts once. */
@@ -13,9 +12,9 @@ export function tapSends(tap: IpcTap, ipc: IpcMain): void {
 
   /** `emit` throws away what an async listener returns, which is the only way to know when it has finished. */
   const emitAndFollow = ({ channel, scope }: IpcCall, emitted: unknown[]): boolean => {
-    if (!scope?.effects) return emit(channel, ...emitted);
+    if (!scope?.isFollowed) return emit(channel, ...emitted);
     const listeners = ipc.rawListeners(channel);
-    for (const listener of listeners) scope.effects.waitFor(Reflect.apply(listener, ipc, emitted));
+    for (const listener of listeners) tap.emit('listenerReturned', scope, Reflect.apply(listener, ipc, emitted));
     return listeners.length > 0;
   };
 
@@ -36,18 +35,21 @@ export function tapSends(tap: IpcTap, ipc: IpcMain): void {
     }
   };
 
-  const deliverFaulty = (call: IpcCall, fault: Fault, event: IpcMainEvent, emitted: unknown[]): boolean => {
-    const { delayMs, reply } = fault.spec;
-    const finish = (): void => {
-      if (!fault.replacesHandler) return void deliver(call, event, emitted);
+  const intercept = (call: IpcCall, { hold, replace }: Interception, event: IpcMainEvent, emitted: unknown[]): true => {
+    const proceed = (): void => {
+      if (!replace) return void deliver(call, event, emitted);
       if (!isLast) return;
-      if (!reply) tap.fail(call, 'threw', fault.error());
+      try {
+        call.result = replace();
+      } catch (error) {
+        tap.fail(call, 'threw', error);
+      }
       // A page that has used `sendSync` stands still until it has this.
-      event.returnValue = call.result = reply?.value;
+      event.returnValue = call.result;
       tap.end(call);
     };
-    if (delayMs) fault.afterDelay(finish);
-    else finish();
+    if (hold) hold(proceed);
+    else proceed();
     return true;
   };
 
@@ -60,6 +62,6 @@ export function tapSends(tap: IpcTap, ipc: IpcMain): void {
     if (!call && isLast) tap.miss('send', channel, event, args);
     // The app may pass an event on to another channel's listeners itself.
     if (call?.type !== 'send' || call.channel !== channel) return emit(channel, ...emitted);
-    return call.fault ? deliverFaulty(call, call.fault, event, emitted) : deliver(call, event, emitted);
+    return call.interception ? intercept(call, call.interception, event, emitted) : deliver(call, event, emitted);
   };
 }

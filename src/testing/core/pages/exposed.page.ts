@@ -1,5 +1,16 @@
-// Part of the runtime inside a page: finds the functions that its preloads have exposed.
+// Part of the runtime inside a page: finds the bridge and the functions that its preloads have exposed.
 import { isFunctionHolder, MAX_BRIDGE_DEPTH } from '../preload/functionHolder.js';
+
+export type BridgeObject = Partial<Record<'invoke' | 'send', (channel: string, ...args: unknown[]) => unknown>>;
+
+/** The name may be a path, such as `electron.ipcRenderer`. */
+export const bridgeNamed = (name: string): BridgeObject =>
+  name.split('.').reduce<object>((owner, key) => Object(Reflect.get(owner, key)), window);
+
+export function hasBridge(name: string): boolean {
+  const { invoke, send } = bridgeNamed(name);
+  return typeof invoke === 'function' || typeof send === 'function';
+}
 
 export interface ExposedFunction {
   path: string;

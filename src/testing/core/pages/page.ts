@@ -1,31 +1,29 @@
-import type { Event, WebContents } from 'electron';
+import type { WebContents } from 'electron';
 import { messageOf } from '../../../ipc/envelope.js';
 import { now } from '../../../shared/clock.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { isWired } from '../electronInternals.js';
 import type { Failure } from '../../../shared/failure.js';
+import { isWired } from '../electronInternals.js';
 import { makeRoomForListeners } from '../listeners.js';
 import { isOwnPreload } from '../preload/preloadFile.js';
 import { PreloadLink } from '../preload/preloadLink.js';
 import type { Redactor } from '../secrets/redactor.js';
-import { CallQueue } from '../../features/calls/callQueue.js';
 import { DevtoolsSession } from './devtoolsSession.js';
 import {
   closed,
   loadFailed,
   navigated,
+  noAnswer,
   noBridge,
   noScripts,
   preloadFailed,
   rendererGone,
-  noAnswer,
 } from './pageFailures.js';
 import { ownerOf } from './placement.js';
-import type { Outcome, Probe } from './runtimeProtocol.js';
+import type { Probe } from './runtimeProtocol.js';
 import { ifRunsScripts } from './scripting.js';
 import { installScript, runtimeScript } from './scripts.js';
 import { Showing } from './showing.js';
-import { letClose, stepAsideWhenHung } from './stepAside.js';
 
 export type PageStatus = 'empty' | 'loading' | 'ready' | 'busy' | 'crashed' | 'closed';
 
@@ -49,8 +47,6 @@ export class Page {
   readonly devtools: DevtoolsSession;
   readonly preload: PreloadLink;
   readonly showing: Showing;
-  /** Of the document that it has now. */
-  calls: CallQueue;
   /** Counts the documents that have ended. */
   document = 0;
   /** When the document began, in epoch milliseconds, or for one that is older than the harness, the app. */
@@ -82,7 +78,6 @@ export class Page {
     this.devtools = new DevtoolsSession(contents);
     this.preload = new PreloadLink(contents);
     this.showing = new Showing(contents);
-    this.calls = this.newCallLine();
     this.wiring = isWired(contents);
     this.followLifecycle();
     // A new page is announced before it has its window.
@@ -169,7 +164,7 @@ export class Page {
   }
 
   /** Puts a request to the runtime in the page. */
-  async ask<Answer = Outcome>(method: 'callFunction' | 'functions', request: object): Promise<Answer> {
+  async ask<Answer>(method: string, request: object): Promise<Answer> {
     const text = await this.run(runtimeScript(method, JSON.stringify(request))).catch(() => {
       throw navigated(this.id).with({ mayHaveRun: true });
     });
@@ -215,10 +210,6 @@ export class Page {
     const look = (): Promise<unknown> => this.run(`${installScript()} ${runtimeScript('probe', this.context.bridge)}`);
     (this.parsed ? look() : ifRunsScripts(this, look)).then((probe) => finish(probe as Probe), abandon);
     return answered;
-  }
-
-  private newCallLine(): CallQueue {
-    return new CallQueue(this.id, (script) => this.run(script));
   }
 
   private followLifecycle(): void {
@@ -269,15 +260,13 @@ export class Page {
     this.devtools.resume();
     const owner = ownerOf(this.contents);
     const { wasShown: noteShown, noteHidden } = this.showing;
-    const closing = (event: Event): void => letClose(this, event);
     if (owner) {
       // One set for each page in the window, which is no leak, however many views there are.
       makeRoomForListeners(owner, 1);
-      owner.on('show', noteShown).on('hide', noteHidden).on('close', closing);
-      this.contents.once('destroyed', () => owner.off('show', noteShown).off('hide', noteHidden).off('close', closing));
+      owner.on('show', noteShown).on('hide', noteHidden);
+      this.contents.once('destroyed', () => owner.off('show', noteShown).off('hide', noteHidden));
     }
     noteShown();
-    stepAsideWhenHung(this);
 
     // The page may be older than the harness.
     if (this.contents.isCrashed()) this.crash ??= 'crashed';
@@ -286,8 +275,6 @@ export class Page {
 
   private endDocument(failure: Failure): void {
     this.document++;
-    this.calls.close();
-    this.calls = this.newCallLine();
     this.documentSince = Date.now();
     this.parsed = this.overdue = false;
     this.navigationStartedAt = this.crash = this.loadError = this.preloadError = undefined;

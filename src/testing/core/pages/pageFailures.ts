@@ -1,6 +1,6 @@
-import { refusalFor } from '../degradation.js';
 import { Failure } from '../../../shared/failure.js';
 import { clip, isJsonObject } from '../../../shared/values/json.js';
+import { HOOKS, refusalFor } from '../degradation.js';
 
 const reloadUrl = (id: number): string => `POST /control/reload?window=${id}`;
 
@@ -54,7 +54,7 @@ export const noBridge = (id: number, missing: string): Failure =>
   });
 
 export const needsReload = (id: number): Failure =>
-  refusalFor('preload') ??
+  refusalFor(HOOKS.preload) ??
   new Failure({
     code: 'NOT_INITIALIZED',
     reason: 'needs-reload',

@@ -1,12 +1,14 @@
-import { app, webContents, type WebContents } from 'electron';
+import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
 import { now } from '../../../shared/clock.js';
-import type { Deadline } from '../../../shared/deadline.js';
+import { Deadline } from '../../../shared/deadline.js';
 import { Failure } from '../../../shared/failure.js';
+import { forEachContents } from '../listeners.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { DefaultPage } from './defaultPage.js';
 import { Page, type PageContext } from './page.js';
 import { pageBusy, stillLoading } from './pageFailures.js';
+import { stepAsideWhenHung } from './stepAside.js';
 
 /** Which page a request is for, and how long it may wait. No `window` means the default one. */
 export interface Target {
@@ -20,9 +22,15 @@ const START_UP_MS = 5000;
 const HIDDEN_PAGE_DELAY_MS = 2000;
 /** Some waits end by the clock rather than by an event. */
 const RECHECK_MS = 200;
+/** With the explainers' own time, it stays within the second that a reply may take after its deadline. */
+const SILENCE_MS = 100;
 
 /** The app's windows, views and webviews. */
 export class Pages extends EventEmitter<{ added: [Page] }> implements PageContext {
+  /** Each may say why a page is silent. The first that does counts. */
+  readonly explainers: ((page: Page, failure: Failure) => Promise<Failure> | Failure | undefined)[] = [];
+  /** These run before a caller's code does, while the page can still be asked things. */
+  readonly beforeCode: ((page: Page) => Promise<void>)[] = [];
   private readonly pages = new Map<number, Page>();
   private readonly kept = new Set<WebContents>();
   private readonly defaultPage = new DefaultPage();
@@ -38,8 +46,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   start(): void {
-    for (const contents of webContents.getAllWebContents()) this.add(contents);
-    app.on('web-contents-created', (_event, contents) => this.add(contents));
+    forEachContents((contents) => this.add(contents));
   }
 
   get isStarting(): boolean {
@@ -104,6 +111,19 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     return this.ready({ ...target, window: page.id });
   }
 
+  /** Adds what can be found out to a failure that a busy page may have caused. */
+  async explainBusy(failure: Failure): Promise<Failure> {
+    const page = failure.busyWindow === undefined ? undefined : this.get(failure.busyWindow);
+    const answered = page?.probe().then(() => true);
+    if (!page?.hasRenderer || (await new Deadline(SILENCE_MS).race(answered as Promise<true>, () => false)))
+      return failure;
+    for (const explain of this.explainers) {
+      const explained = await explain(page, failure);
+      if (explained) return explained;
+    }
+    return failure;
+  }
+
   async nextChange(deadline: Deadline): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>();
     this.sleepers.add(resolve);
@@ -121,6 +141,8 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     if (!PAGE_TYPES.has(contents.getType())) return;
     const page = new Page(contents, this);
     this.pages.set(page.id, page);
+    // A new page is announced before it has its window.
+    setImmediate(() => contents.isDestroyed() || stepAsideWhenHung(page));
     contents.once('destroyed', () => {
       this.pages.delete(page.id);
       this.defaultPage.note(page);

@@ -1,14 +1,17 @@
-import type { WebFrameMain } from 'electron';
-import { isDegraded } from '../degradation.js';
-import type { Page } from './page.js';
+import type { WebContents, WebFrameMain } from 'electron';
+import { HOOKS, isDegraded } from '../degradation.js';
+import type { DevtoolsSession } from './devtoolsSession.js';
 
 /** A sandbox takes a document's origin away. */
 export const mayBeSandboxed = ({ origin, url }: WebFrameMain): boolean =>
   origin === 'null' && !/^(?:data:|about:blank|chrome-error:)/.test(url);
 
 /** Chromium logs an error in a sandboxed page for each script that it refuses. The protocol can ask without one. */
-export async function ifRunsScripts(page: Page, run: () => Promise<unknown>): Promise<unknown> {
-  if (!mayBeSandboxed(page.contents.mainFrame) || isDegraded('debugger')) return run();
+export async function ifRunsScripts(
+  page: { contents: WebContents; devtools: DevtoolsSession },
+  run: () => Promise<unknown>,
+): Promise<unknown> {
+  if (!mayBeSandboxed(page.contents.mainFrame) || isDegraded(HOOKS.debugger)) return run();
   const { result } = await page.devtools.send('Runtime.evaluate', {
     expression: "matchMedia('(scripting: none)').matches",
   });

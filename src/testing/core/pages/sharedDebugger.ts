@@ -1,5 +1,5 @@
 import type { Debugger } from 'electron';
-import { requireFeatures, tryHook } from '../degradation.js';
+import { HOOKS, requireHooks, tryHook } from '../degradation.js';
 
 export interface DebuggerGuest {
   /** Returns true for a protocol event that is the guest's own. The app does not see those. */
@@ -29,7 +29,7 @@ export function shareDebugger(target: Debugger, guest: DebuggerGuest): SharedDeb
   const emit = target.emit.bind(target) as (name: string | symbol, ...args: unknown[]) => boolean;
   let appIsAttached = isConnected();
 
-  tryHook('debugger', () => {
+  tryHook(HOOKS.debugger, () => {
     target.isAttached = () => appIsAttached;
     target.attach = (...version) => {
       // A second attach is left to throw Electron's own error.
@@ -55,7 +55,7 @@ export function shareDebugger(target: Debugger, guest: DebuggerGuest): SharedDeb
 
   return {
     connect() {
-      requireFeatures('debugger');
+      requireHooks(HOOKS.debugger);
       if (!isConnected()) attach();
     },
     disconnect() {

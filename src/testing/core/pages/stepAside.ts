@@ -3,6 +3,7 @@
 import type { Event } from 'electron';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Page } from './page.js';
+import { ownerOf } from './placement.js';
 
 /** Shorter than the 500 ms that Chromium gives a closing page. */
 const SUSPEND_AFTER_MS = 250;
@@ -26,6 +27,11 @@ export function stepAsideWhenHung(page: Page): void {
     devtools.resume();
   };
 
+  const owner = ownerOf(contents);
+  const closing = (event: Event): void => letClose(page, event);
+  owner?.on('close', closing);
+  contents.once('destroyed', () => owner?.off('close', closing));
+
   contents.on('did-start-loading', () => {
     if (contents.isLoadingMainFrame()) void stepAsideIfSilent(SUSPEND_AFTER_MS, () => page.isBeingRescued);
   });
@@ -38,7 +44,7 @@ export function stepAsideWhenHung(page: Page): void {
   });
 }
 
-export function letClose({ contents, devtools }: Page, closeEvent: Event): void {
+function letClose({ contents, devtools }: Page, closeEvent: Event): void {
   if (contents.isDestroyed()) return;
   let veto: Event | undefined;
   const noteVeto = (event: Event): void => void (veto = event);

@@ -1,26 +1,28 @@
+import { z } from 'zod';
 import { clip } from '../../../shared/values/json.js';
-import type { Page, PageStatus } from './page.js';
+import type { Page } from './page.js';
 import type { Pages } from './pages.js';
-import { isVisible, ownerOf, typeOf, type PageType } from './placement.js';
+import { isVisible, ownerOf, typeOf } from './placement.js';
 
 /** A data: URL can hold a whole page. */
 const MAX_URL_LENGTH = 2000;
 
-export interface WindowEntry {
-  id: number;
-  type: PageType;
-  url: string;
-  title: string;
-  visible: boolean;
-  default: boolean;
-  status: PageStatus;
-  hasBridge: boolean | null;
-  focused: boolean;
-  minimized: boolean;
-  /** Of the native window that holds the page. */
-  bounds: Electron.Rectangle | null;
-  pid: number;
-}
+export const windowEntry = z.object({
+  id: z.number(),
+  type: z.enum(['window', 'view', 'webview']),
+  url: z.string(),
+  title: z.string(),
+  visible: z.boolean(),
+  default: z.boolean(),
+  status: z.string(),
+  hasBridge: z.boolean().nullable(),
+  focused: z.boolean(),
+  minimized: z.boolean(),
+  // Of the native window that holds the page.
+  bounds: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }).nullable(),
+  pid: z.number(),
+});
+type WindowEntry = z.output<typeof windowEntry>;
 
 export function describeWindow(pages: Pages, page: Page, defaultPage = pages.default()): WindowEntry {
   const { contents } = page;

@@ -2,9 +2,7 @@ import { existsSync, mkdtempSync, promises, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { isAlive } from '../../../shared/apps/appRecords.js';
-
-/** `session.preload.ts`, bundled. The build fills it in, since an app's bundler would lose a file of ours. */
-declare const SESSION_PRELOAD_SOURCE: string;
+import SESSION_PRELOAD_SOURCE from './session.preload.js?bundle';
 
 const FOLDER = /^electron-dev-harness-(\d+)-\w{6}$/;
 const TIDY_AFTER_MS = 3000;

@@ -1,7 +1,7 @@
 import type { WebContents } from 'electron';
 import { randomUUID } from 'node:crypto';
-import { markDegraded } from '../degradation.js';
 import { clip } from '../../../shared/values/json.js';
+import { HOOKS, markDegraded } from '../degradation.js';
 import {
   CALL_ORDER,
   SEALED_ORDER,
@@ -40,7 +40,7 @@ export class PreloadLink {
       case 'wired':
         return void (this.hasSeenWiring = true);
       case 'degraded':
-        return isText(message.cause) ? markDegraded('page-work', clip(message.cause, MAX_CAUSE_LENGTH)) : undefined;
+        return isText(message.cause) ? markDegraded(HOOKS.pageWork, clip(message.cause, MAX_CAUSE_LENGTH)) : undefined;
       case 'assigned':
         return void (this.assigned = Array.isArray(message.names) ? message.names.filter(isText) : []);
       case 'uses':
@@ -54,6 +54,10 @@ export class PreloadLink {
     if (!isText(path) || !isText(channel) || this.uses.size >= MAX_FUNCTIONS) return;
     const channels = this.uses.get(path) ?? new Set();
     if (channels.size < MAX_CHANNELS_A_FUNCTION) this.uses.set(path, channels.add(channel));
+  }
+
+  functionUsing(channel: string): string | undefined {
+    return [...this.uses].find(([, channels]) => channels.has(channel))?.[0];
   }
 
   /** Has the page's `ipcRenderer` make a call. `wait` bounds the wait, since a page that goes away never answers. */

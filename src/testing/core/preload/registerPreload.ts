@@ -1,6 +1,7 @@
-import { app, webContents, type Session, type WebContents } from 'electron';
+import { app, type Session, type WebContents } from 'electron';
 import { messageOf } from '../../../ipc/envelope.js';
-import { markDegraded, tryHook } from '../degradation.js';
+import { HOOKS, markDegraded, tryHook } from '../degradation.js';
+import { forEachContents } from '../listeners.js';
 import { isOwnPreload, PreloadFile } from './preloadFile.js';
 
 /** Electron keeps a preload's compiled code on disk under its id, so a new id at each start would add a file. */
@@ -10,7 +11,7 @@ const PRELOAD_ID = 'electron-dev-harness';
 export function registerPreload(): void {
   const file = new PreloadFile();
   const registerIn = (session: Session): void =>
-    tryHook('preload', () => {
+    tryHook(HOOKS.preload, () => {
       const path = file.ensure();
       const scripts = session.getPreloadScripts();
       for (const { id, filePath } of scripts) if (file.lost.has(filePath)) session.unregisterPreloadScript(id);
@@ -23,7 +24,7 @@ export function registerPreload(): void {
     registerIn(contents.session);
     contents.on(
       'preload-error',
-      (_event, path, error) => isOwnPreload(path) && markDegraded('preload', messageOf(error)),
+      (_event, path, error) => isOwnPreload(path) && markDegraded(HOOKS.preload, messageOf(error)),
     );
     // The app may replace a session's preloads at any time, with `setPreloads`.
     contents.on('did-start-navigation', ({ isMainFrame, isSameDocument }) => {
@@ -32,6 +33,5 @@ export function registerPreload(): void {
   };
   // The earliest moment, so that it runs before the app's own session preloads.
   app.on('session-created', registerIn);
-  app.on('web-contents-created', (_event, contents) => follow(contents));
-  for (const contents of webContents.getAllWebContents()) follow(contents);
+  forEachContents(follow);
 }

@@ -3,11 +3,11 @@ import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
 import {
   CALL_EVENT,
   INPUT_EVENT,
-  WORK_EVENT,
   MAX_URL_LENGTH,
   SENT_EVENT,
   THREW_EVENT,
   TURN_HOPS,
+  WORK_EVENT,
   type Uncaught,
 } from './preloadProtocol.js';
 import { tell } from './tell.preload.js';

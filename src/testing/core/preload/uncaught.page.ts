@@ -1,7 +1,7 @@
 // A world of a page hears only of its own errors. This passes them on to the harness's preload, which knows the request.
-import { THREW_EVENT, type Uncaught } from './preloadProtocol.js';
 import { briefly, placeOf } from '../../../shared/values/briefly.js';
 import { stringify } from '../../../shared/values/stringify.js';
+import { THREW_EVENT, type Uncaught } from './preloadProtocol.js';
 
 function uncaughtIn(event: ErrorEvent | PromiseRejectionEvent): Uncaught {
   if ('reason' in event) return { message: briefly(event.reason), at: placeOf(event.reason), isRejection: true };

@@ -1,22 +1,13 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import QuickLRU from 'quick-lru';
 import { now } from '../../../shared/clock.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import type { StoredLog } from '../../features/logs/logBuffer.js';
-import type { IpcCall } from '../ipc/ipcCall.js';
-import type { IpcTap } from '../ipc/ipcTap.js';
-import { RequestScope } from './requestScope.js';
-import { Navigations } from '../../features/dialogs/navigations.js';
+import { asFailure, type Failure } from '../../../shared/failure.js';
+import type { Reply } from '../../../shared/reply.js';
+import { AFTERMATH_MS, RequestScope } from './requestScope.js';
 
-/** A handler's timers and promises go on after the reply. Later than this, what they do is the app's own doing. */
-const AFTERMATH_MS = 10_000;
-/** The same for a handler that has not returned. */
-const PENDING_AFTERMATH_MS = 10 * 60_000;
 const SWEEP_EVERY_MS = 1000;
-const MAX_LINGERING = 5000;
-
-function isLive({ answeredAt = Infinity, pending, isDisowned }: RequestScope): boolean {
-  return !isDisowned && now() - answeredAt <= (pending > 0 ? PENDING_AFTERMATH_MS : AFTERMATH_MS);
-}
+const MAX_LINGERING = 4000;
 
 /**
  * How code is tied to a request, from weak to strong. It is `suspected` if a page set it off while the request waited for
@@ -25,88 +16,101 @@ function isLive({ answeredAt = Infinity, pending, isDisowned }: RequestScope): b
 const TIES = ['suspected', 'adopted', 'traced'] as const;
 export type Tie = (typeof TIES)[number];
 
-interface Context {
+interface Tied {
   scope: RequestScope;
   tie: Tie;
 }
 
-/**
- * Tells which request the running code is working for. In the main process that is the async context. A page's preload
- * sends a request id when the page starts on a request's work and when it stops, in line with the page's own messages.
- */
+export interface ScopedRequest {
+  deadline: Deadline;
+  input: Record<string, unknown>;
+}
+
+/** `next` does the route's work, and resolves to its reply, a failure too. */
+type Around = (request: ScopedRequest, scope: RequestScope, next: () => Promise<Reply>) => Promise<Reply>;
+type Annotator = (reply: Reply, scope: RequestScope) => Reply;
+
+const parts = (): RequestScope[] => [];
+
+/** Runs the requests that run the app's code, and tells by the async context which of them some code is working for. */
 export class Requests {
-  readonly visits = new Navigations();
-  /** The request that is closing or reloading a page. */
-  unloaderOf?: (window: number) => RequestScope | undefined;
-  private readonly storage = new AsyncLocalStorage<Context | undefined>();
-  private readonly underWay = new Map<string, RequestScope>();
-  /** Those that are answered, and whose request id a page may still send. */
-  private readonly lingering = new Map<string, RequestScope>();
+  private readonly arounds: Around[] = [];
+  private readonly annotators: Annotator[] = [];
+  private readonly storage = new AsyncLocalStorage<Tied | undefined>();
+  private readonly open = new Map<string, RequestScope>();
+  /** Those that are answered, and whose id a page may still send. */
+  private readonly lingering = new QuickLRU<string, RequestScope>({ maxSize: MAX_LINGERING });
   private lastAnsweredAt = -Infinity;
-  private readonly markedWindows = new Map<number, RequestScope>();
-  /** The request that a page's next invoke is for, if that is on this channel. */
-  private readonly nextInvokes = new Map<number, { scope: RequestScope; channel: string }>();
-  private readonly suspicious = new Set<RequestScope>();
-  /** An error leaves its context on its way out of `run`. */
-  private escaped?: Context & { error: unknown };
+  /** An error leaves its context on its way out of `within`. */
+  private escaped?: Tied & { error: unknown };
   private sweeper?: NodeJS.Timeout;
 
-  constructor(private readonly tap: IpcTap) {
-    tap.on('fromPreload', (window, message) => {
-      if (message.kind === 'invoking') this.expectInvoke(window, message.requestId, message.channel);
-      if (message.kind === 'leaving')
-        this.visits.expect(this.byId(message.requestId), String(message.url), message.isDownload);
-      if (message.kind === 'working' || message.kind === 'hello')
-        this.setMark(window, 'requestId' in message ? message.requestId : '');
-    });
-    tap.on('unhandled', (call) => call.scope && (call.scope.unhandled ??= call));
-    tap.on('unclonable', (call) => call.scope?.onStranded?.(call));
+  constructor(private readonly explain: (failure: Failure) => Promise<Failure>) {}
+
+  /** Wraps each request. The first to be added is the outermost. */
+  use(around: Around): void {
+    this.arounds.push(around);
+  }
+
+  /** Adds to the reply of each request, and of each of its parts. */
+  annotate(annotator: Annotator): void {
+    this.annotators.push(annotator);
+  }
+
+  async run<Data>(request: ScopedRequest, work: (scope: RequestScope) => Promise<Reply<Data>>): Promise<Reply<Data>> {
+    const scope = this.begin(request.deadline);
+    const next = async (index: number): Promise<Reply> => {
+      const around = this.arounds[index];
+      if (around) return around(request, scope, () => next(index + 1));
+      scope.startedAt = now();
+      try {
+        const reply = await work(scope);
+        return scope.failure?.with({ mayHaveRun: true }).reply ?? reply;
+      } catch (error) {
+        return (await this.explain(asFailure(error))).reply;
+      }
+    };
+    try {
+      return this.annotated(await next(0), scope) as Reply<Data>;
+    } finally {
+      for (const each of [scope, ...scope.data(parts)]) this.end(each);
+    }
+  }
+
+  /** A scope of its own for a part of a request. It ends with the whole. */
+  partOf(whole: RequestScope): RequestScope {
+    const part = Object.assign(this.begin(whole.deadline, whole), { isFollowed: whole.isFollowed });
+    whole.data(parts).push(part);
+    return part;
+  }
+
+  annotated(reply: Reply, scope: RequestScope): Reply {
+    return this.annotators.reduce((sofar, annotate) => annotate(sofar, scope), reply);
+  }
+
+  /** False while no request is under way or recent, so that the app's own work pays for nothing. */
+  get isActive(): boolean {
+    return this.sweeper !== undefined;
+  }
+
+  underWay(): RequestScope[] {
+    return [...this.open.values()];
+  }
+
+  byId(id: string): RequestScope | undefined {
+    return this.open.get(id) ?? this.lingering.peek(id);
   }
 
   /** The request that the running code has at least this tie to. */
   current(need: Tie): RequestScope | undefined {
-    const context = this.context();
-    return context && TIES.indexOf(context.tie) >= TIES.indexOf(need) ? context.scope : undefined;
+    const tied = this.tied();
+    return tied && TIES.indexOf(tied.tie) >= TIES.indexOf(need) ? tied.scope : undefined;
   }
 
-  /** The request that this page is working for at the moment, if any. */
-  markedIn(window: number): RequestScope | undefined {
-    const scope = this.markedWindows.get(window);
-    return scope?.isDisowned ? undefined : scope;
-  }
-
-  /** The request that the page has said this message is for, if any. */
-  takeMarkOf({ type, channel, window }: Pick<IpcCall, 'type' | 'channel' | 'window'>): RequestScope | undefined {
-    const next = this.nextInvokes.get(window);
-    if (type !== 'invoke' || next?.channel !== channel) return this.markedIn(window);
-    this.nextInvokes.delete(window);
-    return next.scope;
-  }
-
-  /** A page is about to be told of it. */
-  expectBack(scope: RequestScope): void {
-    scope.mayRecur = scope.hasPushed = true;
-    if (scope.answeredAt !== undefined) this.linger(scope);
-  }
-
-  suspectedIn(window: number): RequestScope | undefined {
-    return this.suspicious
-      .values()
-      .find(
-        ({ suspectsIn, hasHadTurn, pending, action, isDisowned }) =>
-          suspectsIn === window && !isDisowned && (action || (hasHadTurn && !pending)),
-      );
-  }
-
-  /** A timer in a page loses the request id. Until the request is answered, what that page does may still be for it. */
-  suspect(scope: RequestScope, window: number): void {
-    scope.suspectsIn = window;
-    this.suspicious.add(scope);
-  }
-
-  run<Result>(scope: RequestScope | undefined, work: () => Result, tie: Tie = 'traced'): Result {
+  /** Runs code, and all that follows from it, for this request. */
+  within<Result>(scope: RequestScope | undefined, work: () => Result, tie: Tie = 'traced'): Result {
     // A context of one that has expired would turn the storage on again, for good.
-    if (!scope || !this.sweeper || !isLive(scope)) return work();
+    if (!this.isActive || !scope?.isLive) return work();
     try {
       return this.storage.run({ scope, tie }, work);
     } catch (error) {
@@ -116,112 +120,43 @@ export class Requests {
   }
 
   /** The request whose work has thrown this, which nothing has caught. */
-  throwerOf(error: unknown): Context | undefined {
+  throwerOf(error: unknown): Tied | undefined {
     const { escaped } = this;
     this.escaped = undefined;
-    return escaped && escaped.error === error ? escaped : this.context();
+    return escaped && escaped.error === error ? escaped : this.tied();
   }
 
-  /** Makes the call one of this request's. */
-  adopt(scope: RequestScope, call: IpcCall, tie?: Tie): void {
-    call.scope = scope;
-    call.within = (work) => this.run(scope, work, tie);
-    call.onEnd = () => scope.pending--;
-    scope.pending++;
-    scope.keep(scope.calls, call);
+  /** A page is about to be given its id, and may send that back after the reply. */
+  expectBack(scope: RequestScope): void {
+    scope.mayRecur = true;
+    if (scope.answeredAt !== undefined) this.lingering.set(scope.id, scope);
   }
 
-  async during<Result>(deadline: Deadline, work: (scope: RequestScope) => Promise<Result>): Promise<Result> {
-    const scope = this.open(deadline);
-    try {
-      return await work(scope);
-    } finally {
-      this.close(scope);
-    }
+  private tied(): Tied | undefined {
+    const tied = this.sweeper && this.storage.getStore();
+    return tied?.scope.isLive ? tied : undefined;
   }
 
-  open(deadline: Deadline): RequestScope {
-    const scope = new RequestScope(deadline);
-    this.underWay.set(scope.id, scope);
-    this.tap.requests = this;
+  private begin(deadline: Deadline, parent?: RequestScope): RequestScope {
+    const scope = new RequestScope(deadline, parent);
+    this.open.set(scope.id, scope);
     this.sweeper ??= setInterval(() => this.sweep(), SWEEP_EVERY_MS).unref();
     return scope;
   }
 
-  close(scope: RequestScope): void {
-    this.underWay.delete(scope.id);
-    this.suspicious.delete(scope);
+  private end(scope: RequestScope): void {
+    this.open.delete(scope.id);
     scope.close();
     this.lastAnsweredAt = now();
-    if (scope.mayRecur || scope.pending > 0) this.linger(scope);
-  }
-
-  /** For the tap, before a handler runs. */
-  attribute(call: IpcCall): void {
-    const marked = this.takeMarkOf(call);
-    if (marked) return this.adopt(marked, call);
-    const unloader = this.unloaderOf?.(call.window);
-    if (unloader) return void (call.within = (work) => this.run(unloader, work));
-    const suspected = this.suspicious.size > 0 ? this.suspectedIn(call.window) : undefined;
-    if (!suspected) return;
-    // A page often answers input after a timer. But the call may also be one that another request is waiting for.
-    const { action } = suspected;
-    if (action && !action.polled.has(call.channel) && !this.tap.claim) return this.adopt(suspected, call, 'adopted');
-    call.within = (work) => this.run(suspected, work, 'suspected');
-    suspected.keep(suspected.suspects, call);
-  }
-
-  /** A page's logs come by another way than its marks, so they go only to code that was sent to that page, by their time. */
-  noteLog({ source, window, json }: StoredLog): void {
-    if (source === 'main') return this.current('adopted')?.effects?.addLog(json);
-    for (const { effects } of this.suspicious) if (effects && effects.pageLogsFrom === window) effects.addLog(json);
-  }
-
-  private context(): Context | undefined {
-    const context = this.sweeper && this.storage.getStore();
-    return context && isLive(context.scope) ? context : undefined;
-  }
-
-  private expectInvoke(window: number, requestId: string, channel: string): void {
-    const scope = this.byId(requestId);
-    if (!scope) return void this.nextInvokes.delete(window);
-    scope.hasHadTurn = true;
-    this.nextInvokes.set(window, { scope, channel });
-  }
-
-  private setMark(window: number, requestId: string): void {
-    this.nextInvokes.delete(window);
-    const ended = this.markedWindows.get(window);
-    if (ended) ended.hasHadTurn = true;
-    const scope = this.byId(requestId);
-    if (scope) this.markedWindows.set(window, scope);
-    else this.markedWindows.delete(window);
-  }
-
-  byId(requestId: string): RequestScope | undefined {
-    return this.underWay.get(requestId) ?? this.lingering.get(requestId);
-  }
-
-  private linger(scope: RequestScope): void {
-    const { lingering } = this;
-    if (lingering.set(scope.id, scope).size <= MAX_LINGERING) return;
-    for (const requestId of lingering
-      .keys()
-      .take(MAX_LINGERING / 5)
-      .toArray())
-      lingering.delete(requestId);
+    if (scope.mayRecur !== false || scope.isBusy) this.lingering.set(scope.id, scope);
   }
 
   private sweep(): void {
-    for (const scope of this.lingering.values()) if (!isLive(scope)) this.lingering.delete(scope.id);
-    for (const [window, scope] of this.markedWindows) if (!isLive(scope)) this.markedWindows.delete(window);
-    for (const [window, { scope }] of this.nextInvokes) if (!isLive(scope)) this.nextInvokes.delete(window);
-    if (this.underWay.size > 0 || this.lingering.size > 0 || now() - this.lastAnsweredAt <= AFTERMATH_MS) return;
+    for (const [id, scope] of this.lingering) if (!scope.isLive) this.lingering.delete(id);
+    if (this.open.size + this.lingering.size > 0 || now() - this.lastAnsweredAt <= AFTERMATH_MS) return;
     // Before Node 24, following the context slows every promise in the process.
     this.storage.disable();
-    this.escaped = undefined;
-    this.tap.requests = undefined;
     clearInterval(this.sweeper);
-    this.sweeper = undefined;
+    this.escaped = this.sweeper = undefined;
   }
 }

@@ -43,20 +43,6 @@ export const argumentList = (): z.ZodType<unknown[]> => z.custom<unknown[]>(Arra
 
 export const anyJson = (): z.ZodOptional<z.ZodType<Json>> => z.custom<Json>().optional();
 
-export const viaOption = {
-  via: choice(['bridge', 'ipcRenderer'])
-    .optional()
-    .describe(
-      "`ipcRenderer` skips the page's bridge, and `bridge` insists on it. The default is the bridge if the page has one.",
-    ),
-};
-
-/** For every route that sets the app's code going. */
-export const effectOptions = {
-  effects: flag().optional().describe('Adds the [logs, IPC and change of state](debugging.md#effects) that it caused.'),
-  settle: integer(0, MAX_TIMEOUT_MS).optional().describe('Milliseconds to wait for late effects, within `timeout`.'),
-};
-
 /** Query options that every route takes. */
 export const commonOptions = z.object({
   window: integer(1).optional().describe("A webContents id from `/dev/windows`. The default is the app's main page."),

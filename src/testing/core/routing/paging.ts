@@ -1,11 +1,31 @@
 // What the logs and the trace share.
+import { z } from 'zod';
 import { invalid } from '../../../shared/failure.js';
+import type { RingBuffer } from '../../../shared/ringBuffer.js';
 import { integer } from './inputs.js';
 
 export const paging = {
   limit: integer(0).default(100).describe('How many entries, at most.'),
   since: integer(0).optional().describe('Only what came after this `cursor` of an earlier reply.'),
 };
+
+/** `dropped` counts the entries after `since` that are no longer kept. */
+export const pageOf = <Entry>(entry: z.ZodType<Entry>): z.ZodType<EntryPage<Entry>> =>
+  z.object({
+    entries: entry.array(),
+    cursor: z.number(),
+    dropped: z.number(),
+    omitted: z.number().optional(),
+    hint: z.string().optional(),
+  });
+
+interface EntryPage<Entry> {
+  entries: Entry[];
+  cursor: number;
+  dropped: number;
+  omitted?: number;
+  hint?: string;
+}
 
 export function requireCursor(since: number, cursor: number): void {
   if (since <= cursor) return;
@@ -19,13 +39,15 @@ export function requireCursor(since: number, cursor: number): void {
 /** For the rest of the reply. */
 const ENVELOPE_BYTES = 250;
 
-/** `dropped` counts the entries after `since` that are no longer kept. `maxBytes` too takes from the oldest end. */
-export function newest<Entry>(
-  matches: Entry[],
-  { limit, maxBytes = Infinity }: { limit: number; maxBytes?: number },
-  show: (entry: Entry) => unknown,
-  position: { cursor: number; dropped: number },
-): object {
+/** `matches` are those of the buffer's entries after `since` that pass a filter. `maxBytes` too takes from the oldest end. */
+export function newest<Stored, Entry>(
+  buffer: RingBuffer<Stored>,
+  matches: Stored[],
+  { since = 0, limit, maxBytes = Infinity }: { since?: number; limit: number; maxBytes?: number },
+  show: (entry: Stored) => Entry,
+): EntryPage<Entry> {
+  const { cursor } = buffer;
+  requireCursor(since, cursor);
   const wanted = matches.slice(Math.max(0, matches.length - limit)).map(show);
   let room = maxBytes - ENVELOPE_BYTES;
   const lastTooMany =
@@ -36,5 +58,5 @@ export function newest<Entry>(
   const omitted = matches.length - entries.length;
   const how = entries.length < wanted.length ? 'a larger maxBytes' : `limit=${matches.length}`;
   const hint = `${omitted} older entries match too. Get them with ${how}, or filter.`;
-  return { entries, ...position, ...(omitted > 0 && { omitted, hint }) };
+  return { entries, cursor, dropped: buffer.droppedAfter(since), ...(omitted > 0 && { omitted, hint }) };
 }

@@ -1,45 +1,37 @@
 import type { Writable } from 'node:stream';
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Address } from '../../../shared/curl.js';
-import type { Core } from '../core.js';
+import type { Reply } from '../../../shared/reply.js';
+import type { RouteSpec } from '../../../shared/routeSpec.js';
+import type { Core } from '../feature.js';
 import type { Target } from '../pages/pages.js';
+import type { ScopedRequest } from '../requests/requests.js';
+import type { CommonOptions } from './inputs.js';
 
-export interface Reply {
-  ok: boolean;
-  data?: unknown;
-  meta?: object;
-  effects?: object;
-  /** In place of JSON. */
-  file?: { type: string; body: Buffer | string; headers?: Record<string, string> };
-  /** In place of a body: server-sent events, written to `output` until it closes. */
-  stream?(output: Writable, lastEventId: string | undefined): void;
-}
+/** The `data` of a route that answers with server-sent events. It writes them to `output` until that closes. */
+export type Stream = (output: Writable, lastEventId: string | undefined) => void;
 
-export interface Context extends Target {
-  harness: Core;
+export interface Context extends Core, Target, ScopedRequest, Pick<CommonOptions, 'timeout' | 'maxBytes' | 'pick'> {
   address: Address;
+  route: Route;
   routes: readonly Route[];
-  /** The `timeout` option, if the caller gave one. */
-  timeout?: number;
-  maxBytes?: number;
-  pick?: string;
 }
 
-/** One route. The router, the index at `/`, OpenAPI, the client, the MCP tools and the reference page all come from these. */
-export interface Route<Input extends z.ZodObject = z.ZodObject> {
-  /** Of the client's method, and in OpenAPI and MCP. */
-  name: string;
-  method: 'GET' | 'POST' | 'DELETE';
-  /** A word in capitals stands for the input field of that name. */
-  path: string;
-  summary: string;
+/** The router, the index at `/`, OpenAPI, the client, the MCP tools and the reference page all come from these. */
+export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> extends Pick<
+  RouteSpec,
+  'name' | 'method' | 'path' | 'summary' | 'answers'
+> {
   /** Markdown for the reference page. */
   details: string;
   /** The fields of the path, the query and the body together. */
   input: Input;
-  output: z.ZodType;
-  /** In place of an envelope with `data`: the output's fields beside `ok`, the output alone, a PNG, or a stream. */
-  answers?: 'fields' | 'document' | 'image' | 'events';
+  /** The shape of `data`. It types the handler, and the tests check each reply against it. */
+  output: Output;
+  /** The shape of what may stand beside `data`. */
+  beside?: z.ZodRawShape;
+  /** It takes the options that features have for such routes, and does its work in `requests.run`. */
+  runsAppCode?: boolean;
   /** `data` has an envelope for each piece of work, which `maxBytes` should keep. */
   listsEnvelopes?: boolean;
   /**
@@ -50,14 +42,31 @@ export interface Route<Input extends z.ZodObject = z.ZodObject> {
   /** `output` is the file that curl should write. */
   example?: { path?: string; body?: unknown; output?: string };
   /** The reply if the app quits before `handle` has answered, where that is no failure. */
-  replyOnQuit?: Reply;
+  replyOnQuit?: Reply<z.output<Output>>;
+  /** Those that apply to it. The table fills this in. */
+  additions?: Addition[];
   /** Returns plain JSON, or throws a Failure. */
-  handle(input: z.output<Input>, context: Context): Reply | Promise<Reply>;
+  handle(input: z.output<Input>, context: Context): Reply<z.output<Output>> | Promise<Reply<z.output<Output>>>;
 }
 
-export function defineRoute<Input extends z.ZodObject>(route: Route<Input>): Route {
-  return route as Route;
+/** What a feature adds to the routes of others: options, fields of `data`, or fields beside it. */
+export interface Addition {
+  appliesTo(route: Route): boolean;
+  input?: z.ZodRawShape;
+  output?: z.ZodRawShape;
+  beside?: z.ZodRawShape;
+  /** The values for `output`. A route that takes such additions calls `addedFields`. */
+  read?(context: Context): object;
 }
+
+export function defineRoute<Output extends z.ZodType, Input extends z.ZodObject = z.ZodObject<Record<never, never>>>(
+  route: Omit<Route<Input, Output>, 'input'> & { input?: Input },
+): Route<Input, Output> {
+  return { input: z.object({}) as Input, ...route };
+}
+
+export const addedFields = (context: Context): object =>
+  Object.assign({}, ...(context.route.additions ?? []).map(({ read }) => read?.(context)));
 
 /** Splits a path around its parameter, if it has one. */
 export function pathParts({ path }: Route): { before: string; parameter?: string; after: string } {

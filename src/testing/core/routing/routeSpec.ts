@@ -1,20 +1,7 @@
-// A route as plain JSON, for what runs outside the app or describes it.
 import { z } from 'zod';
-import type { JsonSchema } from './schemaHints.js';
+import { curlLine, type Address } from '../../../shared/curl.js';
+import type { JsonSchema, OptionSpec, RouteSpec } from '../../../shared/routeSpec.js';
 import { optionNames, pathParts, type Route } from './route.js';
-
-export interface OptionSpec {
-  name: string;
-  required: boolean;
-  schema: JsonSchema;
-}
-
-export interface RouteSpec extends Pick<Route, 'name' | 'method' | 'path' | 'summary' | 'answers'> {
-  /** The input field that is the path's word in capitals. */
-  parameter?: string;
-  takesArguments: boolean;
-  options: OptionSpec[];
-}
 
 export function optionSpecs(input: z.ZodObject, names = Object.keys(input.shape)): OptionSpec[] {
   return names.map((name) => {
@@ -48,4 +35,9 @@ export function routeSpec(route: Route): RouteSpec {
     takesArguments: body === 'arguments',
     options: optionSpecs(input, optionNames(route)),
   };
+}
+
+export function exampleLine({ method, path, example }: Route, address: Address): string {
+  const body = example?.body === undefined ? undefined : JSON.stringify(example.body);
+  return curlLine(address, { method, path: example?.path ?? path, body, output: example?.output });
 }

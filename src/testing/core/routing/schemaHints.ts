@@ -1,7 +1,6 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { z } from 'zod';
-
-export type JsonSchema = z.core.JSONSchema.JSONSchema;
+import type { JsonSchema } from '../../../shared/routeSpec.js';
 
 const converted = new WeakMap<StandardSchemaV1, JsonSchema | undefined>();
 

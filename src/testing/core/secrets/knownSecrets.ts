@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import { MASK } from './maskText.js';
 
 /** Masking a shorter string would garble what is shown. */
@@ -16,15 +17,13 @@ export class KnownSecrets {
   private secrets: string[] = [];
   /** As they are written in text, JSON and URLs. Longest first, since one may hold another. */
   private spellings: string[] = [];
-  private wholeValues = new Set<string>();
+  private readonly wholeValues = new QuickLRU<string, true>({ maxSize: MAX_WHOLE_VALUES });
 
   /** Masked only where it is a whole value, as a common word must be. */
   addWhole(secret: string): boolean {
     if (secret.length < MIN_LENGTH || secret.length > MAX_LENGTH) return false;
     if (!this.wholeValues.has(secret)) this.generation++;
-    this.wholeValues.delete(secret);
-    if (this.wholeValues.add(secret).size > MAX_WHOLE_VALUES)
-      this.wholeValues = new Set([...this.wholeValues].slice(1));
+    this.wholeValues.set(secret, true);
     return true;
   }
 

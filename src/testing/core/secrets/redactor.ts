@@ -1,17 +1,9 @@
+import type { RedactOptions } from '../../../shared/settings.js';
 import { isJsonObject, isTaggedUndefined, setOwn, type Json, type JsonObject } from '../../../shared/values/json.js';
 import { isOwnErrorKey } from '../../../shared/values/preview.js';
 import { KnownSecrets } from './knownSecrets.js';
 import { MASK, maskText } from './maskText.js';
 import { isNamedLikeLogin, secretNameTest } from './secretNames.js';
-
-export interface RedactOptions {
-  /** More key names to mask, beside `password`, `accessToken` and the like. */
-  keys?: readonly string[];
-  /** Channels that take a secret with no name. Their string arguments and their errors are masked. */
-  channels?: readonly string[];
-  /** Key names, and channels named like a login, that hold no secret in this app. */
-  reveal?: readonly string[];
-}
 
 /** How Electron and the wrappers introduce a handler's error, in main and in the page. */
 const HANDLER_ERROR = /Error (?:occurred in handler for|invoking remote method) '(.{1,300}?)':/g;

@@ -1,17 +1,18 @@
+import { z } from 'zod';
 import { timedOut } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
-import type { Exposure } from '../../core/pages/runtimeProtocol.js';
+import type { Exposure } from './protocol.js';
 
-export interface FunctionEntry {
-  path: string;
-  /** A getter, in a page without isolation. It may hold a function, or more of them. */
-  unread?: true;
-  channel?: string;
-  /** All of them, for a function that was seen to use more than one. */
-  channels?: string[];
-}
+export const functionEntry = z.object({
+  path: z.string(),
+  // A getter, in a page without isolation. It may hold a function, or more of them.
+  unread: z.boolean().optional(),
+  channel: z.string().optional(),
+  channels: z.string().array().optional(),
+});
+type FunctionEntry = z.output<typeof functionEntry>;
 
 /** Where to look, beside the globals of `contextBridge`. */
 export function exposureOf({ bridge }: Pages, page: Page): Exposure {
@@ -34,8 +35,4 @@ export async function listFunctions(pages: Pages, target: Target): Promise<Funct
     const channels = [...(page.preload.uses.get(path) ?? [])];
     return { path, unread, channel: channels[0], channels: channels.length > 1 ? channels : undefined };
   });
-}
-
-export function functionsUsing({ preload }: Page, channel: string): string[] {
-  return [...preload.uses].filter(([, channels]) => channels.has(channel)).map(([path]) => path);
 }

@@ -1,25 +1,24 @@
-import { asCause, withNotes, type EffectOptions } from '../effects/gatherEffects.js';
+import { asFailure, Failure, resultTooLarge, type FailureReply } from '../../../shared/failure.js';
+import { MAX_REPLY_BYTES, MIB, TOO_LARGE } from '../../../shared/limits.js';
+import type { Reply } from '../../../shared/reply.js';
+import type { Core } from '../../core/feature.js';
+import type { Page } from '../../core/pages/page.js';
+import type { Requests } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
+import type { Context } from '../../core/routing/route.js';
+import { channelsFeature } from '../channels/setup.js';
 import type { CallMeta, CallResult } from './callResult.js';
 import { ChannelCall, type ChannelRequest } from './channelCall.js';
-import { now } from '../../../shared/clock.js';
-import { asFailure, Failure, resultTooLarge, type FailureReply } from '../../../shared/failure.js';
-import type { Core } from '../../core/core.js';
 import { requireChannel } from './ipcProxy.js';
-import { MAX_REPLY_BYTES, MIB, TOO_LARGE } from '../../../shared/limits.js';
-import type { Reply } from '../../core/routing/route.js';
-import type { Page } from '../../core/pages/page.js';
-import type { Target } from '../../core/pages/pages.js';
-import { roundMs } from '../stats/stats.js';
 
-export interface Batch extends Target, EffectOptions, Pick<ChannelRequest, 'via'> {
+export interface Batch extends Pick<ChannelRequest, 'via'> {
   calls: { channel: string; args: unknown[] }[];
   parallel: boolean;
 }
 
 interface Entry {
   scope: RequestScope;
-  trip?: ChannelCall;
+  call?: ChannelCall;
   result: Promise<CallResult | Failure>;
 }
 
@@ -30,90 +29,79 @@ const isCut = (result?: CallResult | Failure): boolean => result instanceof Fail
 
 let lastBatch = 0;
 
-/** Makes many calls in one trip to the page. */
-export async function callInBatch(harness: Core, batch: Batch): Promise<Reply> {
-  // Each call has a cause of its own. They share the batch's effects, until those have been gathered.
-  const requests: RequestScope[] = [];
-  try {
-    return await asCause(harness, batch.deadline, batch, ({ effects }) =>
-      run(harness, batch, () => {
-        const scope = Object.assign(harness.requests.open(batch.deadline), { effects });
-        requests.push(scope);
-        return scope;
-      }),
-    );
-  } finally {
-    for (const scope of requests) harness.requests.close(scope);
-  }
-}
-
-async function run(harness: Core, batch: Batch, newCause: () => RequestScope): Promise<Reply> {
-  const { deadline, via } = batch;
-  const startedAt = now();
-  const page = await harness.pages.ready(batch);
+/** Makes many calls in one round trip to the page. Each has a scope of its own, as a part of the batch's. */
+export async function callInBatch(context: Context, whole: RequestScope, batch: Batch): Promise<Reply<Reply[]>> {
+  const { deadline, pages, requests } = context;
+  const { via } = batch;
+  const page = await pages.ready(context);
   const id = ++lastBatch;
   const entries: Entry[] = [];
   const withinLimit = sizeLimit();
   let earlier: Promise<unknown> = Promise.resolve();
-  for (const call of batch.calls) {
+  for (const asked of batch.calls) {
     const place = { id, earlier: batch.parallel ? undefined : earlier };
-    const entry = begin(harness, page, { ...call, scope: newCause(), deadline, via, batch: place });
+    const entry = begin(context, page, { ...asked, scope: requests.partOf(whole), deadline, via, batch: place });
     entry.result = entry.result.then(withinLimit);
     entries.push(entry);
-    if (entry.trip) earlier = entry.result;
+    if (entry.call) earlier = entry.result;
   }
 
   const results = await Promise.all(entries.map(({ result }) => result));
-  const data = repliesTo(harness, entries, results, batch.parallel);
-  const direct = entries.find(({ trip }) => trip?.via === 'ipcRenderer')?.trip;
+  const data = repliesTo(requests, entries, results, batch.parallel);
+  const direct = entries.find(({ call }) => call?.via === 'ipcRenderer')?.call;
   // A bridge may have only one of the two methods. A call that was cut may not have learnt its way.
-  const bridged = entries.some(({ trip }, index) => trip?.via === 'bridge' && !isCut(results[index]));
+  const bridged = entries.some(({ call }, index) => call?.via === 'bridge' && !isCut(results[index]));
   const which = !bridged ? 'Calls' : direct?.isInvoke ? 'The invokes' : 'The sends';
   const meta = {
     via: direct && !bridged ? 'ipcRenderer' : 'bridge',
     window: page.id,
-    ms: roundMs(now() - startedAt),
+    ms: whole.elapsedMs,
     failed: data.filter(({ ok, meta }) => !ok || (meta as CallMeta | undefined)?.handlerFailed).length,
     hint: direct && `${which} went straight to ipcRenderer, so the preload's checks were skipped.`,
   };
   return { ok: true, data, meta };
 }
 
-function begin(harness: Core, page: Page, call: Omit<ChannelRequest, 'type'>): Entry {
-  const { catalog } = harness;
-  const { channel, scope } = call;
+function begin(core: Core, page: Page, request: Omit<ChannelRequest, 'type'>): Entry {
+  const catalog = core.get(channelsFeature);
+  const { channel, scope } = request;
   try {
     const isSend = !catalog.has({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'send' });
-    const trip = new ChannelCall(harness, page, requireChannel(catalog, { ...call, type: isSend ? 'send' : 'invoke' }));
-    return { scope, trip, result: trip.run().catch(asFailure) };
+    const call = new ChannelCall(core, page, requireChannel(catalog, { ...request, type: isSend ? 'send' : 'invoke' }));
+    return { scope, call, result: call.run().catch(asFailure) };
   } catch (error) {
     return { scope, result: Promise.resolve(asFailure(error)) };
   }
 }
 
-function repliesTo(harness: Core, entries: Entry[], results: (CallResult | Failure)[], isParallel: boolean): Reply[] {
-  const lastArrived = entries.findLastIndex(({ trip }) => trip?.arrived);
+function repliesTo(
+  requests: Requests,
+  entries: Entry[],
+  results: (CallResult | Failure)[],
+  isParallel: boolean,
+): Reply[] {
+  const lastArrived = entries.findLastIndex(({ call }) => call?.arrived);
   // In order, the page begins a call only once it has the result of the invoke before.
   let isBehindAnother = false;
-  return entries.map(({ scope, trip }, index) => {
+  return entries.map(({ scope, call }, index) => {
     const result = results[index] as CallResult | Failure;
-    const wasCut = trip !== undefined && isCut(result);
-    const reply = wasCut ? afterCut(trip, scope, result as Failure, isBehindAnother) : replyOf(result, trip);
-    const holdsTheRest = trip?.isInvoke && index >= lastArrived && wasCut && trip.arrived?.ms === undefined;
+    const wasCut = call !== undefined && isCut(result);
+    const reply = wasCut ? afterCut(call, scope, result as Failure, isBehindAnother) : replyOf(result, call);
+    const holdsTheRest = call?.isInvoke && index >= lastArrived && wasCut && call.arrived?.ms === undefined;
     isBehindAnother ||= !isParallel && Boolean(holdsTheRest);
-    return withNotes(harness, reply, scope);
+    return requests.annotated(reply, scope);
   });
 }
 
-function replyOf(result: CallResult | Failure, trip?: ChannelCall): Reply {
+function replyOf(result: CallResult | Failure, call?: ChannelCall): Reply {
   if (result instanceof Failure) return result.reply;
   const { envelope, error, handlerFailed } = result;
-  const hint = trip?.hint(false);
+  const hint = call?.hint(false);
   return error || hint || handlerFailed ? { ...envelope, meta: { hint, error, handlerFailed } } : envelope;
 }
 
-function afterCut(trip: ChannelCall, scope: RequestScope, failure: Failure, isBehindAnother: boolean): Reply {
-  const own = trip.handlersResult();
+function afterCut(call: ChannelCall, scope: RequestScope, failure: Failure, isBehindAnother: boolean): Reply {
+  const own = call.handlersResult();
   if (own)
     return {
       ...own.envelope,
@@ -123,7 +111,7 @@ function afterCut(trip: ChannelCall, scope: RequestScope, failure: Failure, isBe
         hint: "The page did not pass this on. It is the handler's own result.",
       },
     };
-  if (trip.arrived) return { ...failure.reply, ran: true } as FailureReply;
+  if (call.arrived) return { ...failure.reply, ran: true } as FailureReply;
   if (!isBehindAnother) return failure.reply;
   // A bridge that refused the calls before this one could have let it begin. If so, main turns it away.
   scope.isWithdrawn = true;

@@ -1,16 +1,10 @@
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
 import { encodeName } from '../../../shared/curl.js';
-import { refusalFor } from '../../core/degradation.js';
 import { Failure, invalid, timedOut } from '../../../shared/failure.js';
-import type { CallType } from '../../core/ipc/ipcCall.js';
+import type { ChannelName } from '../../core/ipc/ipcCall.js';
 import { callPath } from '../channels/exampleCall.js';
 
-interface Call {
-  type: CallType;
-  channel: string;
-}
-
-export function wrongVerb({ type, channel }: Call, actual: ChannelType): Failure {
+export function wrongVerb({ type, channel }: ChannelName, actual: ChannelType): Failure {
   if (actual === 'receive') {
     return invalid(
       'wrong-verb',
@@ -21,25 +15,8 @@ export function wrongVerb({ type, channel }: Call, actual: ChannelType): Failure
   return invalid('wrong-verb', `"${channel}" is for ${actual}, not ${type}.`, `Use POST ${callPath(actual, channel)}.`);
 }
 
-/** `owners` are the pages that have a handler of their own. */
-export function noHandler({ type, channel }: Call, window: number, owners: number[]): Failure {
-  const unseen = type === 'invoke' && refusalFor('invokes', 'earlier-handlers');
-  if (unseen) return unseen;
-  const register =
-    type === 'invoke' ? 'ipcMain.handle, instrumentedHandleEnvelope or defineHandler' : 'ipcMain.on or instrumentedOn';
-  return new Failure({
-    code: 'NOT_FOUND',
-    reason: 'no-handler',
-    detail: `Nothing in the main process ${type === 'invoke' ? 'handles' : 'listens to'} "${channel}" from window ${window}.`,
-    recovery:
-      owners.length > 0
-        ? `It is registered for window ${owners.join(', ')} alone. Add ?window=${owners[0]}.`
-        : `Register it with ${register}, then restart the app.`,
-  });
-}
-
 /** `how` ends the sentence "The bridge …". */
-export function bridgeRefused({ type, channel }: Call, how: string, isUndeclared: boolean): Failure {
+export function bridgeRefused({ type, channel }: ChannelName, how: string, isUndeclared: boolean): Failure {
   const allow = isUndeclared
     ? `Add "${channel}" to the ${type} list in channelDefinitions.ts`
     : "Check the preload's allow-list and what it asks of the arguments";
@@ -52,7 +29,12 @@ export function bridgeRefused({ type, channel }: Call, how: string, isUndeclared
 }
 
 /** A bridge may put a prefix before each name, or carry all calls on one channel. Or it is no bridge, but a feature. */
-export function bridgeSentOther({ type, channel }: Call, bridge: string, other: Call, wasHandled: boolean): Failure {
+export function bridgeSentOther(
+  { type, channel }: ChannelName,
+  bridge: string,
+  other: ChannelName,
+  wasHandled: boolean,
+): Failure {
   return new Failure({
     code: 'UNAUTHORIZED',
     reason: 'bridge-refused',
@@ -62,7 +44,7 @@ export function bridgeSentOther({ type, channel }: Call, bridge: string, other: 
   });
 }
 
-export function unclonable({ channel }: Call): Failure {
+export function unclonable({ channel }: ChannelName): Failure {
   return new Failure({
     code: 'RUNTIME',
     reason: 'unclonable',
@@ -72,7 +54,7 @@ export function unclonable({ channel }: Call): Failure {
   });
 }
 
-export function handlerPending({ channel }: Call, ms: number): Failure {
+export function handlerPending({ channel }: ChannelName, ms: number): Failure {
   return timedOut(
     `The handler of "${channel}" started, but had not returned after ${ms} ms. It has not been cancelled.`,
     'Allow more time with ?timeout=MS, or look for a promise in the handler that never settles. Check GET /dev/state-full before you repeat the call.',
@@ -80,7 +62,7 @@ export function handlerPending({ channel }: Call, ms: number): Failure {
   );
 }
 
-export function bridgePending({ channel }: Call, window: number, ms: number): Failure {
+export function bridgePending({ channel }: ChannelName, window: number, ms: number): Failure {
   return timedOut(
     `The bridge has taken the call of "${channel}", but was not seen to pass it on within ${ms} ms. It may yet.`,
     'Allow more time with ?timeout=MS, or see in GET /ipc/trace whether an earlier call is holding it up.',

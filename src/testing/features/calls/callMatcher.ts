@@ -1,8 +1,8 @@
-import type { RequestScope } from '../../core/requests/requestScope.js';
-import type { Requests } from '../../core/requests/requests.js';
 import { isSame, isWithin } from '../../../shared/values/same.js';
+import { trafficOf } from '../../core/ipc/attribution.js';
 import type { CallType, IpcCall } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
+import type { RequestScope } from '../../core/requests/requestScope.js';
 
 const WRAPPING_LEVELS = 3;
 
@@ -47,10 +47,8 @@ export class CallMatcher {
   private readonly waiting = new Map<string, Map<RequestScope, Arrival>>();
   private readonly claimed = new WeakMap<IpcCall, Arrival>();
 
-  constructor(
-    private readonly tap: IpcTap,
-    private readonly requests: Requests,
-  ) {
+  constructor(private readonly tap: IpcTap) {
+    tap.use((call) => void (this.waiting.size > 0 && this.claim(call)));
     tap.on('unclonable', (call) => {
       const arrival = this.claimed.get(call);
       if (arrival?.call !== call) return;
@@ -65,21 +63,19 @@ export class CallMatcher {
     const arrivals = this.waiting.get(key) ?? new Map<RequestScope, Arrival>();
     const arrival: Arrival = new Arrival(expected, () => {
       if (arrivals.delete(expected.scope) && arrivals.size === 0) this.waiting.delete(key);
-      if (this.waiting.size === 0) this.tap.claim = undefined;
-      expected.scope.isChannelCall = false;
+      trafficOf(expected.scope).expectsCall = false;
     });
     this.waiting.set(key, arrivals.set(expected.scope, arrival));
-    this.tap.claim = this.claim;
-    expected.scope.isChannelCall = true;
+    trafficOf(expected.scope).expectsCall = true;
     return arrival;
   }
 
-  private readonly claim = (call: IpcCall): void => {
+  private claim(call: IpcCall): void {
     const arrivals = this.waiting.get(keyOf(call));
     if (!arrivals) return;
     const candidates = call.scope
       ? [arrivals.get(call.scope)].filter((arrival) => arrival !== undefined)
-      : [...arrivals.values()].filter(({ expected: { scope, sendsIds } }) => !sendsIds || scope.hasHadTurn);
+      : [...arrivals.values()].filter(({ expected: { scope, sendsIds } }) => !sendsIds || trafficOf(scope).hasHadTurn);
     const args = withoutTrailingUndefined(call.args);
     const same = candidates.find(({ expected }) => isSame(withoutTrailingUndefined(expected.args), args));
     const likely =
@@ -96,11 +92,11 @@ export class CallMatcher {
       unclonable: false,
     });
     call.fromHarness = true;
-    if (!call.scope) this.requests.adopt(arrival.expected.scope, call);
+    if (!call.scope) this.tap.attribution.adopt(arrival.expected.scope, call);
     this.claimed.set(call, arrival);
     if (same) arrival.forget();
     if (likely) arrival.onArrived?.();
-  };
+  }
 }
 
 /** A bridge may wrap the arguments, or add to them. */

@@ -1,7 +1,8 @@
 import type { Failure } from '../../../shared/failure.js';
+import type { Page } from '../../core/pages/page.js';
 import { navigated, noAnswer } from '../../core/pages/pageFailures.js';
-import { MAX_EXCHANGE_LENGTH, type QueueOutcome, type PageCall } from '../../core/pages/runtimeProtocol.js';
 import { runtimeScript } from '../../core/pages/scripts.js';
+import { MAX_EXCHANGE_LENGTH, type PageCall, type QueueOutcome } from './protocol.js';
 
 /** A page holds a batch's outcomes back, to send them in one piece. Its own timers may be throttled. */
 const HURRY_EVERY_MS = 50;
@@ -9,7 +10,7 @@ const HURRY_EVERY_MS = 50;
 export interface Ticket {
   readonly outcome: Promise<QueueOutcome>;
   /** The page will get no result, and must not wait for one. */
-  strand(failure: Failure): void;
+  skip(): void;
   /** Call it once the outcome is of no more use. */
   forget(): void;
 }
@@ -34,12 +35,11 @@ export class CallQueue {
   private inBatches = 0;
   private isSendQueued = false;
   private hurrying?: NodeJS.Timeout;
-  private isClosed = false;
+  readonly document: number;
 
-  constructor(
-    private readonly window: number,
-    private readonly run: (script: string) => Promise<unknown>,
-  ) {}
+  constructor(private readonly page: Pick<Page, 'id' | 'document' | 'run'>) {
+    this.document = page.document;
+  }
 
   send(call: Omit<PageCall, 'id'>): Ticket {
     const id = ++lastId;
@@ -51,17 +51,11 @@ export class CallQueue {
     if (this.scriptsOut === 0 && !isInBatch && !this.isSendQueued) this.exchange();
     else this.exchangeSoon();
 
-    const strand = (failure: Failure): void => {
-      reject(failure);
+    const skip = (): void => {
       this.skip.push(id);
       this.exchangeSoon();
     };
-    return { outcome, strand, forget: () => this.take(id) };
-  }
-
-  /** The document has ended. Those who wait hear of that from the page. */
-  close(): void {
-    this.isClosed = true;
+    return { outcome, skip, forget: () => this.take(id) };
   }
 
   private take(id: number): Waiting | undefined {
@@ -83,8 +77,9 @@ export class CallQueue {
   }
 
   private exchange(hurry = false): void {
+    // Those who wait hear from the page that its document has ended.
     // Each script that a page has read ends the one before it. A hung page would only pile them up.
-    if (this.isClosed || (hurry && this.scriptsOut > 1)) return;
+    if (this.document !== this.page.document || (hurry && this.scriptsOut > 1)) return;
     const ids: number[] = [];
     let calls = '';
     for (const [id, json] of this.unsent) {
@@ -97,15 +92,15 @@ export class CallQueue {
     const request = `{"calls":[${calls}],"skip":[${this.skip.splice(0).join()}],"hurry":${hurry}}`;
 
     this.scriptsOut++;
-    this.run(runtimeScript('exchange', request)).then(
+    this.page.run(runtimeScript('exchange', request)).then(
       (lines) => {
         this.scriptsOut--;
         if (typeof lines === 'string') this.receive(lines);
-        else for (const id of ids) this.take(id)?.reject(noAnswer(this.window, lines));
+        else for (const id of ids) this.take(id)?.reject(noAnswer(this.page.id, lines));
       },
       () => {
         this.scriptsOut--;
-        for (const id of ids) this.take(id)?.reject(navigated(this.window).with({ mayHaveRun: true }));
+        for (const id of ids) this.take(id)?.reject(navigated(this.page.id).with({ mayHaveRun: true }));
       },
     );
   }
@@ -122,4 +117,12 @@ export class CallQueue {
     }
     if (this.scriptsOut === 0 && this.waiting.size > 0) this.exchangeSoon();
   }
+}
+
+const queues = new WeakMap<Page, CallQueue>();
+
+/** That of the document that the page has now. */
+export function queueOf(page: Page): CallQueue {
+  if (queues.get(page)?.document !== page.document) queues.set(page, new CallQueue(page));
+  return queues.get(page) as CallQueue;
 }

@@ -1,16 +1,17 @@
 // From what a page reports of a call, and what the main process saw of it, to the reply.
 import { fail, ok, toEnvelope, type Envelope } from '../../../ipc/envelope.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { Failure, resultTooLarge } from '../../../shared/failure.js';
-import { pageBusy } from '../../core/pages/pageFailures.js';
-import type { Outcome } from '../../core/pages/runtimeProtocol.js';
+import { resultTooLarge } from '../../../shared/failure.js';
 import { describeThrown, describeThrownOutcome, type ThrownError } from '../../../shared/thrownError.js';
-import type { IpcCall } from '../../core/ipc/ipcCall.js';
 import { isJsonObject, isTaggedUndefined, type Json } from '../../../shared/values/json.js';
+import type { Outcome } from '../../../shared/values/outcome.js';
+import type { IpcCall } from '../../core/ipc/ipcCall.js';
+import { pageBusy } from '../../core/pages/pageFailures.js';
+import type { CallOutcome } from './protocol.js';
 
 export type Settled = Extract<Outcome, { kind: 'value' | 'threw' }>;
 
-export interface CallMeta {
+export type CallMeta = {
   via: 'bridge' | 'ipcRenderer';
   window: number;
   ms: number;
@@ -19,7 +20,7 @@ export interface CallMeta {
   error?: ThrownError;
   handlerFailed?: true;
   hint?: string;
-}
+};
 
 export type CallReply = Envelope & { meta: CallMeta };
 
@@ -34,19 +35,9 @@ export interface CallResult {
 const OWN_FRAME =
   /\n {4}at .*(?:dist[\\/]testing[\\/][\w-]+\.[cm]js:|AsyncLocalStorage\.run |node:electron\/js2c\/browser_init).*/g;
 
-/** Adds `meta` to the result, or to the failure. */
-export async function withMeta(meta: () => CallMeta, result: Promise<CallResult>): Promise<CallReply> {
-  try {
-    const { envelope, error, handlerFailed } = await result;
-    return { ...envelope, meta: { ...meta(), error, handlerFailed } };
-  } catch (error) {
-    throw error instanceof Failure ? error.with({ meta: meta() }) : error;
-  }
-}
-
 /** Throws the failure of a call that began too late, or whose result did not fit. */
 export function requireSettled(
-  outcome: Exclude<Outcome, { kind: 'missing' }>,
+  outcome: Exclude<CallOutcome, { kind: 'missing' }>,
   window: number,
   deadline: Deadline,
 ): Settled {

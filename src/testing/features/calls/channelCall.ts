@@ -1,29 +1,24 @@
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { functionsUsing } from '../bridge/listFunctions.js';
-import type { RequestScope } from '../../core/requests/requestScope.js';
 import { encodeName } from '../../../shared/curl.js';
-import { refusalFor, requireFeatures } from '../../core/degradation.js';
 import type { Failure } from '../../../shared/failure.js';
-import type { Core } from '../../core/core.js';
-import type { Page } from '../../core/pages/page.js';
-import { navigated, needsReload, pageBusy } from '../../core/pages/pageFailures.js';
-import type { Target } from '../../core/pages/pages.js';
-import type { Outcome } from '../../core/pages/runtimeProtocol.js';
-import type { Arrival } from './callMatcher.js';
-import type { CallType, IpcCall } from '../../core/ipc/ipcCall.js';
-import { FEATURE_OF_TYPE } from '../../core/ipc/requireTraffic.js';
 import { encode } from '../../../shared/values/encode.js';
 import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import { encodeInPlace } from '../../../shared/values/plain.js';
 import { isWhole } from '../../../shared/values/preview.js';
-import {
-  bridgePending,
-  bridgeRefused,
-  bridgeSentOther,
-  handlerPending,
-  noHandler,
-  unclonable,
-} from './callFailures.js';
+import { refusalFor, requireHooks } from '../../core/degradation.js';
+import type { Core } from '../../core/feature.js';
+import { trafficOf } from '../../core/ipc/attribution.js';
+import { tapEmitter } from '../../core/ipc/installTap.js';
+import type { CallType, IpcCall } from '../../core/ipc/ipcCall.js';
+import { HOOK_OF_TYPE } from '../../core/ipc/requireTraffic.js';
+import type { Page } from '../../core/pages/page.js';
+import { navigated, needsReload, pageBusy } from '../../core/pages/pageFailures.js';
+import { receiversOf } from '../channels/catalog.js';
+import { callPath } from '../channels/exampleCall.js';
+import { traceFeature } from '../trace/setup.js';
+import { bridgePending, bridgeRefused, bridgeSentOther, unclonable } from './callFailures.js';
+import type { Arrival } from './callMatcher.js';
+import { queueOf, type Ticket } from './callQueue.js';
 import {
   mentions,
   requireSettled,
@@ -34,15 +29,14 @@ import {
   type CallResult,
   type Settled,
 } from './callResult.js';
-import { receiversOf } from '../channels/catalog.js';
-import { callPath } from '../channels/exampleCall.js';
+import type { CallOutcome } from './protocol.js';
+import { ProxiedCall, type CallRequest } from './proxiedCall.js';
+import { callsFeature } from './setup.js';
 
-export interface ChannelRequest extends Target {
+export interface ChannelRequest extends CallRequest {
   type: CallType;
   channel: string;
-  args: unknown[];
-  scope: RequestScope;
-  /** By default the bridge, if the page has one for this type of call. */
+  /** By default the bridge, if the page has one for this type of request. */
   via?: CallMeta['via'];
   /** `earlier` is the end of the call before it, in a batch that is in order. */
   batch?: { id: number; earlier?: Promise<unknown> };
@@ -59,33 +53,28 @@ const STALL_MS = 250;
 const resultIn = (outcome: Settled): Json | undefined =>
   outcome.kind === 'value' && !isTaggedUndefined(outcome.value) ? outcome.value : undefined;
 
-/** One call, from a page that is ready to its result. */
-export class ChannelCall {
-  via: CallMeta['via'];
+/** A call of a channel, through the bridge or straight from `ipcRenderer`. */
+export class ChannelCall extends ProxiedCall<ChannelRequest> {
   private readonly arrival: Arrival;
   private readonly document: number;
   private otherBridge?: string;
+  private ticket?: Ticket;
 
-  constructor(
-    private readonly harness: Core,
-    private readonly page: Page,
-    private readonly call: ChannelRequest,
-  ) {
-    this.via = call.via ?? 'bridge';
+  constructor(core: Core, page: Page, request: ChannelRequest) {
+    super(core, page, request);
+    this.via = request.via ?? 'bridge';
     this.document = page.document;
-    const { type, channel, args, scope } = call;
-    this.arrival = harness.arrivals.expect({
-      type,
-      channel,
-      args,
-      scope,
-      window: page.id,
-      sendsIds: page.preload.isPresent,
-    });
+    const { type, channel, args, scope } = request;
+    const expected = { type, channel, args, scope, window: page.id, sendsIds: page.preload.isPresent };
+    this.arrival = core.get(callsFeature).expect(expected);
+    this.arrival.onStranded = () => {
+      this.strand(request);
+      this.ticket?.skip();
+    };
   }
 
   get isInvoke(): boolean {
-    return this.call.type === 'invoke';
+    return this.request.type === 'invoke';
   }
 
   /** The call as the main process has seen it, if it has. */
@@ -100,20 +89,20 @@ export class ChannelCall {
     const thrown = thrownIn(arrived);
     if (thrown) return threw(thrown);
     if (!this.isInvoke) return { envelope: ok({ received: true }) };
-    const json = arrived.traced?.result;
+    const json = this.core.get(traceFeature).entryOf.get(arrived)?.result;
     return json && isWhole(json)
       ? resultOf({ kind: 'value', value: JSON.parse(json) as Json }, undefined, arrived)
       : undefined;
   }
 
   async run(): Promise<CallResult> {
-    const { harness, page, call, arrival } = this;
+    const { page, request, arrival } = this;
     try {
       const receivers = receiversOf(page);
-      for (const ipc of receivers) harness.tap.watch(ipc);
-      const isHandled = (): boolean => harness.catalog.hasHandler(call, receivers);
-      const unhandled = (): Failure => noHandler(call, page.id, harness.catalog.windowsHandling(call));
-      requireFeatures(FEATURE_OF_TYPE[call.type]);
+      for (const ipc of receivers) tapEmitter(this.core.tap, ipc);
+      const isHandled = (): boolean => this.catalog.hasHandler(request, receivers);
+      const unhandled = (): Failure => this.catalog.noHandler(request, page.id);
+      requireHooks(HOOK_OF_TYPE[request.type]);
       if (!isHandled()) throw unhandled();
 
       const outcome = await this.dispatch();
@@ -122,26 +111,26 @@ export class ChannelCall {
       // An invoke has the page's result to go by, but a send has only its arrival.
       if ((this.isInvoke ? arrival.call : arrival.isLikely) && !wasRefused) {
         // Unless it has pushed, the page is done with it.
-        call.scope.mayRecur = call.scope.hasPushed;
+        request.scope.mayRecur ??= false;
         return this.interpret(outcome);
       }
       // This very call may have shown that the harness cannot see it arrive.
-      const unseen = refusalFor(FEATURE_OF_TYPE[call.type]);
+      const unseen = refusalFor(HOOK_OF_TYPE[request.type]);
       if (unseen) throw unseen.with({ mayHaveRun: true, data: resultIn(outcome) });
       if (!isHandled()) throw unhandled();
       if (this.via === 'bridge') throw this.notPassedOn(outcome);
       return resultOf(outcome, undefined);
     } finally {
-      if (call.scope.effects && !call.batch) call.scope.effects.own = arrival.call?.traced;
+      trafficOf(request.scope).own = arrival.call;
       arrival.forget();
     }
   }
 
   /** A batch would repeat the words on the skipped bridge for each of its calls. */
   hint(isAlone = true): string | undefined {
-    const { harness, call, arrival } = this;
-    const { catalog } = harness;
-    const { prefer } = catalog.describe(call);
+    const { request, arrival } = this;
+    const { catalog } = this;
+    const { prefer } = catalog.describe(request);
     const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
     const hints = [
       prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
@@ -153,10 +142,16 @@ export class ChannelCall {
     return hints.filter(Boolean).join(' ') || undefined;
   }
 
+  protected notes(): Pick<CallMeta, 'hint'> {
+    return { hint: this.hint() };
+  }
+
   private skippedChecks(): string {
-    const { harness, page, call } = this;
-    const why = call.via ? 'This went straight to ipcRenderer' : `The page has no ${harness.pages.bridge}.${call.type}`;
-    const [path] = functionsUsing(page, call.channel);
+    const { page, request } = this;
+    const why = request.via
+      ? 'This went straight to ipcRenderer'
+      : `The page has no ${this.core.pages.bridge}.${request.type}`;
+    const path = page.preload.functionUsing(request.channel);
     const asTheUi = path && `The UI's way is POST /bridge/call/${encodeName(path)}.`;
     const rename =
       this.otherBridge && `If ${this.otherBridge} is the bridge, name it with --bridge or the bridge option.`;
@@ -164,44 +159,41 @@ export class ChannelCall {
   }
 
   private async dispatch(): Promise<Settled> {
-    const { page, call, arrival } = this;
-    let outcome = this.via === 'bridge' ? await this.throughBridge(call.batch) : await this.throughIpcRenderer();
+    const { page, request, arrival } = this;
+    let outcome = this.via === 'bridge' ? await this.throughBridge(request.batch) : await this.throughIpcRenderer();
     // A bridge that is missing because the preload threw is a fault to report, not one to go around.
-    if (outcome.kind === 'missing' && !call.via && !page.loadFailure()) {
+    if (outcome.kind === 'missing' && !request.via && !page.loadFailure()) {
       this.otherBridge = outcome.otherBridge;
       outcome = await this.throughIpcRenderer();
     }
 
-    if (outcome.kind === 'missing') throw page.missingBridge(call.type);
-    const settled = requireSettled(outcome, page.id, call.deadline);
-    if (call.type === 'send' && outcome.kind === 'value' && !arrival.isLikely) {
+    if (outcome.kind === 'missing') throw page.missingBridge(request.type);
+    const settled = requireSettled(outcome, page.id, request.deadline);
+    if (request.type === 'send' && outcome.kind === 'value' && !arrival.isLikely) {
       const arrived = new Promise<void>((resolve) => (arrival.onArrived = resolve));
-      await call.deadline.within(LATE_SEND_MS).race(arrived, () => {});
+      await request.deadline.within(LATE_SEND_MS).race(arrived, () => {});
     }
     return settled;
   }
 
-  private async throughBridge(batch: ChannelRequest['batch']): Promise<Outcome> {
-    const { page, call, arrival } = this;
-    const { type, channel, args, deadline, scope } = call;
-    const ticket = page.calls.send({
-      bridge: this.harness.pages.bridge,
+  private async throughBridge(batch: ChannelRequest['batch']): Promise<CallOutcome> {
+    const { type, channel, args, scope } = this.request;
+    this.ticket = queueOf(this.page).send({
+      bridge: this.core.pages.bridge,
       type,
       channel,
       args: args.map(encodeInPlace),
-      requestId: scope.id,
-      notAfter: Date.now() + deadline.remaining,
-      // A `confirm()` in the bridge can be traced only if the page names the request at once.
-      isFollowed: scope.effects !== undefined || this.harness.dialogs.expectsFromPage || undefined,
+      ...this.terms,
+      isFollowed: scope.isFollowed || undefined,
       batch: batch?.id,
       inOrder: batch?.earlier && true,
     });
-    arrival.onStranded = () => ticket.strand(unclonable(call));
     try {
-      const outcome = await page.during(ticket.outcome, deadline, () => this.whyLate());
+      const outcome = await this.awaitPage(this.ticket.outcome);
       if (outcome.kind !== 'deferred') return outcome;
     } finally {
-      ticket.forget();
+      this.ticket.forget();
+      this.ticket = undefined;
     }
     await this.awaitTurn();
     return this.throughBridge(undefined);
@@ -209,62 +201,63 @@ export class ChannelCall {
 
   /** For a call of a batch that goes to the page by itself. */
   private async awaitTurn(): Promise<void> {
-    const { page, call } = this;
-    if (!call.batch) return;
-    await call.batch.earlier;
+    const { page, request } = this;
+    if (!request.batch) return;
+    await request.batch.earlier;
     const deadEnd = page.deadEnd() ?? (page.document === this.document ? undefined : navigated(page.id));
-    if (deadEnd || call.deadline.passed) throw deadEnd ?? pageBusy(page.id, call.deadline.ms);
+    if (deadEnd || request.deadline.passed) throw deadEnd ?? pageBusy(page.id, request.deadline.ms);
   }
 
-  private async throughIpcRenderer(): Promise<Outcome> {
-    const { page, call } = this;
-    const { type, channel, args, deadline } = call;
+  private async throughIpcRenderer(): Promise<CallOutcome> {
+    const { page, request } = this;
+    const { type, channel, args } = request;
     this.via = 'ipcRenderer';
-    if (call.batch) await this.awaitTurn();
+    if (request.batch) await this.awaitTurn();
     page.requireOpen();
     if (!page.preload.isPresent) throw page.loadFailure() ?? needsReload(page.id);
-    const directCall = { requestId: call.scope.id, type, channel, notAfter: Date.now() + deadline.remaining };
-    const outcome = await page.preload.call(directCall, args, (answer) => this.awaitAnswer(answer));
+    const outcome = await page.preload.call({ ...this.terms, type, channel }, args, (answer) => this.awaitPage(answer));
     if (outcome.kind === 'expired') return outcome;
     if (outcome.kind === 'value') return { kind: 'value', value: encode(outcome.value) };
     return { kind: 'threw', message: messageOf(outcome.value), error: encode(outcome.value) };
   }
 
-  private awaitAnswer<Answer>(answer: Promise<Answer>): Promise<Answer> {
-    const { page, call, arrival } = this;
-    const stranded = new Promise<never>((_resolve, reject) => (arrival.onStranded = () => reject(unclonable(call))));
-    return page.during(Promise.race([stranded, answer]), call.deadline, () => this.whyLate());
+  protected pendingCall(): IpcCall | undefined {
+    const { isLikely, call } = this.arrival;
+    return isLikely && call?.ms === undefined ? call : undefined;
   }
 
-  private whyLate(): Failure {
-    const { page, call, arrival } = this;
-    if (arrival.unclonable) return unclonable(call);
-    if (arrival.isLikely && arrival.call?.ms === undefined) return handlerPending(call, call.deadline.ms);
+  protected whyLate(): Failure {
+    const { page, request, arrival } = this;
+    if (arrival.unclonable) return unclonable(request);
     page.markOverdue();
-    if (!arrival.isLikely && call.scope.hasHadTurn) return bridgePending(call, page.id, call.deadline.ms);
+    if (!arrival.isLikely && trafficOf(request.scope).hasHadTurn)
+      return bridgePending(request, page.id, request.deadline.ms);
     // Even with no arrival it may have run: the page can have begun just before the deadline.
-    const busy = pageBusy(page.id, call.deadline.ms).with({ mayHaveRun: true });
+    const busy = pageBusy(page.id, request.deadline.ms).with({ mayHaveRun: true });
     const requests = [
-      arrival.isLikely && `The handler of "${call.channel}" has finished, but its result is late, or cannot be cloned.`,
+      arrival.isLikely &&
+        `The handler of "${request.channel}" has finished, but its result is late, or cannot be cloned.`,
       busy.message,
-      call.deadline.extendedBy(STALL_MS).passed && 'Or the main process held it up, which was blocked at the deadline.',
+      request.deadline.extendedBy(STALL_MS).passed &&
+        'Or the main process held it up, which was blocked at the deadline.',
     ];
     return busy.with({ detail: requests.filter(Boolean).join(' ') });
   }
 
   private notPassedOn(outcome: Settled): Failure {
-    const { call } = this;
-    const refused = (how: string): Failure => bridgeRefused(call, how, this.harness.catalog.isUndeclared(call));
-    const [other = call.scope.unhandled] = call.scope.calls.filter(
-      ({ channel, type }) => channel !== call.channel || type !== call.type,
+    const { request } = this;
+    const refused = (how: string): Failure => bridgeRefused(request, how, this.catalog.isUndeclared(request));
+    const { calls, unhandled } = trafficOf(request.scope);
+    const [other = unhandled] = calls.filter(
+      ({ channel, type }) => channel !== request.channel || type !== request.type,
     );
     const hasRefusedOutright = outcome.kind === 'threw' && outcome.atOnce;
     if (other && !hasRefusedOutright) {
-      return bridgeSentOther(call, this.harness.pages.bridge, other, other !== call.scope.unhandled).with({
+      return bridgeSentOther(request, this.core.pages.bridge, other, other !== unhandled).with({
         data: resultIn(outcome),
       });
     }
-    // Unless it refuses outright, a bridge may have queued the call.
+    // Unless it refuses outright, a bridge may have queued the request.
     if (outcome.kind === 'threw') return refused(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
     const doubt = this.arrival.call
       ? " One came with other arguments, which is either the UI's or this one, rewritten."
@@ -276,12 +269,12 @@ export class ChannelCall {
   }
 
   private interpret(outcome: Settled): CallResult {
-    const { call, arrival } = this;
-    if (outcome.kind === 'threw' && arrival.unclonable) throw unclonable(call);
+    const { request, arrival } = this;
+    if (outcome.kind === 'threw' && arrival.unclonable) throw unclonable(request);
     const thrown = thrownIn(arrival.call);
     const error =
-      thrown && (!arrival.hasOtherArgs || call.type === 'send' || mentions(outcome, thrown)) ? thrown : undefined;
-    if (call.type === 'invoke' || outcome.kind === 'threw')
+      thrown && (!arrival.hasOtherArgs || request.type === 'send' || mentions(outcome, thrown)) ? thrown : undefined;
+    if (request.type === 'invoke' || outcome.kind === 'threw')
       return resultOf(outcome, error, arrival.isLikely ? arrival.call : undefined);
     if (error) return threw(error);
     const returnValue = arrival.call?.result;

@@ -1,28 +1,20 @@
-import { wrongVerb } from './callFailures.js';
-import { withMeta, type CallMeta, type CallReply } from './callResult.js';
+import type { Core } from '../../core/feature.js';
 import type { Catalog } from '../channels/catalog.js';
+import { channelsFeature } from '../channels/setup.js';
+import { wrongVerb } from './callFailures.js';
+import type { CallReply } from './callResult.js';
 import { ChannelCall, type ChannelRequest } from './channelCall.js';
-import { now } from '../../../shared/clock.js';
-import type { Core } from '../../core/core.js';
-import { roundMs } from '../stats/stats.js';
 
 /** Makes a call as the UI would: page → bridge → ipcRenderer → ipcMain → handler. */
-export async function callThroughPage(harness: Core, typed: ChannelRequest): Promise<CallReply> {
-  const { catalog, pages } = harness;
-  const startedAt = now();
+export async function callThroughPage(core: Core, typed: ChannelRequest): Promise<CallReply> {
+  const { pages } = core;
+  const catalog = core.get(channelsFeature);
   // An app that is starting may not have registered the channel yet.
   if (pages.isStarting && !catalog.has(typed)) await pages.ready(typed).catch(() => {});
   const call = requireChannel(catalog, typed);
 
   const page = pages.readyNow(call) ?? (await pages.ready(call));
-  const trip = new ChannelCall(harness, page, call);
-  const meta = (): CallMeta => ({
-    via: trip.via,
-    window: page.id,
-    ms: roundMs(now() - startedAt),
-    hint: trip.hint(),
-  });
-  return withMeta(meta, trip.run());
+  return new ChannelCall(core, page, call).reply();
 }
 
 export function requireChannel(catalog: Catalog, typed: ChannelRequest): ChannelRequest {

@@ -1,12 +1,59 @@
 import { z } from 'zod';
-import { callInBatch, type Batch } from './batch.js';
 import { Failure, invalid } from '../../../shared/failure.js';
-import { decodeValue } from '../../http/jsonBody.js';
 import { MAX_BATCH_CALLS } from '../../../shared/limits.js';
 import { isJsonObject, isTaggedUndefined, type Json } from '../../../shared/values/json.js';
-import { effectOptions, flag, viaOption } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
+import type { CallType } from '../../core/ipc/ipcCall.js';
+import { decodeValue } from '../../core/routing/decodeValue.js';
+import { argumentList, choice, flag, text } from '../../core/routing/inputs.js';
+import { defineRoute, type Route } from '../../core/routing/route.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { callInBatch, type Batch } from './batch.js';
+import { callThroughPage } from './ipcProxy.js';
+import { callsFeature } from './setup.js';
+
+const viaOption = {
+  via: choice(['bridge', 'ipcRenderer'])
+    .optional()
+    .describe(
+      "`ipcRenderer` skips the page's bridge, and `bridge` insists on it. The default is the bridge if the page has one.",
+    ),
+};
+
+function callRoute(type: CallType, docs: Pick<Route, 'summary' | 'details' | 'example' | 'output'>): Route {
+  return defineRoute({
+    ...docs,
+    name: type,
+    method: 'POST',
+    path: `/ipc/${type}/CHANNEL`,
+    input: z.object({
+      channel: text(),
+      args: argumentList(),
+      ...viaOption,
+    }),
+    runsAppCode: true,
+    body: 'arguments',
+    handle: (call, context) => {
+      const { requests, window, deadline } = context;
+      return requests.run(context, (scope) => callThroughPage(context, { ...call, type, window, deadline, scope }));
+    },
+  });
+}
+
+const invoke = callRoute('invoke', {
+  summary: "Invoke a channel from the page, and answer with the handler's result.",
+  details:
+    "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments or [was skipped](discovery.md#how-a-call-reaches-its-handler).",
+  output: z.unknown(),
+  example: { body: { args: ['first', 2] } },
+});
+
+const send = callRoute('send', {
+  summary: 'Send a message from the page, and answer once the main process has it.',
+  details:
+    '`data` is `{ received: true }`, with `returnValue` if a listener set one at once, as for `sendSync`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
+  output: z.object({ received: z.boolean(), returnValue: z.unknown().optional() }),
+  example: { body: { args: [{ key: 'value' }] } },
+});
 
 const CALL = z.object({ channel: z.string(), args: z.array(z.unknown()).optional() });
 const calls = z
@@ -33,25 +80,37 @@ function callFrom(entry: unknown, index: number): Batch['calls'][number] {
   );
 }
 
-export const batchOperation = defineRoute({
+const envelope = z.object({
+  ok: z.boolean(),
+  data: z.unknown().optional(),
+  code: z.string().optional(),
+  detail: z.string().optional(),
+  recovery: z.string().optional(),
+  reason: z.string().optional(),
+  mayHaveRun: z.boolean().optional(),
+  ran: z.boolean().optional(),
+  meta: z.looseObject({}).optional(),
+});
+
+const batch = defineRoute({
   name: 'batch',
   method: 'POST',
   path: '/ipc/batch',
-  summary: `Make up to ${MAX_BATCH_CALLS} calls in one trip to the page, in order or at once.`,
+  summary: `Make up to ${MAX_BATCH_CALLS} calls in one round trip to the page, in order or at once.`,
   details:
-    '`data` has an envelope for each call, in order, and `meta.failed` counts those that failed. One failure costs no other call. `timeout` is for the whole batch. See [Batches](requests.md#batches).',
+    '`data` has an envelope for each call, in order, and `meta.failed` counts those that failed. One failure costs no other call. `timeout` is for the whole batch. See [Batches](batches.md).',
   input: z.object({
     calls: calls.describe('Each is `{ channel, args? }`, of an invoke or a send channel.'),
     parallel: flag()
       .default(false)
       .describe('Begin them all at once. Otherwise each waits for the result of the one before.'),
     ...viaOption,
-    ...effectOptions,
   }),
-  output: outputs.envelopes,
+  runsAppCode: true,
+  output: envelope.array(),
   listsEnvelopes: true,
   example: { body: { calls: [{ channel: 'CHANNEL', args: ['first', 2] }] } },
-  handle(input, { harness, window, deadline }) {
+  handle(input, context) {
     if (input.calls.length > MAX_BATCH_CALLS) {
       throw new Failure({
         code: 'LIMIT_EXCEEDED',
@@ -60,6 +119,9 @@ export const batchOperation = defineRoute({
         recovery: 'Send them as several batches.',
       });
     }
-    return callInBatch(harness, { ...input, calls: input.calls.map(callFrom), window, deadline });
+    const asked = { ...input, calls: input.calls.map(callFrom) };
+    return context.requests.run(context, (scope) => callInBatch(context, scope, asked));
   },
 });
+
+export const callsRoutes: FeatureRoutes = { feature: callsFeature, routes: [invoke, send, batch] };

@@ -1,9 +1,11 @@
 // The page's end of `CallQueue`.
-import { exposedFunctions } from '../../core/pages/exposed.page.js';
-import { TURN_HOPS } from '../../core/preload/preloadProtocol.js';
 import { stringify } from '../../../shared/values/stringify.js';
-import { announce, announceQuietly, bridgeNamed, hasSent, perform } from './perform.page.js';
-import { MAX_EXCHANGE_LENGTH, type Exchange, type PageCall } from '../../core/pages/runtimeProtocol.js';
+import { bridgeNamed, exposedFunctions } from '../../core/pages/exposed.page.js';
+import { extendRuntime, reportingThrows } from '../../core/pages/runtime.page.js';
+import { announce, announceQuietly, hasSent } from '../../core/preload/announce.page.js';
+import { TURN_HOPS } from '../../core/preload/preloadProtocol.js';
+import { perform } from './perform.page.js';
+import { MAX_EXCHANGE_LENGTH, type Exchange, type PageCall } from './protocol.js';
 
 interface Batch {
   /** Its calls that have no outcome yet. */
@@ -26,7 +28,7 @@ let isStarting = false;
 let isDue = false;
 let waiter: ((lines: string) => void) | undefined;
 
-export function exchange(request: string): Promise<string> {
+function exchange(request: string): Promise<string> {
   const { calls, skip, hurry } = JSON.parse(request) as Exchange;
   waiter?.('');
   // A script that was stopped has left this set.
@@ -126,3 +128,5 @@ function otherBridge(method: string): string | undefined {
   exposedAtFirstCall ??= exposedFunctions([]).map(({ path }) => path);
   return exposedAtFirstCall.find((path) => path.endsWith(`.${method}`))?.slice(0, -method.length - 1);
 }
+
+extendRuntime({ exchange: reportingThrows(exchange) });

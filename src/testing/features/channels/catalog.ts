@@ -2,19 +2,16 @@ import { ipcMain, type IpcMain } from 'electron';
 import { CHANNEL_TYPES, type ChannelDefinitions, type ChannelType } from '../../../ipc/channelDefinitions.js';
 import type { ChannelMetadata } from '../../../ipc/channelMetadata.js';
 import { registry, type DescribedHandler } from '../../../main/registry.js';
-import { requireFeatures } from '../../core/degradation.js';
-import type { Discovery } from './discovery.js';
-import { listenedChannels, listenerCount } from '../../core/electronInternals.js';
+import { Failure } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
+import { clip } from '../../../shared/values/json.js';
+import { HOOKS, refusalFor, requireHooks } from '../../core/degradation.js';
+import { listenedChannels, listenerCount } from '../../core/electronInternals.js';
+import { handledChannels, handlerOf } from '../../core/ipc/invokeHandlers.js';
+import type { ChannelName } from '../../core/ipc/ipcCall.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages } from '../../core/pages/pages.js';
-import { handledChannels, handlerOf } from '../../core/ipc/invokeHandlers.js';
-import { clip } from '../../../shared/values/json.js';
-
-export interface ChannelName {
-  channel: string;
-  type: ChannelType;
-}
+import type { Discovery } from './discovery.js';
 
 /** Everything that a message from this page is offered to, with the app's shared emitter first. */
 export function receiversOf({ contents }: Page): IpcMain[] {
@@ -28,8 +25,8 @@ export class Catalog {
   private hasDeclarations = false;
 
   constructor(
-    private readonly pages: Pages,
-    private readonly discovery: Discovery,
+    readonly pages: Pages,
+    readonly discovery: Discovery,
   ) {}
 
   add(
@@ -60,7 +57,7 @@ export class Catalog {
 
   has({ channel, type }: ChannelName): boolean {
     if (this.declared[type].has(channel)) return true;
-    return type === 'receive' ? this.discovery.pushed.get(channel) !== undefined : this.hasHandler({ channel, type });
+    return type === 'receive' ? this.discovery.pushed.has(channel) : this.hasHandler({ channel, type });
   }
 
   describedChannels(): string[] {
@@ -98,7 +95,7 @@ export class Catalog {
       (channel) => this.has({ channel, type: likelyType }) || this.typesOf(channel).length > 0,
     );
     if (known !== undefined) return known;
-    requireFeatures('invokes', 'earlier-handlers');
+    requireHooks(HOOKS.invokes, HOOKS.earlierHandlers);
     const names = nearest(
       typed,
       this.all().map(({ channel }) => channel),
@@ -109,6 +106,25 @@ export class Catalog {
       names,
       'Search them all with GET /ipc/channels?search=WORDS.',
     );
+  }
+
+  noHandler({ type, channel }: ChannelName, window: number): Failure {
+    const owners = this.windowsHandling({ type, channel });
+    const unseen = type === 'invoke' && refusalFor(HOOKS.invokes, HOOKS.earlierHandlers);
+    if (unseen) return unseen;
+    const register =
+      type === 'invoke'
+        ? 'ipcMain.handle, instrumentedHandleEnvelope or defineHandler'
+        : 'ipcMain.on or instrumentedOn';
+    return new Failure({
+      code: 'NOT_FOUND',
+      reason: 'no-handler',
+      detail: `Nothing in the main process ${type === 'invoke' ? 'handles' : 'listens to'} "${channel}" from window ${window}.`,
+      recovery:
+        owners.length > 0
+          ? `It is registered for window ${owners.join(', ')} alone. Add ?window=${owners[0]}.`
+          : `Register it with ${register}, then restart the app.`,
+    });
   }
 
   allReceivers(): IpcMain[] {

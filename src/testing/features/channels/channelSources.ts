@@ -3,12 +3,9 @@ import { isAbsolute, relative, sep } from 'node:path';
 import type { CallSite } from '../../core/sourceMaps/callSite.js';
 import type { Place } from '../../core/sourceMaps/sourceMapFiles.js';
 import { SourceMaps } from '../../core/sourceMaps/sourceMaps.js';
+import type { ChannelEntry } from './outputs.js';
 
-export interface ChannelSource {
-  source: string | null;
-  /** Where `source` is a helper that serves several channels: the line that called it for this one. */
-  calledFrom?: string;
-}
+export type ChannelSource = Pick<ChannelEntry, 'source' | 'calledFrom'>;
 
 let sourceMaps: SourceMaps | undefined;
 

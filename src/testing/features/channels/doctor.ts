@@ -1,20 +1,7 @@
-import type { Core } from '../../core/core.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
-import type { CallType } from '../../core/ipc/ipcCall.js';
-import { receiversOf, type Catalog, type ChannelName } from './catalog.js';
-
-export interface Finding {
-  kind:
-    | 'declared-unhandled'
-    | 'handled-undeclared'
-    | 'pushed-undeclared'
-    | 'called-unhandled'
-    | 'unknown-metadata'
-    | 'unknown-prefer';
-  channel: string;
-  detail: string;
-  recovery: string;
-}
+import type { CallType, ChannelName } from '../../core/ipc/ipcCall.js';
+import { receiversOf, type Catalog } from './catalog.js';
+import type { Finding } from './outputs.js';
 
 /** Comparing every name with every other would block the app when thousands have drifted. */
 const MAX_SUGGESTED = 100;
@@ -23,8 +10,7 @@ const REGISTER = { invoke: 'ipcMain.handle', send: 'ipcMain.on' };
 const otherType = (type: CallType): CallType => (type === 'invoke' ? 'send' : 'invoke');
 
 /** The drift between what is declared, handled, called and described. */
-export function findDrift(harness: Core): Finding[] {
-  const { catalog } = harness;
+export function findDrift(catalog: Catalog): Finding[] {
   const all = catalog.all();
   let suggested = 0;
   const suggest = (typed: string): string => {
@@ -32,7 +18,7 @@ export function findDrift(harness: Core): Finding[] {
     const names = all.map(({ channel }) => channel).filter((channel) => channel !== typed);
     return didYouMean(nearest(typed, names));
   };
-  return [...declarationDrift(catalog, all), ...strayCalls(harness, suggest), ...metadataDrift(catalog, all, suggest)];
+  return [...declarationDrift(catalog, all), ...strayCalls(catalog, suggest), ...metadataDrift(catalog, all, suggest)];
 }
 
 function* declarationDrift(catalog: Catalog, all: ChannelName[]): Generator<Finding> {
@@ -57,9 +43,10 @@ function* declarationDrift(catalog: Catalog, all: ChannelName[]): Generator<Find
   }
 }
 
-function* strayCalls({ catalog, discovery, pages }: Core, suggest: (typed: string) => string): Generator<Finding> {
+function* strayCalls(catalog: Catalog, suggest: (typed: string) => string): Generator<Finding> {
+  const { discovery, pages } = catalog;
   const open = new Map(pages.all().map((page) => [page.id, receiversOf(page)]));
-  const stray = discovery.unhandled.values().filter((call) => !catalog.hasHandler(call, open.get(call.window)));
+  const stray = [...discovery.unhandled.values()].filter((call) => !catalog.hasHandler(call, open.get(call.window)));
   for (const calls of Map.groupBy(stray, ({ type, channel }) => `${type} ${channel}`).values()) {
     const { type, channel, hadCatchAll } = calls[0] as (typeof stray)[number];
     const count = calls.reduce((sum, call) => sum + call.calls, 0);

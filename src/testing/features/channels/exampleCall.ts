@@ -1,6 +1,6 @@
 import { bodyInCurlLine, curlLine, encodeName, type Address } from '../../../shared/curl.js';
-import type { CallType } from '../../core/ipc/ipcCall.js';
 import { encode } from '../../../shared/values/encode.js';
+import type { CallType } from '../../core/ipc/ipcCall.js';
 
 export const callPath = (type: CallType, channel: string): string => `/ipc/${type}/${encodeName(channel)}`;
 

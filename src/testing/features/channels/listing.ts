@@ -1,26 +1,15 @@
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
-import type { Address } from '../../../shared/curl.js';
+import type { JsonSchema } from '../../../shared/routeSpec.js';
+import type { ChannelName } from '../../core/ipc/ipcCall.js';
+import type { Context } from '../../core/routing/route.js';
+import { jsonSchemaOf, typeHint } from '../../core/routing/schemaHints.js';
+import { statsFeature } from '../stats/setup.js';
+import { pushStats } from '../stats/stats.js';
+import type { Catalog } from './catalog.js';
 import { sourcesOf, type ChannelSource } from './channelSources.js';
-import type { Core } from '../../core/core.js';
-import { pushStats, type ChannelStats } from '../stats/stats.js';
-import type { ChannelName } from './catalog.js';
 import { exampleCall } from './exampleCall.js';
-import { jsonSchemaOf, typeHint, type JsonSchema } from '../../core/routing/schemaHints.js';
-
-export interface ChannelEntry extends ChannelName, ChannelSource {
-  hasHandler: boolean;
-  /** The pages that have a handler of their own, on `webContents.ipc`. */
-  windows?: number[];
-  observedArgs: string | null;
-  stats: ChannelStats | null;
-  /** Present, and false, for a handler that the app's definitions leave out. */
-  declared?: false;
-  description?: string;
-  category?: string;
-  args?: string;
-  example?: string;
-  prefer?: string;
-}
+import type { ChannelEntry } from './outputs.js';
+import { channelsFeature } from './setup.js';
 
 export interface ChannelFilter {
   category?: string;
@@ -29,8 +18,8 @@ export interface ChannelFilter {
   type?: ChannelType;
 }
 
-export function listChannels(harness: Core, address: Address, filter: ChannelFilter): ChannelEntry[] {
-  const { catalog } = harness;
+export function listChannels(context: Context, filter: ChannelFilter): ChannelEntry[] {
+  const catalog = context.get(channelsFeature);
   const words = filter.search?.toLowerCase().split(/\s+/) ?? [];
   const names = catalog.all().filter((name) => {
     const { description = '', category = '' } = catalog.describe(name);
@@ -42,13 +31,15 @@ export function listChannels(harness: Core, address: Address, filter: ChannelFil
       words.every((word) => text.includes(word))
     );
   });
-  return channelEntries(harness, address, names);
+  return channelEntries(context, names);
 }
 
-export function channelEntries(harness: Core, address: Address, names: ChannelName[]): ChannelEntry[] {
-  const { catalog, discovery } = harness;
+export function channelEntries(context: Context, names: ChannelName[]): ChannelEntry[] {
+  const { get, address } = context;
+  const catalog = get(channelsFeature);
+  const { discovery } = catalog;
   const receivers = catalog.allReceivers();
-  const pages = harness.pages.all();
+  const pages = context.pages.all();
   // Of every channel, since it takes the others to tell that a line is a shared helper.
   const all = catalog.all();
   const sources = sourcesOf(all.map((name) => discovery.siteOf(name, receivers)));
@@ -58,7 +49,7 @@ export function channelEntries(harness: Core, address: Address, names: ChannelNa
   return names.map((name) => {
     const { channel, type } = name;
     const { description, category, args, example, prefer } = catalog.describe(name);
-    const schema = inputSchemaOf(harness, name);
+    const schema = inputSchemaOf(catalog, name);
     const windows = catalog.windowsHandling(name, pages);
     return {
       channel,
@@ -73,12 +64,13 @@ export function channelEntries(harness: Core, address: Address, names: ChannelNa
       example: type !== 'receive' && example !== undefined ? exampleCall(address, type, channel, example) : undefined,
       prefer,
       ...(sourceOf.get(keyOf(name)) as ChannelSource),
-      stats: type === 'receive' ? pushStats(discovery.pushed.get(channel)?.calls) : harness.stats.of(type, channel),
+      stats:
+        type === 'receive' ? pushStats(discovery.pushed.peek(channel)?.calls) : get(statsFeature).of(type, channel),
     };
   });
 }
 
-export function inputSchemaOf({ catalog }: Core, name: ChannelName): JsonSchema | undefined {
+export function inputSchemaOf(catalog: Catalog, name: ChannelName): JsonSchema | undefined {
   const { input } = catalog.describe(name);
   return input && jsonSchemaOf(input);
 }

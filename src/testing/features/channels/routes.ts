@@ -1,16 +1,14 @@
 import { z } from 'zod';
 import { CHANNEL_TYPES, type ChannelType } from '../../../ipc/channelDefinitions.js';
 import { ok } from '../../../ipc/envelope.js';
-import { asCause } from '../effects/gatherEffects.js';
+import { HOOKS, requireHooks } from '../../core/degradation.js';
+import { choice, flag, text } from '../../core/routing/inputs.js';
+import { defineRoute } from '../../core/routing/route.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
 import { findDrift } from './doctor.js';
 import { channelEntries, inputSchemaOf, listChannels } from './listing.js';
-import { requireFeatures } from '../../core/degradation.js';
-import { callThroughPage } from '../calls/ipcProxy.js';
-import type { CallType } from '../../core/ipc/ipcCall.js';
-import { batchOperation } from '../calls/routes.js';
-import { argumentList, choice, effectOptions, flag, text, viaOption } from '../../core/routing/inputs.js';
-import { defineRoute, type Route } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
+import { channelEntry, finding, type ChannelEntry } from './outputs.js';
+import { channelsFeature } from './setup.js';
 
 const list = defineRoute({
   name: 'channels',
@@ -25,23 +23,31 @@ const list = defineRoute({
     described: flag().optional().describe('Only channels with, or without, a description.'),
     type: choice(CHANNEL_TYPES).optional().describe('Only this type.'),
   }),
-  output: outputs.channels,
+  output: z.object({
+    count: z.number(),
+    described: z.number(),
+    invoke: z.number(),
+    send: z.number(),
+    receive: z.number(),
+    dropped: z.number().optional(),
+    categories: z.string().array(),
+    channels: channelEntry.array(),
+  }),
   answers: 'fields',
-  handle(filter, { harness, address }) {
-    const { catalog } = harness;
-    const channels = listChannels(harness, address, filter);
+  handle(filter, context) {
+    const catalog = context.get(channelsFeature);
+    const channels = listChannels(context, filter);
     const countOf = (type: ChannelType): number => channels.filter((entry) => entry.type === type).length;
-    return {
-      ok: true,
+    return ok({
       count: channels.length,
       described: channels.filter((entry) => entry.description).length,
       invoke: countOf('invoke'),
       send: countOf('send'),
       receive: countOf('receive'),
-      dropped: harness.discovery.pushed.dropped || undefined,
+      dropped: catalog.discovery.dropped.pushed || undefined,
       categories: [...new Set(catalog.all().flatMap((name) => catalog.describe(name).category ?? []))].sort(),
       channels,
-    };
+    });
   },
 });
 
@@ -53,81 +59,19 @@ const show = defineRoute({
   details:
     '`data` is an entry of the list, with `inputSchema` where `defineHandler` has a schema. A name of more than one type lists the others in `alsoTypes`.',
   input: z.object({ channel: text() }),
-  output: outputs.channel,
-  handle(input, { harness, address }) {
-    const channel = harness.catalog.resolve(input.channel);
-    const [type = 'invoke', ...others] = harness.catalog.typesOf(channel);
-    return ok({
-      ...channelEntries(harness, address, [{ channel, type }])[0],
-      alsoTypes: others.length > 0 ? others : undefined,
-      inputSchema: inputSchemaOf(harness, { channel, type }),
-    });
-  },
-});
-
-function callOperation(type: CallType, docs: Pick<Route, 'summary' | 'details' | 'example' | 'output'>): Route {
-  return defineRoute({
-    ...docs,
-    name: type,
-    method: 'POST',
-    path: `/ipc/${type}/CHANNEL`,
-    input: z.object({
-      channel: text(),
-      args: argumentList(),
-      ...viaOption,
-      ...effectOptions,
-    }),
-    body: 'arguments',
-    handle: (call, { harness, window, deadline }) =>
-      asCause(harness, deadline, call, (scope) => callThroughPage(harness, { ...call, type, window, deadline, scope })),
-  });
-}
-
-const invoke = callOperation('invoke', {
-  summary: "Invoke a channel from the page, and answer with the handler's result.",
-  details:
-    "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments or [was skipped](discovery.md#how-a-call-reaches-its-handler).",
-  output: outputs.any,
-  example: { body: { args: ['first', 2] } },
-});
-
-const send = callOperation('send', {
-  summary: 'Send a message from the page, and answer once the main process has it.',
-  details:
-    '`data` is `{ received: true }`, with `returnValue` if a listener set one at once, as for `sendSync`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
-  output: outputs.receipt,
-  example: { body: { args: [{ key: 'value' }] } },
-});
-
-const readStats = defineRoute({
-  name: 'stats',
-  method: 'GET',
-  path: '/ipc/stats',
-  summary: "Show calls, errors and latency for each channel, the UI's own calls included.",
-  details:
-    "Beside `ok`: `handlers: { CHANNEL: { calls, errors, errorRate, p50Ms, p95Ms, p99Ms, maxMs, lastError } }`. A throw or a [returned failure](requests.md#replies) is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
-  input: z.object({}),
-  output: outputs.stats,
-  answers: 'fields',
-  handle(_input, { harness: { stats } }) {
-    requireFeatures('invokes', 'sends');
-    return { ok: true, handlers: Object.fromEntries(stats.all()), dropped: stats.dropped || undefined };
-  },
-});
-
-const resetStats = defineRoute({
-  name: 'resetStats',
-  method: 'DELETE',
-  path: '/ipc/stats',
-  summary: 'Reset the stats.',
-  details: 'Answers as `GET` would, with no handlers.',
-  input: z.object({}),
-  output: outputs.stats,
-  answers: 'fields',
+  output: channelEntry.extend({
+    inputSchema: z.record(z.string(), z.unknown()).optional(),
+    alsoTypes: z.string().array().optional(),
+  }),
   handle(input, context) {
-    context.harness.stats.reset();
-    for (const pushed of context.harness.discovery.pushed.values()) pushed.calls = 0;
-    return readStats.handle(input, context);
+    const catalog = context.get(channelsFeature);
+    const channel = catalog.resolve(input.channel);
+    const [type = 'invoke', ...others] = catalog.typesOf(channel);
+    return ok({
+      ...(channelEntries(context, [{ channel, type }])[0] as ChannelEntry),
+      alsoTypes: others.length > 0 ? others : undefined,
+      inputSchema: inputSchemaOf(catalog, { channel, type }),
+    });
   },
 });
 
@@ -138,12 +82,12 @@ const doctor = defineRoute({
   summary: 'Find the drift between the channels that are declared, handled, called and described.',
   details:
     '`data: { findings: [{ kind, channel, detail, recovery }] }`. [Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
-  input: z.object({}),
-  output: outputs.doctor,
-  handle(_input, { harness }) {
-    requireFeatures('invokes', 'sends', 'earlier-handlers', 'unhandled-invokes');
-    return ok({ findings: findDrift(harness), dropped: harness.discovery.unhandled.dropped || undefined });
+  output: z.object({ findings: finding.array(), dropped: z.number().optional() }),
+  handle(_input, { get }) {
+    const catalog = get(channelsFeature);
+    requireHooks(HOOKS.invokes, HOOKS.sends, HOOKS.earlierHandlers, HOOKS.unhandledInvokes);
+    return ok({ findings: findDrift(catalog), dropped: catalog.discovery.dropped.unhandled || undefined });
   },
 });
 
-export const channelOperations = [list, show, invoke, send, batchOperation, readStats, resetStats, doctor];
+export const channelsRoutes: FeatureRoutes = { feature: channelsFeature, routes: [list, show, doctor] };

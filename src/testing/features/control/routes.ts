@@ -1,22 +1,23 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { asCause } from '../effects/gatherEffects.js';
+import { invalid } from '../../../shared/failure.js';
+import type { Reply } from '../../../shared/reply.js';
+import { describeWindow, windowEntry } from '../../core/pages/windowList.js';
+import { flag, integer } from '../../core/routing/inputs.js';
+import { defineRoute, type Context } from '../../core/routing/route.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
 import { quitApp } from './quit.js';
 import { reloadPage } from './reload.js';
+import { controlFeature } from './setup.js';
 import { focusWindow, resizeWindow } from './windowControl.js';
-import { invalid } from '../../../shared/failure.js';
-import { describeWindow } from '../../core/pages/windowList.js';
-import { flag, integer } from '../../core/routing/inputs.js';
-import { defineRoute, type Context, type Reply } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
 
 const MAX_SIDE = 16_384;
 
 const force = flag().default(false).describe('Go ahead even if unsaved work is lost.');
 
 /** An app often asks about unsaved work in a dialog, which would block it. */
-function answeringDialogs({ harness, deadline }: Context, work: () => Promise<Reply>): Promise<Reply> {
-  return asCause(harness, deadline, {}, (scope) => harness.requests.run(scope, work));
+function answeringDialogs<Data>(context: Context, work: () => Promise<Reply<Data>>): Promise<Reply<Data>> {
+  return context.requests.run(context, (scope) => context.requests.within(scope, work));
 }
 
 const reload = defineRoute({
@@ -27,10 +28,10 @@ const reload = defineRoute({
   details:
     "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, also a webview's, an open `alert()` or `confirm()`, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails, and it has no `beforeunload` listener, is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
   input: z.object({ force }),
-  output: outputs.window,
+  output: windowEntry.extend({ rescue: z.enum(['stopped-script', 'killed-renderer']).optional() }),
   handle: (input, context) =>
     answeringDialogs(context, async () => {
-      const { pages } = context.harness;
+      const { pages } = context;
       const { page, rescue } = await reloadPage(pages, context, input.force);
       return ok({ ...describeWindow(pages, page), rescue });
     }),
@@ -42,10 +43,9 @@ const focus = defineRoute({
   path: '/control/focus',
   summary: 'Show a window and give it the focus.',
   details: "`data` is the page's entry in `/dev/windows`. No other route takes the focus.",
-  input: z.object({}),
-  output: outputs.window,
+  output: windowEntry,
   async handle(_input, context) {
-    const { pages } = context.harness;
+    const { pages } = context;
     return ok(describeWindow(pages, await focusWindow(pages, context)));
   },
 });
@@ -61,7 +61,7 @@ const resize = defineRoute({
     width: integer(1, MAX_SIDE).optional().describe('The outer width. The default is to keep it.'),
     height: integer(1, MAX_SIDE).optional().describe('The outer height. The default is to keep it.'),
   }),
-  output: outputs.window,
+  output: windowEntry,
   example: { body: { width: 1200, height: 800 } },
   async handle(size, context) {
     if (size.width === undefined && size.height === undefined) {
@@ -71,7 +71,7 @@ const resize = defineRoute({
         'Send a body such as {"width":1200,"height":800}.',
       );
     }
-    const { pages } = context.harness;
+    const { pages } = context;
     return ok(describeWindow(pages, await resizeWindow(pages, context, size)));
   },
 });
@@ -84,10 +84,9 @@ const quit = defineRoute({
   details:
     '`data` is `{ quit: true }`, sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',
   input: z.object({ force }),
-  output: outputs.quit,
+  output: z.object({ quit: z.boolean() }),
   replyOnQuit: ok({ quit: true }),
-  handle: (input, context) =>
-    answeringDialogs(context, () => quitApp(context.harness.pages, context.deadline, input.force)),
+  handle: (input, context) => answeringDialogs(context, () => quitApp(context.pages, context.deadline, input.force)),
 });
 
-export const controlOperations = [reload, focus, resize, quit];
+export const controlRoutes: FeatureRoutes = { feature: controlFeature, routes: [reload, focus, resize, quit] };

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import pLimit from 'p-limit';
 import type { DebugTarget } from './debugTarget.js';
 import type { Logpoint } from './logpoint.js';
 
@@ -15,7 +16,7 @@ interface Site {
  */
 export class Breakpoints {
   private readonly sites = new Map<string, Site>();
-  private lastChange: Promise<unknown> = Promise.resolve();
+  private inTurn = pLimit(1);
   /** The scripts in which each logpoint has been set, or has no place. */
   private tried = new WeakMap<Logpoint, Set<string>>();
 
@@ -23,7 +24,7 @@ export class Breakpoints {
     target.on('reset', () => {
       this.sites.clear();
       this.tried = new WeakMap();
-      this.lastChange = Promise.resolve();
+      this.inTurn = pLimit(1);
     });
   }
 
@@ -64,7 +65,7 @@ export class Breakpoints {
   }
 
   private rewrite(site: Site): Promise<void> {
-    const change = this.lastChange.then(async () => {
+    return this.inTurn(async () => {
       await this.clear(site);
       if (site.users.size === 0) return;
       const condition = `${Array.from(site.users, ([logpoint, rank]) => logpoint.statement(rank)).join('\n')} false`;
@@ -72,7 +73,5 @@ export class Breakpoints {
         await this.target.send('Debugger.setBreakpointByUrl', { ...site.place, condition })
       ).breakpointId;
     });
-    this.lastChange = change.catch(() => {});
-    return change;
   }
 }

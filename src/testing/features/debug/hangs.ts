@@ -1,30 +1,17 @@
-// A page that has left a request unanswered: whether it is stuck, and where.
-import { heldUp } from '../dialogs/openDialogs.js';
+// Where a page that has left a request unanswered is stuck.
 import { Deadline } from '../../../shared/deadline.js';
 import type { Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
-import type { Pages } from '../../core/pages/pages.js';
 import { pageTarget, type Frames, type PageTarget } from './pageTarget.js';
 
 // Together these stay within the second that a reply may take after its deadline.
-const SILENCE_MS = 100;
 const PAUSE_MS = 300;
 const MAPPING_MS = 200;
 const MAX_FRAMES = 5;
 
-async function isSilent(page: Page): Promise<boolean> {
-  const answered = page.probe().then(() => false);
-  return page.hasRenderer && new Deadline(SILENCE_MS).race(answered, () => true);
-}
-
-/** Adds what can be found out to a failure that a busy page may have caused. */
-export async function explainBusy(pages: Pages, failure: Failure): Promise<Failure> {
-  const page = failure.busyWindow === undefined ? undefined : pages.get(failure.busyWindow);
-  if (!page || !(await isSilent(page))) return failure;
+export async function explainHang(page: Page, failure: Failure): Promise<Failure> {
   const because = (cause: string, stack?: string[]): Failure =>
     failure.with({ detail: `${failure.message} ${cause}`, data: stack && { stack } });
-  if (page.isBehindDialog)
-    return failure.with(heldUp(`Window ${page.id} is waiting for a person to answer an alert() or confirm().`));
 
   const target = pageTarget(page);
   let frames = target.pausedAt;

@@ -1,21 +1,34 @@
+import { z } from 'zod';
 import { now } from '../../../shared/clock.js';
 import type { Json } from '../../../shared/values/json.js';
+import LOGPOINT_SOURCE from './logpoint.page.js?bundle';
 import type { Hit } from './logpointProtocol.js';
-
-/** `logpoint.page.ts`, bundled into a variable named `logpoint`. The build fills it in. */
-declare const LOGPOINT_SOURCE: string;
 
 const MAX_HITS_KEPT = 100;
 const SAME_RUN_MS = 100;
 /** Each hit takes a good part of a millisecond, so one in a hot loop must come to an end. */
 export const MAX_HITS = 5000;
 
-export interface KeptHit {
-  time: string;
-  window?: number;
-  value?: Json;
-  error?: string;
-}
+const keptHit = z.object({
+  time: z.string(),
+  window: z.number().optional(),
+  value: z.custom<Json>().optional(),
+  error: z.string().optional(),
+});
+type KeptHit = z.output<typeof keptHit>;
+
+export const logpointEntry = z.object({
+  id: z.number(),
+  file: z.string(),
+  line: z.number(),
+  requestedLine: z.number().optional(),
+  expression: z.string(),
+  process: z.string(),
+  window: z.number().optional(),
+  count: z.number(),
+  stopped: z.boolean().optional(),
+  hits: keptHit.array(),
+});
 
 export class Logpoint {
   hits: KeptHit[] = [];
@@ -43,7 +56,7 @@ export class Logpoint {
 
   /** The expression is code by design, and is known to be one whole expression. */
   statement(rank: number): string {
-    return `(() => {${LOGPOINT_SOURCE}; return logpoint})().hit(${this.id}, ${rank}, () => (${this.expression}\n));`;
+    return `((id, rank, evaluate) => {${LOGPOINT_SOURCE}})(${this.id}, ${rank}, () => (${this.expression}\n));`;
   }
 
   /**
@@ -63,7 +76,7 @@ export class Logpoint {
     return hit;
   }
 
-  toJSON(): object {
+  toJSON(): z.output<typeof logpointEntry> {
     const { id, file, line, requestedLine, expression, window, count, hits } = this;
     return {
       id,

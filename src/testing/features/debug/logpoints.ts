@@ -3,9 +3,10 @@ import { Script as Compiled } from 'node:vm';
 import { messageOf } from '../../../ipc/envelope.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { Failure, invalid, timedOut } from '../../../shared/failure.js';
-import type { Core } from '../../core/core.js';
+import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Target } from '../../core/pages/pages.js';
+import { logsFeature } from '../logs/setup.js';
 import { Breakpoints } from './breakpoints.js';
 import type { DebugTarget } from './debugTarget.js';
 import { findFile } from './findFile.js';
@@ -36,16 +37,14 @@ export class Logpoints {
   private lastId = 0;
   private searches = 0;
 
-  constructor(private readonly harness: Core) {
-    harness.pages.on('added', (page) =>
-      setImmediate(() => page.contents.isDestroyed() || this.hold(this.targetOf(page))),
-    );
+  constructor(private readonly core: Core) {
+    core.pages.on('added', (page) => setImmediate(() => page.contents.isDestroyed() || this.hold(this.targetOf(page))));
   }
 
   async add({ file: typed, line, expression }: LogpointSpec, { window, deadline }: Target): Promise<Logpoint> {
     requireExpression(expression);
     if (this.all.size >= MAX_LOGPOINTS) throw tooMany();
-    const page = window === undefined ? undefined : await this.harness.pages.ready({ window, deadline });
+    const page = window === undefined ? undefined : await this.core.pages.ready({ window, deadline });
     const adding = async (): Promise<Logpoint> => {
       const loaded = await this.loadedScripts(page ? [this.targetOf(page)] : this.targets(), deadline);
       const file = findFile(typed, [...new Set(loaded.flatMap(({ files }) => files))]);
@@ -88,7 +87,7 @@ export class Logpoints {
   }
 
   private targets(): DebugTarget[] {
-    return [this.follow(mainTarget()), ...this.harness.pages.all().map((page) => this.targetOf(page))];
+    return [this.follow(mainTarget()), ...this.core.pages.all().map((page) => this.targetOf(page))];
   }
 
   private targetOf(page: Page): DebugTarget {
@@ -113,7 +112,7 @@ export class Logpoints {
     deadline: Deadline,
   ): Promise<{ target: DebugTarget; script: Script; files: string[] }[]> {
     const lists = targets.map(async (target) => {
-      const page = target.window === undefined ? undefined : this.harness.pages.get(target.window);
+      const page = target.window === undefined ? undefined : this.core.pages.get(target.window);
       if (page && !page.hasRenderer) return [];
       const isOn = await deadline.within(PAGE_PATIENCE_MS).race(
         target.enable().then(
@@ -167,11 +166,11 @@ export class Logpoints {
     if (logpoint.isSpent) void this.lift(logpoint).then(() => this.holdAll());
     if (logpoint.count > MAX_HITS_LOGGED) return;
     const { id, file, line, expression } = logpoint;
-    const { redactor, logs } = this.harness;
+    const { redactor, get } = this.core;
     const shown =
       hit.error === undefined ? `= ${JSON.stringify(redactor.json(hit.value ?? null))}` : `threw ${hit.error}`;
     const msg = `${basename(file)}:${line} ${expression} ${shown}`;
-    logs.add({
+    get(logsFeature).add({
       level: 'debug',
       source: processOf(target),
       window: target.window,
@@ -228,11 +227,4 @@ function tooMany(): Failure {
     detail: `There are ${MAX_LOGPOINTS} logpoints already.`,
     recovery: 'Remove some with DELETE /debug/logpoints.',
   });
-}
-
-const byHarness = new WeakMap<Core, Logpoints>();
-
-export function logpointsOf(harness: Core): Logpoints {
-  if (!byHarness.has(harness)) byHarness.set(harness, new Logpoints(harness));
-  return byHarness.get(harness) as Logpoints;
 }

@@ -1,6 +1,22 @@
 // Each kind of dialog: what it is given, and what it returns.
 import { BaseWindow, type MessageBoxOptions } from 'electron';
 import type { Json } from '../../../shared/values/json.js';
+import { defineHook } from '../../core/degradation.js';
+
+export const NATIVE_DIALOGS = defineHook('dialogs', 'Native dialogs cannot be answered.', 'Have a person answer them.');
+export const PAGE_DIALOGS = defineHook(
+  'page-dialogs',
+  'alert() and confirm() cannot be answered.',
+  'Replace window.confirm with POST /test/execute.',
+);
+export const POPUPS = defineHook(
+  'popups',
+  'An action cannot answer a pop-up menu, or stand in for the focus.',
+  'Give the window the focus with POST /control/focus.',
+);
+
+/** A dialog that the harness answered, with what it would have shown. */
+export type DialogNote = Record<string, unknown>;
 
 export const NATIVE_METHODS = [
   'showOpenDialog',

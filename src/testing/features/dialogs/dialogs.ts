@@ -1,14 +1,12 @@
-import { dialog, type WebContents } from 'electron';
+import { dialog } from 'electron';
 import { now } from '../../../shared/clock.js';
-import { takePageDialogs } from '../../core/electronInternals.js';
 import type { Failure } from '../../../shared/failure.js';
-import type { LogBuffer } from '../logs/logBuffer.js';
-import type { Page } from '../../core/pages/page.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
-import type { JsonObject } from '../../../shared/values/json.js';
 import { preview } from '../../../shared/values/preview.js';
-import type { RequestScope } from '../../core/requests/requestScope.js';
-import type { Requests } from '../../core/requests/requests.js';
+import { takePageDialogs } from '../../core/electronInternals.js';
+import type { Core } from '../../core/feature.js';
+import type { Page } from '../../core/pages/page.js';
+import { keep, type RequestScope } from '../../core/requests/requestScope.js';
+import { logsFeature } from '../logs/setup.js';
 import {
   cancelled,
   EXAMPLE_ANSWERS,
@@ -16,44 +14,37 @@ import {
   NATIVE_METHODS,
   optionsOf,
   type DialogMethod,
+  type DialogNote,
   type Options,
 } from './dialogMethods.js';
-import { followDownloads } from './downloads.js';
-import { LifecycleEvents } from './lifecycleEvents.js';
+import type { LifecycleEvents } from './lifecycleEvents.js';
 import { OpenDialogs, showClosable, type OpenDialog } from './openDialogs.js';
-
-/** A dialog that the harness answered, with what it would have shown. */
-export type DialogNote = JsonObject;
 
 export const QUEUE_MS = 60_000;
 const MAX_RECENT = 20;
 const NOTE_BUDGET = 2000;
+
+/** Those of one request. */
+export const dialogNotes = (): DialogNote[] => [];
 
 /** Answers the dialogs that it can trace to a request, in the place of a person who is not there. Any other opens. */
 export class Dialogs {
   private queued: { method: DialogMethod; answer: unknown; expiresAt: number }[] = [];
   recent: DialogNote[] = [];
   readonly open = new OpenDialogs();
-  private readonly events: LifecycleEvents;
-  private readonly followDownloads: (contents: WebContents) => void;
   /** Electron is showing a page's own dialog, which it does with a message box. */
   private fromPage?: { method: DialogMethod; scope: RequestScope | undefined };
 
   constructor(
-    private readonly requests: Requests,
-    private readonly logs: LogBuffer,
-    private readonly redactor: Redactor,
-  ) {
-    this.events = new LifecycleEvents(requests);
-    this.followDownloads = followDownloads(requests, this);
-  }
+    private readonly core: Core,
+    private readonly events: LifecycleEvents,
+  ) {}
 
   start(): void {
-    this.events.start();
     for (const method of NATIVE_METHODS) {
       const show = dialog[method] as (...args: unknown[]) => unknown;
       const answerOrShow = (...args: unknown[]): unknown => {
-        const scope = this.requests.current('traced');
+        const scope = this.core.requests.current('traced');
         if (!scope) return this.showToPerson(method, args, (given) => show.apply(dialog, given));
         const answer = (): unknown => this.answer(scope, method, optionsOf(method, args));
         return method.endsWith('Sync') || method === 'showErrorBox'
@@ -65,13 +56,12 @@ export class Dialogs {
   }
 
   watch(page: Page): void {
-    this.events.follow(page.contents);
-    this.followDownloads(page.contents);
+    const { attribution } = this.core.tap;
     takePageDialogs(page.contents, (method, message, show) => {
-      const scope = this.requests.markedIn(page.id);
+      const scope = attribution.workingIn(page.id);
       if (scope) return this.answer(scope, method, { message }) === true;
       page.noteDialog();
-      this.fromPage = { method, scope: this.requests.suspectedIn(page.id) };
+      this.fromPage = { method, scope: attribution.suspectedIn(page.id) };
       try {
         return void show();
       } finally {
@@ -135,7 +125,7 @@ export class Dialogs {
     const note = this.describe(method, options);
     const id = this.open.add({ method, options, note, close }, closed);
     const inReply = { id, ...note, outcome: 'open' };
-    suspected?.keep(suspected.dialogs, inReply);
+    if (suspected) keep(suspected.data(dialogNotes), inReply);
     const noteClosed = (): string => (inReply.outcome = 'closed');
     closed.then(noteClosed, noteClosed);
   }
@@ -146,7 +136,7 @@ export class Dialogs {
   }
 
   private showToPerson(method: DialogMethod, args: unknown[], show: (args: unknown[]) => unknown): unknown {
-    const { method: shownAs, scope } = this.fromPage ?? { method, scope: this.requests.current('suspected') };
+    const { method: shownAs, scope } = this.fromPage ?? { method, scope: this.core.requests.current('suspected') };
     const options = optionsOf(method, args);
     const { shown, close } =
       method === 'showMessageBox' ? showClosable(args, options, show) : { shown: show(args), close: undefined };
@@ -167,7 +157,7 @@ export class Dialogs {
   private describe(method: DialogMethod, options: Options, outcome: object = {}): DialogNote {
     const { title, message, detail, buttons, defaultPath } = options;
     const fields = Object.entries({ method, title, message, detail, buttons, defaultPath, ...outcome });
-    return this.redactor.json(
+    return this.core.redactor.json(
       Object.fromEntries(
         fields.flatMap(([key, value]) => (value === undefined ? [] : [[key, preview(value, NOTE_BUDGET)]])),
       ),
@@ -176,14 +166,14 @@ export class Dialogs {
 
   private note(scope: RequestScope, method: DialogMethod, options: Options, outcome: object): void {
     const note = this.describe(method, options, outcome);
-    scope.keep(scope.dialogs, note);
+    keep(scope.data(dialogNotes), note);
     this.recent = [...this.recent, note].slice(-MAX_RECENT);
     if (scope.answeredAt === undefined) return;
-    this.logs.add({
+    this.core.get(logsFeature).add({
       level: 'warn',
       source: 'main',
       msg: `A ${method} came after its call's reply.`,
-      fields: { kind: 'dialog', ...note },
+      fields: { kind: 'dialog', ...JSON.parse(JSON.stringify(note)) },
     });
   }
 }

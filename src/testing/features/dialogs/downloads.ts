@@ -4,14 +4,19 @@ import { once } from 'node:events';
 import { watchCalls, wrapEmit } from '../../core/listeners.js';
 import type { Requests } from '../../core/requests/requests.js';
 import type { Dialogs } from './dialogs.js';
+import type { Navigations } from './navigations.js';
 
-export function followDownloads(requests: Requests, dialogs: Dialogs): (contents: WebContents) => void {
+export function followDownloads(
+  requests: Requests,
+  navigations: Navigations,
+  dialogs: Dialogs,
+): (contents: WebContents) => void {
   const followed = new WeakSet<object>();
   const isNew = (object: object): boolean => !followed.has(object) && Boolean(followed.add(object));
 
   const onDownload = (event: Event, item: DownloadItem, emit: () => boolean): boolean => {
-    const scope = requests.visits.requestFor(item.getURLChain()[0] ?? '', true);
-    const wasHeard = requests.run(scope, emit);
+    const scope = navigations.requestFor(item.getURLChain()[0] ?? '', true);
+    const wasHeard = requests.within(scope, emit);
     if (event.defaultPrevented || isSettled(item)) return wasHeard;
     const options = { title: 'A download', defaultPath: item.getFilename() };
     if (!scope) {
@@ -36,7 +41,7 @@ export function followDownloads(requests: Requests, dialogs: Dialogs): (contents
     if (isNew(contents.session)) follow(contents.session);
     for (const prototype of [contents, contents.session].map(Object.getPrototypeOf).filter(isNew)) {
       watchCalls(prototype as object, 'downloadURL', {
-        before: (_self, [url]) => requests.visits.expect(requests.current('traced'), String(url), true),
+        before: (_self, [url]) => navigations.expect(requests.current('traced'), String(url), true),
       });
     }
   };

@@ -1,7 +1,9 @@
 import { app, BaseWindow, BrowserWindow, net, webContents, type Event, type WebContents } from 'electron';
+import { trafficOf, type Attribution } from '../../core/ipc/attribution.js';
 import { watchCalls, wrapEmit } from '../../core/listeners.js';
-import type { RequestScope } from '../../core/requests/requestScope.js';
 import type { Requests } from '../../core/requests/requests.js';
+import type { RequestScope } from '../../core/requests/requestScope.js';
+import type { Navigations } from './navigations.js';
 
 const ASKS_TO_CLOSE = new Set<unknown>(['close', 'before-quit', 'will-quit']);
 const OF_CLOSING = new Set<unknown>([...ASKS_TO_CLOSE, 'closed']);
@@ -28,7 +30,11 @@ export class LifecycleEvents {
   private lastCloser?: RequestScope;
   private hasFollowedPage = false;
 
-  constructor(private readonly requests: Requests) {}
+  constructor(
+    private readonly requests: Requests,
+    private readonly attribution: Attribution,
+    private readonly navigations: Navigations,
+  ) {}
 
   start(): void {
     const { requests, closers } = this;
@@ -36,13 +42,13 @@ export class LifecycleEvents {
     const noteCloser = (window: BaseWindow): void => {
       // A page's own `window.close()` ends here too.
       const contents = window instanceof BrowserWindow && !window.isDestroyed() ? window.webContents : undefined;
-      const marked = contents && !contents.isDestroyed() ? requests.markedIn(contents.id) : undefined;
-      closers.set(window, requests.current('traced') ?? marked);
+      const working = contents && !contents.isDestroyed() ? this.attribution.workingIn(contents.id) : undefined;
+      closers.set(window, requests.current('traced') ?? working);
     };
     for (const method of ['close', 'destroy']) watchCalls(BaseWindow.prototype, method, { before: noteCloser });
     for (const emitter of [app, BaseWindow.prototype]) wrapEmit(emitter, this.emitOfClosing);
     this.followRequests();
-    requests.unloaderOf = (window) => this.unloaderOf(webContents.fromId(window));
+    this.attribution.unloaderOf = (window) => this.unloaderOf(webContents.fromId(window));
   }
 
   follow(contents: WebContents): void {
@@ -55,12 +61,14 @@ export class LifecycleEvents {
       const loader = loaders.get(contents);
       if (loader && name === 'did-start-navigation') loader.hasLeft = true;
       if (name === 'did-stop-loading' && loader?.hasLeft) loaders.delete(contents);
-      if (OF_LOADING.has(name)) return requests.run(loader?.hasLeft ? loader.scope : undefined, emit);
-      if (name === 'will-navigate') return requests.run(requests.visits.requestFor(String(args[1]), false), emit);
+      if (OF_LOADING.has(name)) return requests.within(loader?.hasLeft ? loader.scope : undefined, emit);
+      if (name === 'will-navigate') return requests.within(this.navigations.requestFor(String(args[1]), false), emit);
       if (!FROM_INPUT.has(name)) return emit();
-      const marked = requests.markedIn(id);
-      const suspected = requests.suspectedIn(id);
-      return !marked && suspected?.action ? requests.run(suspected, emit, 'adopted') : requests.run(marked, emit);
+      const working = this.attribution.workingIn(id);
+      const suspected = this.attribution.suspectedIn(id);
+      return !working && suspected && trafficOf(suspected).page?.given === 'input'
+        ? requests.within(suspected, emit, 'adopted')
+        : requests.within(working, emit);
     });
   }
 
@@ -82,14 +90,14 @@ export class LifecycleEvents {
     emit: () => boolean,
     emitter: object,
   ): boolean => {
-    if (name === 'window-all-closed') return this.requests.run(this.lastCloser, emit);
+    if (name === 'window-all-closed') return this.requests.within(this.lastCloser, emit);
     if (!OF_CLOSING.has(name)) return emit();
     const scope = this.closerOf(emitter);
     if (name === 'closed') this.lastCloser = scope;
     const outer = this.closing;
     this.closing = ASKS_TO_CLOSE.has(name) ? (event as Event) : undefined;
     try {
-      return this.requests.run(scope, emit);
+      return this.requests.within(scope, emit);
     } finally {
       if (this.closing?.defaultPrevented) this.endClosing(emitter, scope);
       this.closing = outer;
@@ -98,9 +106,9 @@ export class LifecycleEvents {
 
   /** The page stays, unless the app overrules it. */
   private emitVeto(contents: WebContents, event: Event, emit: () => boolean): boolean {
-    const scope = this.unloaderOf(contents) ?? this.requests.markedIn(contents.id);
+    const scope = this.unloaderOf(contents) ?? this.attribution.workingIn(contents.id);
     try {
-      return this.requests.run(scope, emit);
+      return this.requests.within(scope, emit);
     } finally {
       if (!event.defaultPrevented) {
         this.loaders.delete(contents);
@@ -124,13 +132,13 @@ export class LifecycleEvents {
     for (const method of ['loadURL', 'reload', 'reloadIgnoringCache']) watchCalls(prototype, method, { before });
   }
 
-  /** Here the cause is known: it made the request. */
+  /** The events of a `net` request are for whoever made it. */
   private followRequests(): void {
     const { request } = net;
     net.request = (...options) => {
       const made = request(...options);
       const scope = this.requests.current('traced');
-      if (scope) wrapEmit(made, (_name, _args, emit) => this.requests.run(scope, emit));
+      if (scope) wrapEmit(made, (_name, _args, emit) => this.requests.within(scope, emit));
       return made;
     };
   }

@@ -1,7 +1,7 @@
 import { MAX_URL_LENGTH } from '../../core/preload/preloadProtocol.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 
-const MAX_VISITS = 20;
+const MAX_EXPECTED = 20;
 /** A reply waits this long for a download to begin. */
 const DOWNLOAD_PATIENCE_MS = 500;
 
@@ -13,21 +13,20 @@ export class Navigations {
 
   expect(scope: RequestScope | undefined, url: string, isDownload: boolean): void {
     const key = keyOf(url);
-    this.expected = this.expected.filter((visit) => visit.key !== key).slice(-MAX_VISITS);
+    this.expected = this.expected.filter((navigation) => navigation.key !== key).slice(-MAX_EXPECTED);
     if (!scope) return;
     const { promise, resolve } = Promise.withResolvers<void>();
     this.expected.push({ key, scope, begin: resolve });
     if (!isDownload) return;
-    scope.pending++;
     setTimeout(resolve, DOWNLOAD_PATIENCE_MS).unref();
-    void promise.then(() => scope.pending--);
+    void promise.then(scope.hold());
   }
 
   /** A navigation may yet turn into a download, after which there is no more to come. */
   requestFor(url: string, isDownload: boolean): RequestScope | undefined {
-    const visit = this.expected.find(({ key }) => key === keyOf(url));
+    const navigation = this.expected.find(({ key }) => key === keyOf(url));
     if (isDownload) this.expect(undefined, url, true);
-    visit?.begin();
-    return visit?.scope;
+    navigation?.begin();
+    return navigation?.scope;
   }
 }

@@ -1,7 +1,6 @@
 import type { MessageBoxReturnValue } from 'electron';
 import { Failure } from '../../../shared/failure.js';
-import type { DialogNote } from './dialogs.js';
-import type { DialogMethod, Options } from './dialogMethods.js';
+import type { DialogMethod, DialogNote, Options } from './dialogMethods.js';
 
 export interface OpenDialog {
   method: DialogMethod;

@@ -1,23 +1,32 @@
 import type { MessageBoxReturnValue } from 'electron';
 import { z } from 'zod';
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { DIALOG_METHODS, EXAMPLE_ANSWERS, fitting, type DialogMethod } from './dialogMethods.js';
-import { QUEUE_MS } from './dialogs.js';
-import type { OpenDialog } from './openDialogs.js';
-import { requireFeatures, type Feature } from '../../core/degradation.js';
 import { Failure, invalid } from '../../../shared/failure.js';
-import { decodeValue } from '../../http/jsonBody.js';
 import { encode } from '../../../shared/values/encode.js';
+import { requireHooks, type Hook } from '../../core/degradation.js';
+import { decodeValue } from '../../core/routing/decodeValue.js';
 import { anyJson, choice, integer } from '../../core/routing/inputs.js';
 import { defineRoute } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import {
+  DIALOG_METHODS,
+  EXAMPLE_ANSWERS,
+  fitting,
+  NATIVE_DIALOGS,
+  PAGE_DIALOGS,
+  POPUPS,
+  type DialogMethod,
+} from './dialogMethods.js';
+import { QUEUE_MS } from './dialogs.js';
+import type { OpenDialog } from './openDialogs.js';
+import { dialogsFeature } from './setup.js';
 
 const MAX_QUEUED = 100;
 
-const FEATURE_OF_METHOD: Partial<Record<DialogMethod, Feature>> = {
-  alert: 'page-dialogs',
-  confirm: 'page-dialogs',
-  popup: 'popups',
+const HOOK_OF_METHOD: Partial<Record<DialogMethod, Hook>> = {
+  alert: PAGE_DIALOGS,
+  confirm: PAGE_DIALOGS,
+  popup: POPUPS,
 };
 
 const button = z.int().min(0);
@@ -55,6 +64,10 @@ function asBoxResult({ method, options }: OpenDialog, answer: unknown): MessageB
   }
 }
 
+const notes = z.record(z.string(), z.unknown()).array();
+const queued = z.object({ method: z.string(), answer: z.unknown(), expiresInMs: z.number() }).array();
+const output = z.object({ open: notes, queued, recent: notes });
+
 const list = defineRoute({
   name: 'dialogs',
   method: 'GET',
@@ -62,10 +75,12 @@ const list = defineRoute({
   summary: 'List the open dialogs, the queued answers, and the dialogs that the harness has answered lately.',
   details:
     '`data: { open: [{ id, method, message?, buttons?, canAnswer }], queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
-  input: z.object({}),
-  output: outputs.dialogs,
-  handle: (_input, { harness: { dialogs } }) =>
-    ok({ open: dialogs.open.list(), queued: encode(dialogs.waiting()), recent: dialogs.recent }),
+  output,
+  handle(_input, { get }) {
+    const dialogs = get(dialogsFeature);
+    const waiting = dialogs.waiting().map((entry) => ({ ...entry, answer: encode(entry.answer) }));
+    return ok({ open: dialogs.open.list(), queued: waiting, recent: dialogs.recent });
+  },
 });
 
 const queue = defineRoute({
@@ -73,16 +88,16 @@ const queue = defineRoute({
   method: 'POST',
   path: '/dev/dialogs',
   summary: 'Queue the answer to a dialog that your next call will open, or answer an open one.',
-  details: `A queued answer serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](debugging.md#dialogs).`,
+  details: `A queued answer serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](dialogs.md).`,
   input: z.object({
     method: choice(DIALOG_METHODS).optional().describe("Of Electron's `dialog` or of the page, or a menu's `popup`."),
     id: integer(1).optional().describe('Of an open dialog, in place of `method`.'),
     answer: anyJson().describe('What that method returns.'),
   }),
-  output: outputs.dialogs,
+  output,
   example: { body: { method: 'showOpenDialog', answer: EXAMPLE_ANSWERS.showOpenDialog } },
   handle({ id, answer, ...input }, context) {
-    const { dialogs } = context.harness;
+    const dialogs = context.get(dialogsFeature);
     const open = id === undefined ? undefined : dialogs.open.find(id);
     const method = open?.method ?? input.method;
     if (!method)
@@ -91,7 +106,7 @@ const queue = defineRoute({
         'Neither "method" nor "id" was given.',
         'Send {"method":"confirm","answer":true}, or the id of an open dialog in its place.',
       );
-    requireFeatures(FEATURE_OF_METHOD[method] ?? 'dialogs');
+    requireHooks(HOOK_OF_METHOD[method] ?? NATIVE_DIALOGS);
     const parsed = ANSWERS[method].safeParse(decodeValue(answer));
     if (!parsed.success || (answer === undefined && method in EXAMPLE_ANSWERS)) {
       throw invalid(
@@ -123,12 +138,11 @@ const clear = defineRoute({
   path: '/dev/dialogs',
   summary: 'Clear the queued answers and the recent dialogs.',
   details: 'Answers as `GET` would.',
-  input: z.object({}),
-  output: outputs.dialogs,
+  output,
   handle(input, context) {
-    context.harness.dialogs.clear();
+    context.get(dialogsFeature).clear();
     return list.handle(input, context);
   },
 });
 
-export const dialogOperations = [queue, list, clear];
+export const dialogsRoutes: FeatureRoutes = { feature: dialogsFeature, routes: [queue, list, clear] };

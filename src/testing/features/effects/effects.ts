@@ -11,11 +11,6 @@ export class Effects {
   /** What async listeners have returned. Nothing else would wait for them. */
   readonly unfinished: Promise<unknown>[] = [];
 
-  /** The call that was asked for, which the reply itself is about. */
-  own?: TraceEntry;
-  /** The page whose console counts too. */
-  pageLogsFrom?: number;
-
   get count(): number {
     return this.logs.length + this.ipc.length + this.omitted.logs + this.omitted.ipc;
   }

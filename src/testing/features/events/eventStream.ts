@@ -1,9 +1,11 @@
 import type { Writable } from 'node:stream';
-import type { Core } from '../../core/core.js';
-import type { LogFilter } from '../logs/logBuffer.js';
-import { showEntry, traceTest, type TraceFilter } from '../trace/readTrace.js';
-import type { TraceEntry } from '../trace/trace.js';
 import { now } from '../../../shared/clock.js';
+import type { Core } from '../../core/feature.js';
+import type { LogBuffer, LogFilter } from '../logs/logBuffer.js';
+import { logsFeature } from '../logs/setup.js';
+import { showEntry, traceTest, type TraceFilter } from '../trace/readTrace.js';
+import { traceFeature } from '../trace/setup.js';
+import type { Trace, TraceEntry } from '../trace/trace.js';
 
 export interface EventFilter extends LogFilter, TraceFilter {
   only?: 'logs' | 'ipc';
@@ -33,6 +35,8 @@ const PENDING_AFTER_MS = 500;
  * room, so a slow reader costs the app nothing.
  */
 export class EventStream {
+  private readonly logs: LogBuffer;
+  private readonly trace: Trace;
   private readonly position: Position;
   private readonly epoch: string;
   private pendingShownUpTo: number;
@@ -41,23 +45,24 @@ export class EventStream {
   private isBlocked = false;
 
   constructor(
-    private readonly harness: Core,
+    private readonly core: Core,
     private readonly filter: EventFilter,
     private readonly output: Writable,
     lastEventId: string | undefined,
   ) {
-    const { logs, trace, startedAt } = harness;
-    this.epoch = startedAt.getTime().toString(36);
-    this.position = lastEventId ? this.positionOf(lastEventId) : { log: logs.cursor, ipc: trace.endCursor };
-    this.pendingShownUpTo = lastEventId ? 0 : trace.cursor;
+    const logs = (this.logs = core.get(logsFeature));
+    const trace = (this.trace = core.get(traceFeature));
+    this.epoch = core.startedAt.getTime().toString(36);
+    this.position = lastEventId ? this.positionOf(lastEventId) : { log: logs.buffer.cursor, ipc: trace.endCursor };
+    this.pendingShownUpTo = lastEventId ? 0 : trace.buffer.cursor;
 
     const soon = (): void => this.flushIn(FLUSH_EVERY_MS);
     const heartbeat = setInterval(() => this.isBlocked || this.write(':\n\n'), HEARTBEAT_MS);
     logs.on('added', soon);
-    trace.on('changed', soon);
+    trace.on('added', soon).on('ended', soon);
     output.once('close', () => {
       logs.off('added', soon);
-      trace.off('changed', soon);
+      trace.off('added', soon).off('ended', soon);
       clearInterval(heartbeat);
       clearTimeout(this.timer);
     });
@@ -68,9 +73,9 @@ export class EventStream {
   /** An id from before the app restarted means all that this process has. */
   private positionOf(id: string): Position {
     const [epoch, log, ipc] = id.trim().split('-');
-    const { logs, trace } = this.harness;
+    const { logs, trace } = this;
     if (epoch !== this.epoch) return { log: 0, ipc: 0 };
-    return { log: Math.min(Number(log) || 0, logs.cursor), ipc: Math.min(Number(ipc) || 0, trace.endCursor) };
+    return { log: Math.min(Number(log) || 0, logs.buffer.cursor), ipc: Math.min(Number(ipc) || 0, trace.endCursor) };
   }
 
   private idLine(): string {
@@ -86,11 +91,11 @@ export class EventStream {
 
   private flush(): void {
     this.dueAt = Infinity;
-    const { logs, trace, redactor } = this.harness;
+    const { logs, trace } = this;
     const { only } = this.filter;
-    const entries = only === 'logs' ? [] : trace.entries();
+    const entries = only === 'logs' ? [] : trace.buffer.after();
     const matches = traceTest(this.filter);
-    const show = (entry: TraceEntry): string => JSON.stringify(showEntry(entry, redactor));
+    const show = (entry: TraceEntry): string => JSON.stringify(showEntry(entry, this.core.redactor));
     const ended = entries.filter(({ endSeq }) => endSeq > this.position.ipc).sort((a, b) => a.endSeq - b.endSeq);
     this.reportDropped(ended);
 
@@ -108,7 +113,7 @@ export class EventStream {
       this.position[kind] = seq;
       this.write(`event: ${kind}\n${this.idLine()}data: ${json()}\n\n`);
     }
-    Object.assign(this.position, { log: logs.cursor, ipc: trace.endCursor });
+    Object.assign(this.position, { log: logs.buffer.cursor, ipc: trace.endCursor });
 
     for (const entry of entries.filter(({ seq, endSeq }) => endSeq === 0 && seq > this.pendingShownUpTo)) {
       const waitLeft = entry.startedAt + PENDING_AFTER_MS - now();
@@ -119,12 +124,12 @@ export class EventStream {
   }
 
   private reportDropped(ended: TraceEntry[]): void {
-    const { position, filter, harness } = this;
-    const logs = filter.only === 'ipc' ? 0 : harness.logs.droppedAfter(position.log);
-    const ipc = filter.only === 'logs' ? 0 : harness.trace.endCursor - position.ipc - ended.length;
+    const { position, filter, trace } = this;
+    const logs = filter.only === 'ipc' ? 0 : this.logs.buffer.droppedAfter(position.log);
+    const ipc = filter.only === 'logs' ? 0 : trace.endCursor - position.ipc - ended.length;
     if (logs + ipc === 0) return;
     position.log += logs;
-    if (ipc > 0) position.ipc = (ended[0]?.endSeq ?? harness.trace.endCursor + 1) - 1;
+    if (ipc > 0) position.ipc = (ended[0]?.endSeq ?? trace.endCursor + 1) - 1;
     this.write(`event: dropped\n${this.idLine()}data: ${JSON.stringify({ logs, ipc })}\n\n`);
   }
 

@@ -2,20 +2,17 @@ import type { Protocol } from 'devtools-protocol';
 import { randomUUID } from 'node:crypto';
 import { Script } from 'node:vm';
 import type { Deadline } from '../../../shared/deadline.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
-import type { Outcome } from '../../core/pages/runtimeProtocol.js';
-import { RUNTIME } from '../../core/pages/scripts.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
-import { outcomeOf } from '../../../shared/values/outcome.js';
+import { outcomeOf, type Outcome } from '../../../shared/values/outcome.js';
+import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import { RUNTIME } from '../../core/pages/scripts.js';
 import { withLoopChecks } from './loopChecks.js';
 import { scriptNameOf } from './loopGuard.js';
 
-export type Evaluation =
-  | Extract<Outcome, { kind: 'value' | 'threw' | 'too-large' }>
-  | { kind: 'syntax-error'; message: string; line: number; column: number };
+export type Evaluation = Outcome | { kind: 'syntax-error'; message: string; line: number; column: number };
 
 /** Looks at a value through the protocol, in place of encoding it. */
-export type Inspect = (send: SendCommand, value: Protocol.Runtime.RemoteObject) => Promise<Json>;
+export type Inspect<Result = unknown> = (send: SendCommand, value: Protocol.Runtime.RemoteObject) => Promise<Result>;
 
 export interface Code {
   js: string;
@@ -68,7 +65,7 @@ export async function evaluate(send: SendCommand, { expression }: Prepared, insp
       };
     }
 
-    if (inspect && !exceptionDetails) return { kind: 'value', value: await inspect(send, result) };
+    if (inspect && !exceptionDetails) return { kind: 'value', value: (await inspect(send, result)) as Json };
     const remote = exceptionDetails?.exception ?? result;
     if (!remote.objectId) return JSON.parse(outcomeOf(exceptionDetails ? 'threw' : 'value', primitiveOf(remote)));
     // In two steps, so that the object group holds the promise. V8 could collect one that it merely awaits.

@@ -4,12 +4,11 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { promiseHooks } from 'node:v8';
 import type { Deadline } from '../../../shared/deadline.js';
+import { outcomeOf } from '../../../shared/values/outcome.js';
+import { previews } from '../../../shared/values/preview.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import { RUNTIME_KEY } from '../../core/pages/runtimeProtocol.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
-import type { Json } from '../../../shared/values/json.js';
-import { outcomeOf } from '../../../shared/values/outcome.js';
-import { previews } from '../../../shared/values/preview.js';
 import { evaluate, prepare, type Code, type Evaluation, type Inspect } from './evaluate.js';
 import { endedByV8, loopStopped, stillRunning } from './executeFailures.js';
 import { loops } from './loopGuard.js';
@@ -33,7 +32,7 @@ export async function evaluateInMain(code: Code): Promise<Evaluation> {
 }
 
 /** For a value that is at hand, and that no code could name. */
-export function inspectInMain(value: unknown, inspect: Inspect, deadline: Deadline): Promise<Json> {
+export function inspectInMain<Result>(value: unknown, inspect: Inspect<Result>, deadline: Deadline): Promise<Result> {
   return withSession(async (send) => {
     runtime.handedOver = value;
     const evaluation = send('Runtime.evaluate', { expression: `${RUNTIME}.handedOver` });

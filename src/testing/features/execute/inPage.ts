@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../../ipc/envelope.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { pageTarget } from '../debug/pageTarget.js';
 import { Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import { pageBusy } from '../../core/pages/pageFailures.js';
+import type { Pages } from '../../core/pages/pages.js';
 import { runtimeScript } from '../../core/pages/scripts.js';
 import { evaluate, prepare, type Code, type Evaluation, type Prepared } from './evaluate.js';
 import { endedByV8, loopStopped, stillRunning } from './executeFailures.js';
@@ -14,22 +14,24 @@ const CAUSE_DELAY_MS = 1000;
 const STOP_MS = 300;
 
 /** `ticket` is the request's id. */
-export async function evaluateInPage(page: Page, code: Code, ticket: string): Promise<Evaluation> {
+export async function evaluateInPage(pages: Pages, page: Page, code: Code, ticket: string): Promise<Evaluation> {
   const { deadline } = code;
 
   let prepared: Prepared | undefined;
-  const evaluation = evaluateOnce(page, code, ticket, (sent) => (prepared = sent)).catch(async (error: unknown) => {
-    const ended = endedByV8(error);
-    if (ended) throw ended;
-    await delay(CAUSE_DELAY_MS);
-    throw new Failure({
-      code: 'RUNTIME',
-      reason: 'interrupted',
-      detail: `The DevTools session with window ${page.id} broke off, and the result is lost: ${messageOf(error)}`,
-      recovery: 'Check whether the code took effect, and send it again if it did not.',
-      mayHaveRun: true,
-    });
-  });
+  const evaluation = evaluateOnce(pages, page, code, ticket, (sent) => (prepared = sent)).catch(
+    async (error: unknown) => {
+      const ended = endedByV8(error);
+      if (ended) throw ended;
+      await delay(CAUSE_DELAY_MS);
+      throw new Failure({
+        code: 'RUNTIME',
+        reason: 'interrupted',
+        detail: `The DevTools session with window ${page.id} broke off, and the result is lost: ${messageOf(error)}`,
+        recovery: 'Check whether the code took effect, and send it again if it did not.',
+        mayHaveRun: true,
+      });
+    },
+  );
   const result = page.during(evaluation, deadline, () => {
     page.markOverdue();
     return stillRunning(deadline.ms).with({ busyWindow: page.id });
@@ -50,13 +52,13 @@ async function hasStoppedLoop(page: Page, loopsId: string, deadline: Deadline): 
  * then sends each unanswered command again. So the code begins by spending a ticket, which only this document has.
  */
 async function evaluateOnce(
+  pages: Pages,
   page: Page,
   code: Code,
   ticket: string,
   onSend: (sent: Prepared) => unknown,
 ): Promise<Evaluation> {
-  // Once the page is stuck, it is too late to ask for the means to see where.
-  await pageTarget(page).enable();
+  for (const prepare of pages.beforeCode) await prepare(page);
   await page.run(runtimeScript('grant', ticket));
   if (code.deadline.passed) throw pageBusy(page.id, code.deadline.ms);
   const firstLine = `if (!${runtimeScript('spend', ticket)}) throw ${JSON.stringify(ticket)};`;

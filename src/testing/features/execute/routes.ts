@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { runCode } from './runCode.js';
-import { SOURCES } from '../logs/logBuffer.js';
-import { choice, effectOptions, text } from '../../core/routing/inputs.js';
+import { PROCESSES } from '../../../shared/processes.js';
+import { choice, text } from '../../core/routing/inputs.js';
 import { defineRoute } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { runCode } from './runCode.js';
+import { executeFeature } from './setup.js';
 
 const execute = defineRoute({
   name: 'execute',
@@ -14,13 +15,13 @@ const execute = defineRoute({
     'The body is `{"js": "…"}`, or bare code with `Content-Type: text/javascript`. `data` is the last value, awaited if it is a promise. `await` works, `const` may be declared again, and a strict CSP is no obstacle. A throw is a `RUNTIME` failure with `meta.error`. A loop of the code\'s own [is stopped](debugging.md#hangs) at the deadline. In main, the first use adds a global `require` that resolves from the app\'s folder.',
   input: z.object({
     js: text().describe('The code.'),
-    process: choice(SOURCES).default('renderer').describe('Where it runs.'),
-    ...effectOptions,
+    process: choice(PROCESSES).default('renderer').describe('Where it runs.'),
   }),
-  output: outputs.any,
+  runsAppCode: true,
+  output: z.unknown(),
   body: 'script',
   example: { body: { js: 'document.title' } },
   handle: (code, context) => runCode({ ...code, path: '/test/execute' }, context),
 });
 
-export const executeOperations = [execute];
+export const executeRoutes: FeatureRoutes = { feature: executeFeature, routes: [execute] };

@@ -1,44 +1,46 @@
 import { fail, ok } from '../../../ipc/envelope.js';
-import { asCause, type EffectOptions } from '../effects/gatherEffects.js';
-import { now } from '../../../shared/clock.js';
 import { resultTooLarge } from '../../../shared/failure.js';
-import type { Source } from '../logs/logBuffer.js';
-import type { Context, Reply } from '../../core/routing/route.js';
+import type { ProcessName } from '../../../shared/processes.js';
+import type { Reply } from '../../../shared/reply.js';
 import { describeThrownOutcome } from '../../../shared/thrownError.js';
-import { roundMs } from '../stats/stats.js';
+import { trafficOf } from '../../core/ipc/attribution.js';
+import type { Context } from '../../core/routing/route.js';
 import type { Evaluation, Inspect } from './evaluate.js';
 import { syntaxError } from './executeFailures.js';
 import { evaluateInMain } from './inMain.js';
 import { evaluateInPage } from './inPage.js';
 
-interface Code extends EffectOptions {
+interface CodeRequest<Result> {
   js: string;
-  process: Source;
+  process: ProcessName;
   /** The route, for advice. */
   path: string;
-  inspect?: Inspect;
+  inspect?: Inspect<Result>;
 }
 
 /** Runs a caller's code in a page or in the main process. */
-export function runCode(code: Code, context: Context): Promise<Reply> {
-  const { harness, deadline } = context;
+export function runCode<Result>(code: CodeRequest<Result>, context: Context): Promise<Reply<Result>> {
+  const { pages, requests, deadline } = context;
   const { js, inspect } = code;
-  return asCause(harness, deadline, code, async (scope) => {
-    const startedAt = now();
-    const page = code.process === 'main' ? undefined : await harness.pages.responsive(context);
-    if (page) harness.requests.suspect(scope, page.id);
-    if (page && scope.effects) scope.effects.pageLogsFrom = page.id;
+  return requests.run(context, async (scope) => {
+    const page = code.process === 'main' ? undefined : await pages.responsive(context);
+    if (page) trafficOf(scope).page = { window: page.id, given: 'code' };
     const result = await (page
-      ? evaluateInPage(page, { js, deadline, inspect }, scope.id)
-      : harness.requests.run(scope, () => evaluateInMain({ js, deadline, inspect })));
-    return replyTo(result, code, context, { window: page?.id, ms: roundMs(now() - startedAt) });
+      ? evaluateInPage(pages, page, { js, deadline, inspect }, scope.id)
+      : requests.within(scope, () => evaluateInMain({ js, deadline, inspect })));
+    return replyTo(result, code, context, { window: page?.id, ms: scope.elapsedMs });
   });
 }
 
-function replyTo(result: Evaluation, { js, process, path }: Code, { address, window }: Context, meta: object): Reply {
+function replyTo<Result>(
+  result: Evaluation,
+  { js, process, path }: CodeRequest<Result>,
+  { address, window }: Context,
+  meta: Reply['meta'],
+): Reply<Result> {
   switch (result.kind) {
     case 'value':
-      return { ...ok(result.value), meta };
+      return { ...ok(result.value as Result), meta };
     case 'threw': {
       const recovery = result.message.includes('dynamic import callback')
         ? 'Use require() here, not import().'

@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { fail, ok, toEnvelope, type Fail } from '../../../ipc/envelope.js';
-import { requireFeatures } from '../../core/degradation.js';
 import { invalid } from '../../../shared/failure.js';
-import { decodeValue } from '../../http/jsonBody.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
-import { requireTraffic } from '../../core/ipc/requireTraffic.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
+import { HOOKS, requireHooks } from '../../core/degradation.js';
+import { requireTraffic } from '../../core/ipc/requireTraffic.js';
+import { decodeValue } from '../../core/routing/decodeValue.js';
 import { anyJson, flag, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
+import { defineRoute, type Addition } from '../../core/routing/route.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { channelsFeature } from '../channels/setup.js';
+import { faultEntry } from './outputs.js';
+import { faultsFeature } from './setup.js';
 
 const USAGE = 'Give delayMs, and at most one of fail and reply: {"channel":"…","fail":"Disk full","times":2}.';
 
@@ -32,7 +35,7 @@ const add = defineRoute({
   method: 'POST',
   path: '/ipc/faults',
   summary: "Delay a channel, fail it or give a set reply, for the UI's calls too.",
-  details: "`data` is the fault. It replaces the channel's earlier one. See [Faults](debugging.md#faults).",
+  details: "`data` is the fault. It replaces the channel's earlier one. See [Faults](faults.md).",
   input: z.object({
     channel: text().describe('An invoke or send channel.'),
     delayMs: integer(0, MAX_TIMEOUT_MS).optional().describe('Milliseconds to hold each call back.'),
@@ -40,9 +43,10 @@ const add = defineRoute({
     reply: anyJson().describe('What the handler is taken to have returned. It does not run.'),
     times: integer(1).optional().describe('How many calls it is for. The default is all, until it is removed.'),
   }),
-  output: outputs.fault,
+  output: faultEntry,
   example: { body: { channel: 'CHANNEL', delayMs: 2000, times: 1 } },
-  handle({ delayMs, times, ...input }, { harness: { catalog, faults } }) {
+  handle({ delayMs, times, ...input }, { get }) {
+    const catalog = get(channelsFeature);
     const channel = catalog.resolve(input.channel);
     const failure = failureFrom(input.fail);
     const reply = input.reply === undefined ? undefined : { value: decodeValue(input.reply) };
@@ -55,10 +59,10 @@ const add = defineRoute({
     }
     requireTraffic(catalog.typesOf(channel).filter((type) => type !== 'receive'));
     if (!catalog.hasHandler({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'invoke' }))
-      requireFeatures('earlier-handlers');
+      requireHooks(HOOKS.earlierHandlers);
     if (failure && reply) throw invalid('bad-option', 'A call cannot both fail and have a reply.', USAGE);
     if (!failure && !reply && !delayMs) throw invalid('bad-option', 'This fault would do nothing.', USAGE);
-    return ok(faults.add({ channel, delayMs, fail: failure, reply, times }).toJSON());
+    return ok(get(faultsFeature).add({ channel, delayMs, fail: failure, reply, times }).toJSON());
   },
 });
 
@@ -69,9 +73,13 @@ const list = defineRoute({
   summary: 'List the active faults.',
   details:
     '`data: [{ channel, delayMs?, fail?, reply?, times?, left?, holding?, hits }]`. One that is used up is listed while it is `holding` calls.',
-  input: z.object({}),
-  output: outputs.faults,
-  handle: (_input, { harness }) => ok(harness.faults.all().map((fault) => fault.toJSON())),
+  output: faultEntry.array(),
+  handle: (_input, { get }) =>
+    ok(
+      get(faultsFeature)
+        .all()
+        .map((fault) => fault.toJSON()),
+    ),
 });
 
 const remove = defineRoute({
@@ -81,13 +89,26 @@ const remove = defineRoute({
   summary: 'Remove the faults. Calls that they are holding back go on at once.',
   details: 'Answers as `GET` would, with those that are left.',
   input: z.object({ channel: text().optional().describe("Only this channel's.") }),
-  output: outputs.faults,
+  output: faultEntry.array(),
   handle({ channel }, context) {
-    const { catalog, faults } = context.harness;
+    const faults = context.get(faultsFeature);
     const hasFault = faults.all().some(({ spec }) => spec.channel === channel);
-    faults.remove(channel === undefined || hasFault ? channel : catalog.resolve(channel));
+    faults.remove(channel === undefined || hasFault ? channel : context.get(channelsFeature).resolve(channel));
     return list.handle({}, context);
   },
 });
 
-export const faultOperations = [add, list, remove];
+const inHealth: Addition = {
+  appliesTo: ({ name }) => name === 'health',
+  output: { faults: faultEntry.array().optional() },
+  read({ get }) {
+    const faults = get(faultsFeature).all();
+    return faults.length > 0 ? { faults: faults.map((fault) => fault.toJSON()) } : {};
+  },
+};
+
+export const faultsRoutes: FeatureRoutes = {
+  feature: faultsFeature,
+  routes: [add, list, remove],
+  additions: [inHealth],
+};

@@ -2,19 +2,18 @@ import { EventEmitter } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { now } from '../../../shared/clock.js';
 import { MIB } from '../../../shared/limits.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
+import type { ProcessName } from '../../../shared/processes.js';
+import { RingBuffer } from '../../../shared/ringBuffer.js';
 import { clip, type JsonObject } from '../../../shared/values/json.js';
 import { shrink } from '../../../shared/values/shrink.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
 
 export const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as const;
-export const SOURCES = ['main', 'renderer'] as const;
-
 export type Level = (typeof LEVELS)[number];
-export type Source = (typeof SOURCES)[number];
 
 export interface LogRecord {
   level: Level;
-  source: Source;
+  source: ProcessName;
   msg: string;
   window?: number;
   /** Epoch milliseconds. The default is now. */
@@ -24,7 +23,7 @@ export interface LogRecord {
 
 export interface LogFilter {
   level?: Level;
-  source?: Source;
+  source?: ProcessName;
   window?: number;
   search?: string;
 }
@@ -45,12 +44,10 @@ export interface StoredLog extends Pick<LogRecord, 'level' | 'source' | 'window'
 
 /** The newest log entries, masked and bounded in number and in size. */
 export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
-  private readonly stored = new Map<number, StoredLog>();
+  readonly buffer = new RingBuffer<StoredLog>(MAX_ENTRIES, MAX_TOTAL_BYTES);
   // Apart from the rest, so that a flood of chatter does not push the errors out.
   private errors: string[] = [];
-  private bytes = 0;
   private maskedIn = 0;
-  cursor = 0;
 
   constructor(private readonly redactor: Redactor) {
     super();
@@ -59,7 +56,7 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
   }
 
   add({ level, source, msg, window, time = Date.now(), fields = {} }: LogRecord): void {
-    const seq = ++this.cursor;
+    const seq = this.buffer.cursor + 1;
     const kept = this.redactor.json(shrink(fields, MAX_FIELDS_BYTES)) as JsonObject;
     const json = JSON.stringify({
       seq,
@@ -71,44 +68,21 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
       ...Object.fromEntries(Object.entries(kept).map(([key, value]) => [OWN_KEYS.has(key) ? `_${key}` : key, value])),
     });
     const entry = { seq, addedAt: now(), level, source, window, json };
-    this.stored.set(seq, entry);
-    this.bytes += sizeOf(json);
+    this.buffer.add(entry, json.length);
     if (isAtLeast(level, 'error')) this.errors = [...this.errors, json].slice(-MAX_RECENT_ERRORS);
 
-    while (this.stored.size > MAX_ENTRIES || this.bytes > MAX_TOTAL_BYTES) {
-      const oldest = this.oldestSeq;
-      this.bytes -= sizeOf((this.stored.get(oldest) as StoredLog).json);
-      this.stored.delete(oldest);
-    }
     this.emit('added', entry);
-  }
-
-  /** Counts lines as dropped unread. Enough to fill the buffer must follow. */
-  skip(count: number): void {
-    this.cursor += count;
-    this.stored.clear();
-    this.bytes = 0;
   }
 
   /** Those after the entry `since`, oldest first. */
   matching({ level = 'trace', source, window, search = '' }: LogFilter, since: number): StoredLog[] {
     this.maskAgain();
     const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches: StoredLog[] = [];
-    for (let seq = Math.max(since + 1, this.oldestSeq); seq <= this.cursor; seq++) {
-      const entry = this.stored.get(seq) as StoredLog;
-      const passes =
-        isAtLeast(entry.level, level) &&
-        (source ?? entry.source) === entry.source &&
-        (window ?? entry.window) === entry.window;
-      if (passes && holdsWords(entry.json, words)) matches.push(entry);
-    }
-    return matches;
-  }
-
-  /** How many of the entries after `since` are no longer kept. */
-  droppedAfter(since: number): number {
-    return Math.max(0, this.oldestSeq - 1 - since);
+    const passes = (entry: StoredLog): boolean =>
+      isAtLeast(entry.level, level) &&
+      (source ?? entry.source) === entry.source &&
+      (window ?? entry.window) === entry.window;
+    return this.buffer.after(since).filter((entry) => passes(entry) && holdsWords(entry.json, words));
   }
 
   recentErrors(): JsonObject[] {
@@ -127,21 +101,15 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
       return JSON.stringify({ seq, time, level, source, window, ...(redactor.json(rest) as JsonObject) });
     };
     this.errors = this.errors.map(masked);
-    for (const entry of this.stored.values()) {
-      this.bytes -= sizeOf(entry.json);
-      this.bytes += sizeOf((entry.json = masked(entry.json)));
+    for (const entry of this.buffer.after()) {
+      const { length } = entry.json;
+      entry.json = masked(entry.json);
+      this.buffer.grow(entry.seq, entry.json.length - length);
     }
-  }
-
-  private get oldestSeq(): number {
-    return this.cursor - this.stored.size + 1;
   }
 }
 
 const parse = (json: string): JsonObject => JSON.parse(json) as JsonObject;
-
-/** V8 takes up to two bytes for a character. */
-const sizeOf = (json: string): number => json.length * 2;
 
 const isAtLeast = (level: Level, floor: Level): boolean => LEVELS.indexOf(level) >= LEVELS.indexOf(floor);
 

@@ -1,11 +1,12 @@
 import type { Protocol } from 'devtools-protocol';
 import type { WebFrameMain } from 'electron';
+import pLimit from 'p-limit';
 import { messageOf } from '../../../ipc/envelope.js';
 import { Deadline } from '../../../shared/deadline.js';
+import { clip, type JsonObject } from '../../../shared/values/json.js';
 import type { DevtoolsSession } from '../../core/pages/devtoolsSession.js';
 import { ERR_ABORTED, type Page } from '../../core/pages/page.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
-import { clip, type JsonObject } from '../../../shared/values/json.js';
 import { Backlog } from './backlog.js';
 import { formatRemote } from './formatRemote.js';
 import { LastWords } from './lastWords.js';
@@ -53,8 +54,10 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   };
 
   const lastWords = new LastWords(contents);
-  const inOrder = orderKeeper();
-  const backlog = new Backlog((skipped) => logs.skip(skipped));
+  // A line that waits for its previews must not be overtaken.
+  const queue = pLimit(1);
+  const inOrder = (step: () => void): unknown => (queue.activeCount > 0 ? queue(step) : step());
+  const backlog = new Backlog((skipped) => logs.buffer.skip(skipped));
 
   devtools.on('Runtime.executionContextsCleared', expectReplay);
   devtools.on('documented', () => {
@@ -71,12 +74,12 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     const log = (shown: RemoteObject[]): void =>
       addFromSession('Runtime', timestamp, type, formatRemote(shown, redactor), locationOf(stackTrace?.callFrames[0]));
     const add = (): void => {
-      if (!args.some(lacksPreview)) return inOrder(() => log(args));
+      if (!args.some(lacksPreview)) return void inOrder(() => log(args));
       const previews = new Deadline(PREVIEW_PATIENCE_MS).race(
         Promise.all(args.map((arg) => withPreview(devtools, arg))),
         () => args,
       );
-      inOrder(async () => log(await previews), true);
+      void queue(async () => log(await previews));
     };
     backlog.push({ add, isError: LEVEL_OF[type] === 'error' });
   });
@@ -123,17 +126,6 @@ async function withPreview({ send }: DevtoolsSession, arg: RemoteObject): Promis
     ({ result }) => result,
     () => arg,
   );
-}
-
-/** Runs each step at once, unless an earlier one is still waiting. */
-function orderKeeper(): (step: () => unknown, waits?: boolean) => void {
-  let last: Promise<unknown> | undefined;
-  return (step, waits) => {
-    if (!last && !waits) return void step();
-    const own: Promise<unknown> = (last = Promise.resolve(last)
-      .then(step)
-      .finally(() => last === own && (last = undefined)));
-  };
 }
 
 /** One in another process, or a document that the page has left for one. After a crash the main frame is `detached` too. */

@@ -1,16 +1,30 @@
 import { app } from 'electron';
 import { createHash } from 'node:crypto';
+import { z } from 'zod';
 import { ERROR_CODES } from '../../../ipc/envelope.js';
-import { callPath, exampleBody } from '../channels/exampleCall.js';
-import { inputSchemaOf } from '../channels/listing.js';
-import type { JsonSchema } from '../../core/routing/schemaHints.js';
+import type { JsonSchema, OptionSpec } from '../../../shared/routeSpec.js';
 import { commonOptions } from '../../core/routing/inputs.js';
 import type { Context, Route } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
-import { optionSpecs, plainSchema, routeSpec, withoutLinks, type OptionSpec } from '../../core/routing/routeSpec.js';
+import { optionSpecs, plainSchema, routeSpec, withoutLinks } from '../../core/routing/routeSpec.js';
+import { callPath, exampleBody } from '../channels/exampleCall.js';
+import { inputSchemaOf } from '../channels/listing.js';
+import { channelsFeature } from '../channels/setup.js';
 
-const META = { $ref: '#/components/schemas/Meta' };
-const EFFECTS = { $ref: '#/components/schemas/Effects' };
+/** What stands beside `data` has a schema of its own name, which generated code is named after. */
+const nameOf = (field: string): string => field.charAt(0).toUpperCase() + field.slice(1);
+const linksTo = (fields: object): object =>
+  Object.fromEntries(Object.keys(fields).map((field) => [field, { $ref: `#/components/schemas/${nameOf(field)}` }]));
+
+const meta = z.looseObject({
+  via: z.string().optional(),
+  window: z.number().optional(),
+  ms: z.number().optional(),
+  hint: z.string().optional(),
+  degraded: z.string().array().optional(),
+  handlerFailed: z.boolean().optional(),
+  errors: z.object({ message: z.string(), source: z.string(), at: z.string().optional() }).array().optional(),
+  error: z.looseObject({ name: z.string(), message: z.string(), stack: z.string().optional() }).optional(),
+});
 
 const FAILURE = {
   type: 'object',
@@ -23,8 +37,6 @@ const FAILURE = {
     reason: { type: 'string', description: "A stable word, on the harness's own failures." },
     mayHaveRun: { type: 'boolean', description: 'False only if the work has not run and never will.' },
     data: {},
-    meta: META,
-    effects: EFFECTS,
   },
 };
 
@@ -46,28 +58,28 @@ const inQuery = ({ name, required, schema: { description, ...schema } }: OptionS
   explode: schema.type === 'array' ? false : undefined,
 });
 
-export function openApiDocument({ harness, routes, address }: Context): object {
+export function openApiDocument({ get, routes, address }: Context): Record<string, unknown> {
+  const catalog = get(channelsFeature);
   const common = optionSpecs(commonOptions);
   const shared = common.map(({ name }) => ({ $ref: `#/components/parameters/${name}` }));
   const paths: Record<string, Record<string, object>> = {};
+  const beside = Object.assign({ meta }, ...routes.map((route) => route.beside)) as Record<string, z.ZodType>;
   const schemas: Record<string, object> = {
-    Failure: FAILURE,
-    Meta: plainSchema(outputs.meta, 'input'),
-    Effects: plainSchema(outputs.effects, 'input'),
+    Failure: { ...FAILURE, properties: { ...FAILURE.properties, ...linksTo(beside) } },
+    ...Object.fromEntries(Object.entries(beside).map(([field, type]) => [nameOf(field), plainSchema(type, 'input')])),
   };
-
   for (const route of routes) {
     const path = route.path.replace(/[A-Z]+/, (word) => `{${word.toLowerCase()}}`);
     (paths[path] ??= {})[route.method.toLowerCase()] = describe(route, shared);
   }
 
   const calls = new Map(routes.map((call) => [call.name, describe(call, shared)]));
-  const names = harness.catalog.all();
+  const names = catalog.all();
   const bySlug = Map.groupBy(names, (name) => slugOf(name).toLowerCase());
   for (const name of names) {
     const { channel, type } = name;
-    const { description, category, args, example, prefer } = harness.catalog.describe(name);
-    const input = inputSchemaOf(harness, name);
+    const { description, category, args, example, prefer } = catalog.describe(name);
+    const input = inputSchemaOf(catalog, name);
     if (type === 'receive' || !(description || input)) continue;
     // Generated code is named after these, so they must not change as other channels come and go.
     const isUnique = bySlug.get(slugOf(name).toLowerCase())?.length === 1;
@@ -142,12 +154,12 @@ function describe(route: Route, shared: object[]): object {
   };
 }
 
-function successOf({ answers, output, input }: Route): object {
+function successOf({ answers, output, beside }: Route): object {
   if (answers === 'image') return { 'image/png': {} };
   if (answers === 'events') return { 'text/event-stream': {} };
   const data = plainSchema(output, 'input');
   if (answers === 'document') return json(data);
-  const properties = { data, meta: META, ...('effects' in input.shape && { effects: EFFECTS }) };
+  const properties = { data, ...linksTo({ meta, ...beside }) };
   const fields = answers === 'fields' ? data : { properties, required: ['data'] };
   return json({
     type: 'object',

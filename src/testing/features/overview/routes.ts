@@ -1,17 +1,18 @@
 import { app } from 'electron';
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import type { Deadline } from '../../../shared/deadline.js';
-import { degradations } from '../../core/degradation.js';
-import { asFailure, type Failure } from '../../../shared/failure.js';
 import { quotingHint } from '../../../shared/badJsonAdvice.js';
+import type { Deadline } from '../../../shared/deadline.js';
+import { asFailure, type Failure } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
-import { openApiDocument } from './openApiDocument.js';
+import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
-import { exampleLine } from '../../core/routing/exampleLine.js';
 import { integer } from '../../core/routing/inputs.js';
-import { defineRoute, optionNames, type Context } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
+import { addedFields, defineRoute, optionNames, type Context } from '../../core/routing/route.js';
+import { exampleLine } from '../../core/routing/routeSpec.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { openApiDocument } from './openApiDocument.js';
+import { overviewFeature } from './setup.js';
 
 /** How long a plain health check gives the page to show that it is not hung. */
 const GLANCE_MS = 500;
@@ -22,8 +23,23 @@ const index = defineRoute({
   path: '/',
   summary: 'List every route, with a curl line for each.',
   details: 'Enough to start with no docs. A browser gets the [dashboard](clients.md#the-dashboard) here.',
-  input: z.object({}),
-  output: outputs.index,
+  output: z.object({
+    app: z.string(),
+    start: z.string(),
+    arguments: z.string(),
+    shells: z.string().optional(),
+    replies: z.string(),
+    options: z.string(),
+    routes: z
+      .object({
+        method: z.string(),
+        path: z.string(),
+        summary: z.string(),
+        options: z.string().optional(),
+        curl: z.string(),
+      })
+      .array(),
+  }),
   handle: (_input, { routes, address }) =>
     ok({
       app: app.getName(),
@@ -50,35 +66,45 @@ const health = defineRoute({
   path: '/health',
   summary: 'Say which app this is, and whether a window can take calls.',
   details:
-    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`, and `faults` while there are any. `degraded: [{ feature, detail }]` lists the [hooks into Electron](compatibility.md#when-a-hook-does-not-take) that did not take. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
+    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`, and `faults` while there are any. `degraded: [{ feature, detail }]` lists the [hooks into Electron](compatibility.md#degraded-features) that did not take. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
   input: z.object({
     wait: integer(0, MAX_TIMEOUT_MS)
       .optional()
       .describe('Milliseconds to hold the reply until a window can take calls.'),
   }),
-  output: outputs.health,
+  output: z.object({
+    name: z.string(),
+    version: z.string(),
+    appPath: z.string(),
+    pid: z.number(),
+    port: z.number(),
+    startedAt: z.string(),
+    electron: z.string(),
+    ready: z.boolean(),
+    notReady: z.object({ reason: z.string(), detail: z.string(), recovery: z.string() }).optional(),
+    degraded: z.object({ feature: z.string(), detail: z.string() }).array().optional(),
+  }),
   example: { path: '/health?wait=10000' },
   async handle({ wait }, context) {
-    const { harness, address, deadline } = context;
+    const { pages, startedAt, address, deadline } = context;
     if (wait) deadline.ms = wait;
     let obstacle = await obstacleToCalls(context, wait ? deadline : deadline.within(GLANCE_MS));
     while (obstacle && wait && !deadline.passed) {
-      await harness.pages.nextChange(deadline);
+      await pages.nextChange(deadline);
       if (!deadline.passed) obstacle = await obstacleToCalls(context, deadline);
     }
 
-    const faults = harness.faults.all();
     const data = {
       name: app.getName(),
       version: app.getVersion(),
       appPath: app.getAppPath(),
       pid: process.pid,
       port: address.port,
-      startedAt: harness.startedAt.toISOString(),
+      startedAt: startedAt.toISOString(),
       electron: process.versions.electron,
       ready: !obstacle,
       degraded: degradations(),
-      faults: faults.length > 0 ? faults.map((fault) => fault.toJSON()) : undefined,
+      ...addedFields(context),
     };
     if (!obstacle) return ok(data);
     if (wait) throw obstacle.with({ code: 'NOT_INITIALIZED', data });
@@ -87,9 +113,9 @@ const health = defineRoute({
   },
 });
 
-async function obstacleToCalls({ harness, window }: Context, deadline: Deadline): Promise<Failure | undefined> {
+async function obstacleToCalls({ pages, window }: Context, deadline: Deadline): Promise<Failure | undefined> {
   try {
-    const page = await harness.pages.responsive({ window, deadline });
+    const page = await pages.responsive({ window, deadline });
     return page.loadFailure() ?? (page.hasBridge || page.preload.isPresent ? undefined : needsReload(page.id));
   } catch (error) {
     return asFailure(error);
@@ -102,14 +128,9 @@ const openApi = defineRoute({
   path: '/openapi.json',
   summary: 'Describe every route, and each described channel, in OpenAPI 3.1.',
   details: 'The reply is the document itself. With `pick` or `maxBytes`, it is under `data` in an envelope.',
-  input: z.object({}),
-  output: outputs.fields,
+  output: z.record(z.string(), z.unknown()),
   answers: 'document',
-  handle(_input, context) {
-    const body = `${JSON.stringify(openApiDocument(context))}\n`;
-    if (context.pick || context.maxBytes) return ok(JSON.parse(body));
-    return { ok: true, file: { type: 'application/json; charset=utf-8', body } };
-  },
+  handle: (_input, context) => ok(openApiDocument(context)),
 });
 
-export const overviewOperations = [index, health, openApi];
+export const overviewRoutes: FeatureRoutes = { feature: overviewFeature, routes: [index, health, openApi] };

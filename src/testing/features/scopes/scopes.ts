@@ -1,21 +1,23 @@
 import type { Protocol } from 'devtools-protocol';
-import { isHandleOnceWrapper } from '../../core/electronInternals.js';
+import { z } from 'zod';
 import { invalid } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
+import { clip, type Json } from '../../../shared/values/json.js';
+import { isHandleOnceWrapper } from '../../core/electronInternals.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
-import { clip, type Json, type JsonObject } from '../../../shared/values/json.js';
 
 type Remote = Protocol.Runtime.RemoteObject;
 
-export interface Scope {
-  type: string;
-  /** The function that it belongs to, where it has a name. */
-  name?: string;
-  variables: JsonObject;
-  /** Variables beyond the limit, by name. */
-  omitted?: string[];
-}
+export const closureScope = z.object({
+  type: z.string(),
+  // The function that it belongs to, where it has a name.
+  name: z.string().optional(),
+  variables: z.record(z.string(), z.custom<Json>()),
+  // Variables beyond the limit, by name.
+  omitted: z.string().array().optional(),
+});
+export type Scope = z.output<typeof closureScope>;
 
 const VALUE_BUDGET = 2000;
 const ONE_VALUE_BUDGET = 1_000_000;

@@ -1,16 +1,19 @@
 import { app } from 'electron';
 import { resultTooLarge, timedOut } from '../../../shared/failure.js';
-import type { Core } from '../../core/core.js';
+import type { JsonObject } from '../../../shared/values/json.js';
+import type { Outcome } from '../../../shared/values/outcome.js';
+import { shrink } from '../../../shared/values/shrink.js';
+import type { Core } from '../../core/feature.js';
 import { navigated } from '../../core/pages/pageFailures.js';
 import type { Target } from '../../core/pages/pages.js';
-import type { Outcome } from '../../core/pages/runtimeProtocol.js';
 import { runtimeScript } from '../../core/pages/scripts.js';
 import { listWindows } from '../../core/pages/windowList.js';
-import type { JsonObject } from '../../../shared/values/json.js';
-import { shrink } from '../../../shared/values/shrink.js';
+import { channelsFeature } from '../channels/setup.js';
+import { logsFeature } from '../logs/setup.js';
+import { statsFeature } from '../stats/setup.js';
 
 /** Answers plain JSON, so it needs no encoding. */
-type BuiltInSource = (harness: Core, target: Target) => unknown;
+type BuiltInSource = (core: Core, target: Target) => unknown;
 
 const MAX_ERROR_BYTES = 1000;
 const CHANNELS_SHOWN = 5;
@@ -21,7 +24,13 @@ export const BUILT_IN_SOURCES = new Map<string, BuiltInSource>([
   ['renderer', rendererState],
   ['processes', processesState],
   ['ipc', ipcState],
-  ['recentErrors', ({ logs }) => logs.recentErrors().map((entry) => shrink(entry, MAX_ERROR_BYTES))],
+  [
+    'recentErrors',
+    ({ get }) =>
+      get(logsFeature)
+        .recentErrors()
+        .map((entry) => shrink(entry, MAX_ERROR_BYTES)),
+  ],
 ]);
 
 function appState(): object {
@@ -46,8 +55,10 @@ function processesState(): object[] {
   }));
 }
 
-function ipcState({ catalog, stats }: Core): object {
-  const used = stats.all().map(([channel, figures]) => ({ channel, ...figures }));
+function ipcState({ get }: Core): object {
+  const used = get(statsFeature)
+    .all()
+    .map(([channel, figures]) => ({ channel, ...figures }));
   const total = (key: 'calls' | 'errors' | 'pending'): number => used.reduce((sum, row) => sum + (row[key] ?? 0), 0);
   const worstBy = (key: 'errors' | 'p95Ms'): typeof used =>
     used
@@ -55,7 +66,7 @@ function ipcState({ catalog, stats }: Core): object {
       .sort((a, b) => Number(b[key]) - Number(a[key]))
       .slice(0, CHANNELS_SHOWN);
   return {
-    channels: catalog.all().length,
+    channels: get(channelsFeature).all().length,
     calls: total('calls'),
     errors: total('errors'),
     pending: total('pending'),

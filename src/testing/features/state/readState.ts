@@ -2,12 +2,12 @@ import { messageOf } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
 import { encodeName } from '../../../shared/curl.js';
 import { Failure, timedOut } from '../../../shared/failure.js';
-import type { Core } from '../../core/core.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
-import type { Target } from '../../core/pages/pages.js';
 import { describeThrown } from '../../../shared/thrownError.js';
 import { encode } from '../../../shared/values/encode.js';
 import { clip, type Json } from '../../../shared/values/json.js';
+import type { Core } from '../../core/feature.js';
+import type { Target } from '../../core/pages/pages.js';
 import { BUILT_IN_SOURCES } from './builtInSources.js';
 
 export const SOURCE_TIMEOUT_MS = 2000;
@@ -30,10 +30,10 @@ export function resolveSource(typed: string): string {
 }
 
 /** One source's value, masked. An app's source hides a built-in one of the same name. */
-export async function readSource(harness: Core, name: string, target: Target): Promise<Json> {
+export async function readSource(core: Core, name: string, target: Target): Promise<Json> {
   const builtIn = registry.stateSources.has(name) ? undefined : BUILT_IN_SOURCES.get(name);
-  const value = builtIn ? ((await builtIn(harness, target)) as Json) : await readAppSource(harness, name, target);
-  return harness.redactor.field(name, value);
+  const value = builtIn ? ((await builtIn(core, target)) as Json) : await readAppSource(core, name, target);
+  return core.redactor.field(name, value);
 }
 
 /** Not masked. */

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { asFailure, type FailureReply } from '../../../shared/failure.js';
-import { listWindows } from '../../core/pages/windowList.js';
-import { readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from './readState.js';
 import type { Json } from '../../../shared/values/json.js';
+import { listWindows, windowEntry } from '../../core/pages/windowList.js';
 import { text } from '../../core/routing/inputs.js';
 import { defineRoute } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from './readState.js';
+import { stateFeature } from './setup.js';
 
 const full = defineRoute({
   name: 'state',
@@ -16,12 +17,14 @@ const full = defineRoute({
   details:
     "`data: { SOURCE: value }`. The sources are the app's own, and `app`, `windows`, `renderer`, `processes`, `ipc` and `recentErrors`. One that throws or takes over 2 s goes under `errors: { SOURCE: envelope }` and costs no other.",
   input: z.object({ only: text().optional().describe('Source names, separated by commas.') }),
-  output: outputs.fields,
-  async handle({ only = '' }, { harness, window, deadline }) {
+  output: z.record(z.string(), z.unknown()),
+  beside: { errors: z.record(z.string(), z.unknown()) },
+  async handle({ only = '' }, context) {
+    const { window, deadline } = context;
     const asked = only.split(',').flatMap((name) => name.trim() || []);
     const names = asked.length > 0 ? [...new Set(asked.map(resolveSource))] : sourceNames();
     const target = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS) };
-    const results = await Promise.allSettled(names.map((name) => readSource(harness, name, target)));
+    const results = await Promise.allSettled(names.map((name) => readSource(context, name, target)));
 
     const values: [string, Json][] = [];
     const errors: [string, FailureReply][] = [];
@@ -42,10 +45,11 @@ const single = defineRoute({
   details:
     "`data` is the source's value. It has 2 s, unless `timeout` gives it more. In `/dev/renderer-state`, `page` is what the page's `window.__devHarnessState()` returns.",
   input: z.object({ source: text() }),
-  output: outputs.any,
+  output: z.unknown(),
   example: { path: '/dev/renderer-state' },
-  async handle({ source }, { harness, window, deadline, timeout = SOURCE_TIMEOUT_MS }) {
-    return ok(await readSource(harness, resolveSource(source), { window, deadline: deadline.within(timeout) }));
+  async handle({ source }, context) {
+    const { window, deadline, timeout = SOURCE_TIMEOUT_MS } = context;
+    return ok(await readSource(context, resolveSource(source), { window, deadline: deadline.within(timeout) }));
   },
 });
 
@@ -56,9 +60,8 @@ const windows = defineRoute({
   summary: 'List the windows, views and webviews. Their ids are what ?window= takes.',
   details:
     '`data: [{ id, type, url, title, visible, default, status, hasBridge, focused, minimized, bounds, pid }]`. `type` is `window`, `view` or `webview`. `status` is `empty`, `loading`, `ready`, `busy` (it has left a request unanswered) or `crashed`.',
-  input: z.object({}),
-  output: outputs.windows,
-  handle: (_input, { harness }) => ok(listWindows(harness.pages)),
+  output: windowEntry.array(),
+  handle: (_input, { pages }) => ok(listWindows(pages)),
 });
 
-export const stateOperations = [full, single, windows];
+export const stateRoutes: FeatureRoutes = { feature: stateFeature, routes: [full, single, windows] };

@@ -1,29 +1,17 @@
-import { now } from '../../../shared/clock.js';
-import { MASK } from '../../core/secrets/maskText.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
+import { EventEmitter } from 'node:events';
+import { now, roundMs } from '../../../shared/clock.js';
 import { briefly } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
 import { peek } from '../../../shared/values/peek.js';
-import { Histogram } from './histogram.js';
 import type { CallFailure, CallType, IpcCall } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
+import { MASK } from '../../core/secrets/maskText.js';
+import type { Redactor } from '../../core/secrets/redactor.js';
+import { Histogram } from './histogram.js';
+import type { ChannelStats } from './outputs.js';
 
 const MAX_CHANNELS = 10_000;
 const MAX_ERROR_LENGTH = 300;
-
-export interface ChannelStats {
-  calls: number;
-  errors: number;
-  errorRate: number;
-  /** Null until a call has finished. */
-  p50Ms: number | null;
-  p95Ms: number | null;
-  p99Ms: number | null;
-  maxMs: number | null;
-  lastError: string | null;
-  /** Calls whose handler has not returned. Absent when there are none. */
-  pending?: number;
-}
 
 interface Tally {
   calls: number;
@@ -34,10 +22,8 @@ interface Tally {
   durations: Histogram;
 }
 
-export const roundMs = (ms: number): number => Math.round(ms * 1000) / 1000;
-
 /** Counts and times every call, per channel. */
-export class Stats {
+export class Stats extends EventEmitter<{ reset: [] }> {
   private readonly tallies = { invoke: new Map<string, Tally>(), send: new Map<string, Tally>() };
   private resetAt = 0;
   /** Calls that went uncounted because too many channels were in use. */
@@ -47,6 +33,7 @@ export class Stats {
     tap: IpcTap,
     private readonly redactor: Redactor,
   ) {
+    super();
     tap.on('started', (call) => this.count(call));
     tap.on('ended', (call) => {
       const tally = this.tallyOf(call);
@@ -82,6 +69,7 @@ export class Stats {
     for (const tallies of Object.values(this.tallies)) tallies.clear();
     this.resetAt = now();
     this.dropped = 0;
+    this.emit('reset');
   }
 
   /** A call that ends after a reset must not skew the new figures. */

@@ -1,9 +1,9 @@
-import type { ChannelType } from '../../../ipc/channelDefinitions.js';
-import { now } from '../../../shared/clock.js';
+import { z } from 'zod';
+import { CHANNEL_TYPES, type ChannelType } from '../../../ipc/channelDefinitions.js';
+import { now, roundMs } from '../../../shared/clock.js';
+import type { Json } from '../../../shared/values/json.js';
 import { MASK } from '../../core/secrets/maskText.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
-import type { Json } from '../../../shared/values/json.js';
-import { roundMs } from '../stats/stats.js';
 import type { TraceEntry } from './trace.js';
 
 export interface TraceFilter {
@@ -24,8 +24,22 @@ export function traceTest({ channel, type, errors, window }: TraceFilter): (entr
     (window ?? entry.window) === entry.window;
 }
 
+export const traceEntry = z.object({
+  seq: z.number(),
+  time: z.string(),
+  type: z.enum(CHANNEL_TYPES),
+  channel: z.string(),
+  window: z.number().optional(),
+  args: z.unknown().array(),
+  result: z.unknown().optional(),
+  error: z.string().optional(),
+  pending: z.boolean().optional(),
+  fault: z.boolean().optional(),
+  ms: z.number().optional(),
+});
+
 /** An entry as a caller sees it, with its secrets masked. */
-export function showEntry(entry: TraceEntry, redactor: Redactor): object {
+export function showEntry(entry: TraceEntry, redactor: Redactor): z.output<typeof traceEntry> {
   const { seq, type, channel, window, startedAt, result, error, endSeq } = entry;
   const isHidden = redactor.hidesChannel(channel);
   const args = JSON.parse(entry.args) as Json[];

@@ -1,13 +1,14 @@
 import { EventEmitter } from 'node:events';
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
-import type { RequestScope } from '../../core/requests/requestScope.js';
 import { now } from '../../../shared/clock.js';
 import { MIB } from '../../../shared/limits.js';
+import { RingBuffer } from '../../../shared/ringBuffer.js';
 import { briefly } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
 import { Previewer } from '../../../shared/values/preview.js';
 import type { IpcCall } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
+import type { RequestScope } from '../../core/requests/requestScope.js';
 
 const MAX_ENTRIES = 2000;
 const MAX_TOTAL_BYTES = 16 * MIB;
@@ -45,13 +46,11 @@ interface Message {
 }
 
 /** The newest IPC messages in both directions, bounded in number and in size. */
-export class Trace extends EventEmitter<{ changed: [] }> {
-  private readonly ring = new Array<TraceEntry | undefined>(MAX_ENTRIES).fill(undefined);
+export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | undefined]; ended: [TraceEntry] }> {
+  readonly buffer = new RingBuffer<TraceEntry>(MAX_ENTRIES, MAX_TOTAL_BYTES);
+  readonly entryOf = new WeakMap<IpcCall, TraceEntry>();
   private readonly pausedUntil = new Map<string, number>();
   private costlyCallAt = 0;
-  private bytes = 0;
-  oldestSeq = 1;
-  cursor = 0;
   endCursor = 0;
 
   constructor(tap: IpcTap) {
@@ -59,11 +58,12 @@ export class Trace extends EventEmitter<{ changed: [] }> {
     // One listener for each event stream.
     this.setMaxListeners(0);
     tap.on('started', (call) => {
-      call.traced = this.add(call, call.startedAt, call.scope);
-      call.traced.hadFault = call.fault !== undefined;
+      const entry = this.add(call, call.startedAt, call.scope);
+      entry.hadFault = call.interception?.name === 'fault';
+      this.entryOf.set(call, entry);
     });
     tap.on('ended', (call) => this.endCall(call));
-    tap.on('failed', (call) => this.noteFailure(call));
+    tap.on('failed', (call) => this.noteFailure(call, this.entryOf.get(call)));
     tap.on('pushed', (push) => this.end(this.add({ ...push, type: 'receive' }, now(), push.scope)));
     tap.on('unhandled', (call) => {
       const entry = this.add(call, now(), call.scope);
@@ -73,18 +73,14 @@ export class Trace extends EventEmitter<{ changed: [] }> {
     });
   }
 
-  /** Oldest first. */
-  entries(): TraceEntry[] {
-    const count = this.cursor - this.oldestSeq + 1;
-    return Array.from({ length: count }, (_, index) => this.ring[(this.oldestSeq + index) % MAX_ENTRIES] as TraceEntry);
-  }
-
   /** The channels that a page has lately called more than once, with no request behind it. */
   polledChannels(window: number, withinMs: number): Set<string> {
     const since = now() - withinMs;
-    const own = this.entries().filter(
-      (entry) => entry.startedAt > since && entry.window === window && entry.type !== 'receive' && !entry.hasScope,
-    );
+    const own = this.buffer
+      .after()
+      .filter(
+        (entry) => entry.startedAt > since && entry.window === window && entry.type !== 'receive' && !entry.hasScope,
+      );
     const byChannel = [...Map.groupBy(own, ({ channel }) => channel)];
     return new Set(byChannel.filter(([, calls]) => calls.length > 1).map(([channel]) => channel));
   }
@@ -94,9 +90,8 @@ export class Trace extends EventEmitter<{ changed: [] }> {
     startedAt: number,
     scope: RequestScope | undefined,
   ): TraceEntry {
-    if (this.cursor - this.oldestSeq + 1 === MAX_ENTRIES) this.dropOldest();
     const entry: TraceEntry = {
-      seq: ++this.cursor,
+      seq: this.buffer.cursor + 1,
       type,
       channel: channel.length > MAX_TEXT_LENGTH ? structuredClone(clip(channel, MAX_TEXT_LENGTH)) : channel,
       window,
@@ -110,28 +105,28 @@ export class Trace extends EventEmitter<{ changed: [] }> {
       ms: undefined,
       endSeq: 0,
     };
-    this.ring[entry.seq % MAX_ENTRIES] = entry;
-    this.spend(entry.args);
-    scope?.effects?.addIpc(entry);
-    this.emit('changed');
+    this.buffer.add(entry, entry.args.length);
+    this.emit('added', entry, scope);
     return entry;
   }
 
-  private endCall({ traced: entry, type, channel, result, failure, ms, startedAt }: IpcCall): void {
+  private endCall(call: IpcCall): void {
+    const { type, channel, result, failure, ms, startedAt } = call;
+    const entry = this.entryOf.get(call);
     if (!entry) return;
     entry.ms = ms;
     const hasResult = type === 'invoke' ? failure?.kind !== 'threw' || result !== undefined : result !== undefined;
     if (hasResult) entry.result = this.read(result, channel, startedAt) ?? UNREAD;
-    if (entry.seq >= this.oldestSeq) this.spend(entry.result);
+    this.buffer.grow(entry.seq, entry.result?.length ?? 0);
     this.end(entry);
   }
 
   private end(entry: TraceEntry): void {
     entry.endSeq = ++this.endCursor;
-    this.emit('changed');
+    this.emit('ended', entry);
   }
 
-  private noteFailure({ traced: entry, failure }: IpcCall): void {
+  private noteFailure({ failure }: IpcCall, entry: TraceEntry | undefined): void {
     if (!entry) return;
     entry.hasFailed = true;
     // Cloned, because a slice of a string keeps the whole of it in memory.
@@ -155,19 +150,4 @@ export class Trace extends EventEmitter<{ changed: [] }> {
   private isPaused(channel: string, startedAt: number): boolean {
     return startedAt !== this.costlyCallAt && startedAt < (this.pausedUntil.get(channel) ?? 0);
   }
-
-  private spend(json: string | undefined): void {
-    this.bytes += sizeOf(json);
-    while (this.bytes > MAX_TOTAL_BYTES) this.dropOldest();
-  }
-
-  private dropOldest(): void {
-    const index = this.oldestSeq++ % MAX_ENTRIES;
-    const { args, result } = this.ring[index] as TraceEntry;
-    this.bytes -= sizeOf(args) + sizeOf(result);
-    this.ring[index] = undefined;
-  }
 }
-
-/** V8 takes up to two bytes for a character. */
-const sizeOf = (json = ''): number => json.length * 2;

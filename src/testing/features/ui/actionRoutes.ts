@@ -1,23 +1,23 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { invalid } from '../../../shared/failure.js';
+import { choice, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute } from '../../core/routing/route.js';
 import { act } from './input/actionAttempt.js';
 import { parseChord } from './input/keys.js';
 import { BUTTON_BITS, type Click } from './input/mouse.js';
 import { click, EDGES, hover, scroll } from './input/pointer.js';
 import { select } from './input/select.js';
 import { fill, press, type } from './input/typing.js';
-import { locatorIn, requireLocator } from './locate.js';
-import { clickMenu, readMenu } from './menu/applicationMenu.js';
-import { choice, effectOptions, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
 import { list, locatorOptions, textOrNumber } from './inputs.js';
+import { locatorIn, requireLocator } from './locate.js';
+import { clickMenu, menuEntry, readMenu } from './menu/applicationMenu.js';
+import { actionReport, reportWith } from './outputs.js';
 
 const MAX_TYPED = 1000;
 const MAX_DISTANCE = 10_000_000;
 
-const clickOperation = defineRoute({
+const clickRoute = defineRoute({
   name: 'click',
   method: 'POST',
   path: '/ui/click',
@@ -31,17 +31,17 @@ const clickOperation = defineRoute({
       .describe('Which button.'),
     count: integer(1, 3).default(1).describe('2 is a double click.'),
     hold: text().optional().describe('Modifier keys, such as `Control+Shift`.'),
-    ...effectOptions,
   }),
-  output: outputs.action,
+  runsAppCode: true,
+  output: reportWith('checked'),
   example: { body: { role: 'button', name: 'Save' } },
   handle({ button, count, hold, ...input }, context) {
     const modifiers = hold ? parseChord(`${hold}+a`).modifiers : [];
-    return act(context, input, requireLocator(input), (attempt) => click(attempt, { button, count, modifiers }));
+    return act(context, requireLocator(input), (attempt) => click(attempt, { button, count, modifiers }));
   },
 });
 
-const fillOperation = defineRoute({
+const fillRoute = defineRoute({
   name: 'fill',
   method: 'POST',
   path: '/ui/fill',
@@ -50,14 +50,14 @@ const fillOperation = defineRoute({
   input: z.object({
     ...locatorOptions,
     text: textOrNumber().describe('The new text. An empty one clears it.'),
-    ...effectOptions,
   }),
-  output: outputs.fill,
+  runsAppCode: true,
+  output: reportWith('value'),
   example: { body: { role: 'textbox', name: 'Title', text: 'Buy milk' } },
-  handle: (input, context) => act(context, input, requireLocator(input), (attempt) => fill(attempt, input.text)),
+  handle: (input, context) => act(context, requireLocator(input), (attempt) => fill(attempt, input.text)),
 });
 
-const pressOperation = defineRoute({
+const pressRoute = defineRoute({
   name: 'press',
   method: 'POST',
   path: '/ui/press',
@@ -73,22 +73,20 @@ const pressOperation = defineRoute({
       .refine(({ length }) => length <= MAX_TYPED, `must have at most ${MAX_TYPED} characters`)
       .optional()
       .describe('Or characters to type at the caret.'),
-    ...effectOptions,
   }),
-  output: outputs.press,
+  runsAppCode: true,
+  output: reportWith('menu'),
   example: { body: { key: 'Escape' } },
   handle({ key, text: typed, ...input }, context) {
     if ((key === undefined) === (typed === undefined)) {
       throw invalid('bad-option', 'Give either "key" or "text".', 'Send a body such as {"key":"Enter"}.');
     }
     const chord = key === undefined ? undefined : parseChord(key);
-    return act(context, input, locatorIn(input), (attempt) =>
-      chord ? press(attempt, chord) : type(attempt, typed ?? ''),
-    );
+    return act(context, locatorIn(input), (attempt) => (chord ? press(attempt, chord) : type(attempt, typed ?? '')));
   },
 });
 
-const selectOperation = defineRoute({
+const selectRoute = defineRoute({
   name: 'select',
   method: 'POST',
   path: '/ui/select',
@@ -99,26 +97,27 @@ const selectOperation = defineRoute({
     value: list(textOrNumber(), (value) => [value]).describe(
       "An option's value or label, or a list of them for `multiple`.",
     ),
-    ...effectOptions,
   }),
-  output: outputs.select,
+  runsAppCode: true,
+  output: reportWith('selected'),
   example: { body: { selector: 'select', value: ['Dark'] } },
-  handle: (input, context) => act(context, input, requireLocator(input), (attempt) => select(attempt, input.value)),
+  handle: (input, context) => act(context, requireLocator(input), (attempt) => select(attempt, input.value)),
 });
 
-const hoverOperation = defineRoute({
+const hoverRoute = defineRoute({
   name: 'hover',
   method: 'POST',
   path: '/ui/hover',
   summary: "Move the page's mouse over an element.",
   details: 'It stays there until the next action that uses the mouse. The target may be disabled.',
-  input: z.object({ ...locatorOptions, ...effectOptions }),
-  output: outputs.action,
+  input: z.object({ ...locatorOptions }),
+  runsAppCode: true,
+  output: actionReport,
   example: { body: { selector: 'body' } },
-  handle: (input, context) => act(context, input, requireLocator(input), hover),
+  handle: (input, context) => act(context, requireLocator(input), hover),
 });
 
-const scrollOperation = defineRoute({
+const scrollRoute = defineRoute({
   name: 'scroll',
   method: 'POST',
   path: '/ui/scroll',
@@ -130,9 +129,9 @@ const scrollOperation = defineRoute({
     dy: integer(-MAX_DISTANCE, MAX_DISTANCE).optional().describe('Pixels down, or up if negative.'),
     dx: integer(-MAX_DISTANCE, MAX_DISTANCE).optional().describe('Pixels to the right.'),
     to: choice(EDGES).optional().describe('Or all the way to this edge.'),
-    ...effectOptions,
   }),
-  output: outputs.scroll,
+  runsAppCode: true,
+  output: reportWith('position'),
   example: { body: { dy: 400 } },
   handle({ dx, dy, to, ...input }, context) {
     const hasDistance = (dx ?? dy) !== undefined;
@@ -144,7 +143,7 @@ const scrollOperation = defineRoute({
         'Send a body such as {"dy":400}, {"to":"bottom"} or {"selector":"#end"}.',
       );
     }
-    return act(context, input, locator, (attempt) => scroll(attempt, { dx, dy, to }));
+    return act(context, locator, (attempt) => scroll(attempt, { dx, dy, to }));
   },
 });
 
@@ -155,12 +154,11 @@ const listMenu = defineRoute({
   summary: 'List the application menu.',
   details:
     "`data: [{ label, id?, role?, accelerator?, checked?, enabled?, visible?, items? }]`. `enabled` and `visible` appear when they are false. A window's own menu comes before the application's.",
-  input: z.object({}),
-  output: outputs.menu,
+  output: menuEntry.array(),
   handle: async (_input, context) => ok(await readMenu(context)),
 });
 
-const clickMenuOperation = defineRoute({
+const clickMenuRoute = defineRoute({
   name: 'clickMenu',
   method: 'POST',
   path: '/ui/menu',
@@ -172,20 +170,20 @@ const clickMenuOperation = defineRoute({
       .describe(
         'The labels from the top down. Letter case, `&` and `…` do not matter. A number is a place in the list, from 0.',
       ),
-    ...effectOptions,
   }),
-  output: outputs.menuClick,
+  runsAppCode: true,
+  output: z.object({ path: z.string().array(), checked: z.boolean().optional() }),
   example: { body: { path: ['File', 'Save'] } },
-  handle: (input, context) => clickMenu(context, input, input.path),
+  handle: (input, context) => clickMenu(context, input.path),
 });
 
-export const actOperations = [
-  clickOperation,
-  fillOperation,
-  pressOperation,
-  selectOperation,
-  hoverOperation,
-  scrollOperation,
+export const actionRoutes = [
+  clickRoute,
+  fillRoute,
+  pressRoute,
+  selectRoute,
+  hoverRoute,
+  scrollRoute,
   listMenu,
-  clickMenuOperation,
+  clickMenuRoute,
 ];

@@ -7,10 +7,8 @@ import type { Commands, SendCommand } from '../../core/pages/devtoolsSession.js'
 import type { Page } from '../../core/pages/page.js';
 import { pageBusy } from '../../core/pages/pageFailures.js';
 import type { Inspector } from './inspector/inspector.page.js';
+import INSPECTOR_SOURCE from './inspector/inspector.page.js?bundle';
 import { INSPECTOR_KEY } from './inspector/key.js';
-
-/** `inspector.page.ts`, bundled. The build fills it in. */
-declare const INSPECTOR_SOURCE: string;
 
 const INSPECTOR = `globalThis[Symbol.for(${JSON.stringify(INSPECTOR_KEY)})]`;
 const CALL = `function (method, ...args) { return ${INSPECTOR}[method](...args); }`;

@@ -1,17 +1,17 @@
 // From what a caller names to the elements of a page.
 import { Failure, invalid } from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
+import { clip } from '../../../shared/values/json.js';
 import type { Pages } from '../../core/pages/pages.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
-import { clip } from '../../../shared/values/json.js';
 import { ProtocolError, type Dom, type Handle } from './dom.js';
 import type { Asked } from './inspector/identity.page.js';
 import { bestMatches } from './names.js';
 import { refs, staleRef } from './refs.js';
-import { readItems } from './snapshot/readItems.js';
-import { everyItem, roleNamed, type Item } from './snapshot/item.js';
-import { survey, unreadParts } from './survey.js';
 import { NotYet } from './retryOnPage.js';
+import { everyItem, roleNamed, type Item } from './snapshot/item.js';
+import { readItems } from './snapshot/readItems.js';
+import { survey, unreadParts } from './survey.js';
 
 export interface Locator {
   ref?: string;

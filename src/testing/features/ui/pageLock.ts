@@ -1,28 +1,30 @@
+import pLimit from 'p-limit';
 import type { Deadline } from '../../../shared/deadline.js';
 import { timedOut } from '../../../shared/failure.js';
+import type { Page } from '../../core/pages/page.js';
 
-/** Has work on the same subject done one piece at a time. */
-export class Turns {
-  private readonly last = new WeakMap<object, Promise<unknown>>();
+const queues = new WeakMap<Page, ReturnType<typeof pLimit>>();
 
-  async take<Result>(subject: object, deadline: Deadline, work: () => Promise<Result>): Promise<Result> {
-    const earlier = this.last.get(subject) ?? Promise.resolve();
-    const { promise: done, resolve } = Promise.withResolvers<void>();
-    this.last.set(
-      subject,
-      earlier.then(() => done),
-    );
-    try {
-      await deadline.race(earlier, () => {
-        throw timedOut(
-          `Earlier requests kept the window for all of ${deadline.ms} ms.`,
-          'Send them one after another, or allow more time with ?timeout=MS.',
-          false,
-        );
-      });
-      return await work();
-    } finally {
-      resolve();
-    }
+/** A page has one mouse, one focus and one scroll position, so work that uses them is done one piece at a time. */
+export async function withPageLock<Result>(
+  page: Page,
+  deadline: Deadline,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const queue = queues.get(page) ?? pLimit(1);
+  queues.set(page, queue);
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
+  const acquired = new Promise<void>((acquire) => void queue(() => (acquire(), released)));
+  try {
+    await deadline.race(acquired, () => {
+      throw timedOut(
+        `Earlier requests kept the window for all of ${deadline.ms} ms.`,
+        'Send them one after another, or allow more time with ?timeout=MS.',
+        false,
+      );
+    });
+    return await work();
+  } finally {
+    release();
   }
 }

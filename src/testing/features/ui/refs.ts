@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import QuickLRU from 'quick-lru';
 import { Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Dom, Handle } from './dom.js';
@@ -17,8 +18,11 @@ const keyOf = ({ window, document, handle }: Named): string => `${window} ${docu
 
 /** The short names that snapshots give to elements. None is ever used for a second element. */
 class Refs {
-  private readonly named = new Map<string, Named>();
   private readonly byElement = new Map<string, string>();
+  private readonly named = new QuickLRU<string, Named>({
+    maxSize: MAX_REFS,
+    onEviction: (_ref, element) => this.byElement.delete(keyOf(element)),
+  });
   /** Not 1, so that a ref from before a restart is most unlikely to exist. */
   private next = randomInt(100, 9000);
 
@@ -26,10 +30,9 @@ class Refs {
     const element = { window: page.id, document: page.document, handle, seenAt: readAt.get(handle.frameId) };
     const ref = this.byElement.get(keyOf(element)) ?? `e${this.next++}`;
     this.byElement.set(keyOf(element), ref);
-    // To the end of the line, so that those in use are the last to be dropped.
+    // Deleted first, or its older entry would be evicted in its name.
     this.named.delete(ref);
     this.named.set(ref, element);
-    if (this.named.size > MAX_REFS * 1.1) this.dropOldest();
     return ref;
   }
 
@@ -52,14 +55,6 @@ class Refs {
     const found = this.named.get(ref);
     if (!found) throw staleRef(ref, 'is not from a recent snapshot of this run of the app');
     return found;
-  }
-
-  private dropOldest(): void {
-    for (const [ref, element] of this.named) {
-      if (this.named.size <= MAX_REFS) return;
-      this.named.delete(ref);
-      this.byElement.delete(keyOf(element));
-    }
   }
 }
 

@@ -1,11 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { explainBusy } from '../debug/hangs.js';
 import { Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
-import { Turns } from './pageLock.js';
 import { Dom, ProtocolError } from './dom.js';
 import { wakefulnessOf, type Intent } from './wake.js';
 
@@ -14,9 +12,6 @@ const RETRY_MS = 40;
 const LAST_ATTEMPT_MS = 250;
 /** A view that is hidden draws nothing. */
 const FRAME_PATIENCE_MS = 200;
-
-/** A page has one mouse, one focus and one scroll position. */
-export const turns = new Turns();
 
 /** An obstacle that may pass. It is the reply if it has not by the deadline. */
 export class NotYet extends Error {
@@ -57,7 +52,7 @@ export async function retryOnPage<Result>(
       }
     }
   } catch (error) {
-    throw error instanceof Failure && intent !== 'act' ? await explainBusy(pages, error) : error;
+    throw error instanceof Failure && intent !== 'act' ? await pages.explainBusy(error) : error;
   } finally {
     await Promise.all([...woken].map((page) => wakefulnessOf(page).release(woken)));
   }

@@ -1,24 +1,27 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { invalid } from '../../../shared/failure.js';
-import { findAnomalies } from './anomalies/findAnomalies.js';
+import type { Reply } from '../../../shared/reply.js';
+import { choice, flag, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute, type Context } from '../../core/routing/route.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { actionRoutes } from './actionRoutes.js';
+import { anomaliesOutput, findAnomalies } from './anomalies/findAnomalies.js';
 import { ANOMALY_KINDS } from './anomalies/kinds.js';
 import type { Dom } from './dom.js';
-import { locatorIn, windowFor, type Locator } from './locate.js';
-import { takeScreenshot } from './screenshot/takeScreenshot.js';
-import { DEFAULT_SNAPSHOT_BYTES, takeSnapshot } from './snapshot/takeSnapshot.js';
-import { retryOnPage } from './retryOnPage.js';
-import { waitForChannel, waitForCode, waitToSee } from './wait.js';
-import { choice, flag, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, type Context, type Reply } from '../../core/routing/route.js';
-import { outputs } from '../../core/routing/outputs.js';
 import { list, locatorOptions, textOrNumber } from './inputs.js';
+import { locatorIn, windowFor, type Locator } from './locate.js';
+import { retryOnPage } from './retryOnPage.js';
+import { takeScreenshot } from './screenshot/takeScreenshot.js';
+import { uiFeature } from './setup.js';
+import { DEFAULT_SNAPSHOT_BYTES, snapshotOutput, takeSnapshot } from './snapshot/takeSnapshot.js';
+import { waited, waitForChannel, waitForCode, waitToSee } from './wait.js';
 
-function look(
-  { harness: { pages }, window, deadline }: Context,
+function look<Data>(
+  { pages, window, deadline }: Context,
   locator: Locator | undefined,
-  read: (dom: Dom) => Promise<object>,
-): Promise<Reply> {
+  read: (dom: Dom) => Promise<Data>,
+): Promise<Reply<Data>> {
   const target = { window: windowFor(pages, locator, window), deadline };
   return retryOnPage(pages, { ...target, intent: 'read', isPatient: false }, async (dom) => ({
     ...ok(await read(dom)),
@@ -33,10 +36,10 @@ const snapshot = defineRoute({
   summary: 'Read what the page shows, as an outline with a ref for each thing that can be acted on.',
   details: `\`data: { title, text }\`. With a target it shows only that, and all matches of a selector. It is cut to ${DEFAULT_SNAPSHOT_BYTES / 1000} KB unless \`maxBytes\` says otherwise, and \`data.cut\` then says how to narrow it. See [The snapshot](ui.md#the-snapshot).`,
   input: z.object(locatorOptions),
-  output: outputs.snapshot,
+  output: snapshotOutput,
   handle(input, context) {
     const locator = locatorIn(input);
-    return look(context, locator, (dom) => takeSnapshot(dom, context.harness.redactor, locator, context.maxBytes));
+    return look(context, locator, (dom) => takeSnapshot(dom, context.redactor, locator, context.maxBytes));
   },
 });
 
@@ -45,23 +48,21 @@ const screenshot = defineRoute({
   method: 'GET',
   path: '/ui/screenshot',
   summary: 'Take a PNG of the page or of one element, also of a hidden or minimised window.',
-  details: 'The reply is the picture, or a failure in JSON. See [Screenshots](ui.md#screenshots).',
+  details: 'The reply is the picture, or a failure in JSON. See [Screenshots](screenshots.md#screenshots).',
   input: z.object({
     ...locatorOptions,
     maxWidth: integer(1).optional().describe('Scales a wider picture down to this many pixels.'),
   }),
-  output: outputs.any,
+  output: z.unknown(),
   answers: 'image',
   example: { output: 'screenshot.png' },
-  async handle(input, { harness, window, deadline, maxBytes }) {
+  async handle(input, context) {
+    const { pages, window, deadline, maxBytes } = context;
     if (maxBytes)
       throw invalid('bad-option', 'A picture cannot be cut to maxBytes.', 'Make it smaller with ?maxWidth=N.');
     const locator = locatorIn(input);
-    const target = { window: windowFor(harness.pages, locator, window), deadline };
-    return {
-      ok: true,
-      file: { type: 'image/png', body: await takeScreenshot(harness, target, locator, input.maxWidth) },
-    };
+    const target = { window: windowFor(pages, locator, window), deadline };
+    return ok(await takeScreenshot(context, target, locator, input.maxWidth));
   },
 });
 
@@ -85,7 +86,7 @@ const wait = defineRoute({
       .describe('An invoke that has ended, a send or a push. A `*` at the end matches any rest.'),
     since: integer(0).optional().describe('For `channel`: only what came after this `cursor` of the trace.'),
   }),
-  output: outputs.wait,
+  output: waited,
   body: 'script',
   example: { body: { selector: 'body' } },
   handle({ text: shown, gone, js, channel, since, ...target }, context) {
@@ -109,17 +110,18 @@ const anomalies = defineRoute({
   method: 'GET',
   path: '/dev/ui-anomalies',
   summary: 'Find what looks broken: cut text, covered controls, broken images, a visible undefined and more.',
-  details: '`data: { anomalies: [{ kind, selector, detail }] }`. See [Anomalies](ui.md#anomalies).',
+  details: '`data: { anomalies: [{ kind, selector, detail }] }`. See [Anomalies](screenshots.md#anomalies).',
   input: z.object({
     kind: list(choice(ANOMALY_KINDS), (kinds) => kinds.split(',').filter((kind) => kind.trim()))
       .optional()
       .describe('Only these kinds, separated by commas.'),
   }),
-  output: outputs.anomalies,
+  output: anomaliesOutput,
   handle: ({ kind }, context) =>
-    look(context, undefined, (dom) =>
-      findAnomalies(dom, context.harness.redactor, kind?.length ? kind : ANOMALY_KINDS),
-    ),
+    look(context, undefined, (dom) => findAnomalies(dom, context.redactor, kind?.length ? kind : ANOMALY_KINDS)),
 });
 
-export const lookOperations = [snapshot, screenshot, anomalies, wait];
+export const uiRoutes: FeatureRoutes = {
+  feature: uiFeature,
+  routes: [snapshot, screenshot, anomalies, wait, ...actionRoutes],
+};

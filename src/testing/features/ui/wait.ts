@@ -1,27 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { now } from '../../../shared/clock.js';
-import { evaluateInPage } from '../execute/inPage.js';
-import { syntaxError } from '../execute/executeFailures.js';
+import { now, roundMs } from '../../../shared/clock.js';
 import { Failure, invalid, resultTooLarge, timedOut } from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
-import type { Context, Reply } from '../../core/routing/route.js';
-import { requireCursor } from '../../core/routing/paging.js';
-import { showEntry, traceTest } from '../trace/readTrace.js';
-import { requireTraffic } from '../../core/ipc/requireTraffic.js';
-import { roundMs } from '../stats/stats.js';
+import type { Reply } from '../../../shared/reply.js';
 import { clip, isJsonObject, type Json } from '../../../shared/values/json.js';
+import { requireTraffic } from '../../core/ipc/requireTraffic.js';
+import { requireCursor } from '../../core/routing/paging.js';
+import type { Context } from '../../core/routing/route.js';
+import { channelsFeature } from '../channels/setup.js';
+import { syntaxError } from '../execute/executeFailures.js';
+import { evaluateInPage } from '../execute/inPage.js';
+import { showEntry, traceEntry, traceTest } from '../trace/readTrace.js';
+import { traceFeature } from '../trace/setup.js';
+import type { TraceEntry } from '../trace/trace.js';
 import type { Dom, Handle } from './dom.js';
 import { latestAction } from './input/focusAndMenuStubs.js';
 import { Finder, inWords, windowFor, type Locator } from './locate.js';
-import { isShownWithin, survey, unreadParts } from './survey.js';
 import { NotYet, retryOnPage } from './retryOnPage.js';
-import { randomUUID } from 'node:crypto';
+import { isShownWithin, survey, unreadParts } from './survey.js';
 
 export interface Condition {
   locator?: Locator;
   text?: string;
   gone: boolean;
 }
+
+export const waited = traceEntry
+  .partial()
+  .extend({ visible: z.boolean().optional(), gone: z.boolean().optional(), value: z.unknown().optional() });
+type Waited = z.output<typeof waited>;
 
 const MORE_TIME = 'or allow more time with ?timeout=MS.';
 const ACTION_COUNTS_MS = 10_000;
@@ -33,11 +42,11 @@ const notYet = ({ deadline }: Context, detail: string, advice: string): NotYet =
 async function waitInPage(
   context: Context,
   window: number | undefined,
-  check: (dom: Dom) => Promise<object>,
-): Promise<Reply> {
+  check: (dom: Dom) => Promise<Waited>,
+): Promise<Reply<Waited>> {
   const startedAt = now();
   return retryOnPage(
-    context.harness.pages,
+    context.pages,
     { window, deadline: context.deadline, intent: 'watch', isPatient: true },
     async (dom) => ({
       ...ok(await check(dom)),
@@ -46,13 +55,13 @@ async function waitInPage(
   );
 }
 
-export function waitToSee(context: Context, { locator, text, gone }: Condition): Promise<Reply> {
-  const { harness, window } = context;
+export function waitToSee(context: Context, { locator, text, gone }: Condition): Promise<Reply<Waited>> {
+  const { pages, redactor, window } = context;
   const subject = [text !== undefined && `the text ${JSON.stringify(clip(text, 200))}`, locator && inWords(locator)]
     .filter(Boolean)
     .join(' in ');
-  return waitInPage(context, windowFor(harness.pages, locator, window), async (dom) => {
-    const found = locator && (await matchesOf(new Finder(dom, harness.redactor), locator, gone));
+  return waitInPage(context, windowFor(pages, locator, window), async (dom) => {
+    const found = locator && (await matchesOf(new Finder(dom, redactor), locator, gone));
     const isShown = (): Promise<boolean> =>
       text === undefined ? anySeen(dom, found ?? []) : showsText(dom, text, found);
     const isThere = (await isShown()) || ((await survey(dom)).hasOpenedMore && (await isShown()));
@@ -109,11 +118,11 @@ async function matchesOf(finder: Finder, locator: Locator, gone: boolean): Promi
   });
 }
 
-export function waitForCode(context: Context, js: string): Promise<Reply> {
-  const { deadline, address, window } = context;
+export function waitForCode(context: Context, js: string): Promise<Reply<Waited>> {
+  const { pages, deadline, address, window } = context;
   return waitInPage(context, window, async ({ page }) => {
     // Not the request's own deadline, which a last attempt would meet and report as a hang.
-    const result = await evaluateInPage(page, { js, deadline: deadline.extendedBy(100) }, randomUUID());
+    const result = await evaluateInPage(pages, page, { js, deadline: deadline.extendedBy(100) }, randomUUID());
     const advice = 'Try the code with POST /test/execute';
     switch (result.kind) {
       case 'syntax-error':
@@ -139,27 +148,28 @@ const isFalsy = (value: Json): boolean =>
 let served: { action?: object; seqs: Map<string, number> } = { seqs: new Map() };
 
 /** A quick message has passed before the caller can ask, so by default all since the latest action counts, once. */
-export async function waitForChannel(context: Context, channel: string, given?: number): Promise<Reply> {
-  const { harness, window, deadline } = context;
-  const { trace, redactor, catalog } = harness;
+export async function waitForChannel(context: Context, channel: string, given?: number): Promise<Reply<Waited>> {
+  const { get, redactor, window, deadline } = context;
+  const trace = get(traceFeature);
+  const catalog = get(channelsFeature);
   const types = catalog.typesOf(channel);
   requireTraffic(types.length > 0 ? types : undefined);
   const action = latestAction();
   if (served.action !== action) served = { action, seqs: new Map() };
   const isRecent = action && now() - (action.scope.answeredAt ?? Infinity) < ACTION_COUNTS_MS;
-  const since = given ?? (isRecent ? (served.seqs.get(channel) ?? action.cursor) : trace.cursor);
-  requireCursor(since, trace.cursor);
-
+  const since = given ?? (isRecent ? (served.seqs.get(channel) ?? action.cursor) : trace.buffer.cursor);
+  requireCursor(since, trace.buffer.cursor);
   const matches = traceTest({ channel, window });
-  for (let checked = -1; ; await harness.pages.nextChange(deadline.within(20))) {
-    const entry =
-      checked !== trace.endCursor && trace.entries().find((one) => one.seq > since && one.endSeq > 0 && matches(one));
-    checked = trace.endCursor;
-    if (entry && isRecent && served.action === action) served.seqs.set(channel, entry.seq);
-    if (entry) return ok(showEntry(entry, redactor));
-    if (!deadline.passed) continue;
-    const names = catalog.all().map((known) => known.channel);
-    const advice = names.includes(channel) ? '' : didYouMean(nearest(channel, names));
-    throw notYet(context, `no message on "${clip(channel, 200)}" has completed`, `${advice}See GET /ipc/trace`).failure;
-  }
+  const isMeant = (entry: TraceEntry): boolean => entry.seq > since && entry.endSeq > 0 && matches(entry);
+
+  const { promise: ended, resolve } = Promise.withResolvers<TraceEntry>();
+  const hear = (entry: TraceEntry): unknown => isMeant(entry) && resolve(entry);
+  trace.on('ended', hear);
+  const entry = trace.buffer.after(since).find(isMeant) ?? (await deadline.race(ended, () => undefined));
+  trace.off('ended', hear);
+  if (entry && isRecent && served.action === action) served.seqs.set(channel, entry.seq);
+  if (entry) return ok(showEntry(entry, redactor));
+  const names = catalog.all().map((known) => known.channel);
+  const near = names.includes(channel) ? '' : didYouMean(nearest(channel, names));
+  throw notYet(context, `no message on "${clip(channel, 200)}" has completed`, `${near}See GET /ipc/trace`).failure;
 }

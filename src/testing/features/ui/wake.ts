@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Deadline } from '../../../shared/deadline.js';
 import type { Page } from '../../core/pages/page.js';
 import { ownerOf } from '../../core/pages/placement.js';
@@ -20,7 +21,7 @@ class Wakefulness {
   private isEmulating = false;
   private hasUnthrottled = false;
   private hasActed = false;
-  private changing: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(private readonly page: Page) {
     page.devtools.on('closed', () => (this.isEmulating = false));
@@ -87,12 +88,6 @@ class Wakefulness {
   private emulateNoMore(dom: Dom): void {
     this.isEmulating = false;
     dom.post('Emulation.setFocusEmulationEnabled', { enabled: false });
-  }
-
-  private inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const result = this.changing.then(change);
-    this.changing = result.catch(() => {});
-    return result;
   }
 }
 

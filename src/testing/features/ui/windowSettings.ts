@@ -1,11 +1,17 @@
 // What an app sets on a window or a page, and Electron has no getter for.
 import { BaseWindow, Menu, type Rectangle, type WebContents } from 'electron';
+import { defineHook } from '../../core/degradation.js';
 import { watchCalls } from '../../core/listeners.js';
+
+export const WINDOW_SETTINGS = defineHook(
+  'window-settings',
+  "A window's own menu and shape, and whether it ignores shortcuts, cannot be known.",
+  'Click the item with POST /test/execute?process=main.',
+);
 
 const shapes = new WeakMap<BaseWindow, Rectangle[]>();
 let menus = new WeakMap<BaseWindow, Menu | null>();
 const shortcutsIgnored = new WeakMap<WebContents, boolean>();
-let isWatchingPages = false;
 
 export function rememberWindowSettings(): void {
   const windows = BaseWindow.prototype;
@@ -17,8 +23,6 @@ export function rememberWindowSettings(): void {
 }
 
 export function rememberPageSettings(anyPage: WebContents): void {
-  if (isWatchingPages) return;
-  isWatchingPages = true;
   watchCalls(Object.getPrototypeOf(anyPage) as WebContents, 'setIgnoreMenuShortcuts', {
     after: (contents, [isIgnored]) => shortcutsIgnored.set(contents, Boolean(isIgnored)),
   });

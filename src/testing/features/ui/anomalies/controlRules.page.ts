@@ -1,10 +1,10 @@
 import { pointsIn, reaches } from '../inspector/aim.page.js';
+import { overlap, reachOf, sizeOf } from '../inspector/areas.page.js';
 import { CLICKED_BY_LABEL, CONTROL, isDisabled, labelsOf } from '../inspector/controls.page.js';
 import { inWords } from '../inspector/selectors.page.js';
 import { closest, elementAt, holds, isVisible, lineageOf } from '../inspector/tree.page.js';
-import { overlap, reachOf, sizeOf } from '../inspector/areas.page.js';
-import { isPassing } from './layers.page.js';
 import type { Seen } from '../inspector/walk.page.js';
+import { isPassing } from './layers.page.js';
 
 /** Less than this is a sliver at the edge of a scroller. */
 const MIN_SIZE = 16;

@@ -1,6 +1,7 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { z } from 'zod';
 import type { Redactor } from '../../../core/secrets/redactor.js';
 import { Handle, type Dom } from '../dom.js';
+import { nextFrames } from '../retryOnPage.js';
 import { CONTROL_ROLES } from '../roles.js';
 import { roleNamed } from '../snapshot/item.js';
 import { ANOMALY_KINDS, MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
@@ -11,9 +12,19 @@ const MAX_UNNAMED = 1000;
 /** A drawer that is sliding in is off the screen for a moment. */
 const MOTION_PATIENCE_MS = 1000;
 
-export async function findAnomalies(dom: Dom, redactor: Redactor, kinds: readonly AnomalyKind[]): Promise<object> {
+export const anomaliesOutput = z.object({
+  anomalies: z.object({ kind: z.enum(ANOMALY_KINDS), selector: z.string(), detail: z.string() }).array(),
+  omitted: z.number().optional(),
+  hint: z.string().optional(),
+});
+
+export async function findAnomalies(
+  dom: Dom,
+  redactor: Redactor,
+  kinds: readonly AnomalyKind[],
+): Promise<z.output<typeof anomaliesOutput>> {
   const patience = dom.deadline.within(Math.min(MOTION_PATIENCE_MS, dom.deadline.remaining / 2));
-  while (!patience.passed && (await dom.inTop('isInMotion'))) await delay(30);
+  while (!patience.passed && (await dom.inTop('isInMotion'))) await nextFrames(dom);
   const { parents } = await dom.frames();
   const scans = await Promise.all([...parents.keys()].map((frameId) => scanFrame(dom, frameId, kinds)));
   const found = scans.flatMap((scan) => scan.anomalies);

@@ -1,5 +1,6 @@
 // What lies on top of other things on purpose.
 import { ignoresMouse } from '../inspector/aim.page.js';
+import { overlap } from '../inspector/areas.page.js';
 import { CONTROL } from '../inspector/controls.page.js';
 import { isShown, openPopUps, POP_UP, shareOfWindow } from '../inspector/popUps.page.js';
 import {
@@ -11,7 +12,6 @@ import {
   holds,
   lineageOf,
 } from '../inspector/tree.page.js';
-import { overlap } from '../inspector/areas.page.js';
 
 const MODAL = 'dialog:modal, [aria-modal="true" i]';
 const PASSING = `${POP_UP}, [role="alert"], [role="status"]`;

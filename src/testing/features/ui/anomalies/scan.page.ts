@@ -1,11 +1,11 @@
+import { sizeOf } from '../inspector/areas.page.js';
 import { selectorOf } from '../inspector/selectors.page.js';
 import { isVisible, rootOf } from '../inspector/tree.page.js';
-import { sizeOf } from '../inspector/areas.page.js';
+import { walk, type Seen } from '../inspector/walk.page.js';
 import { coveredControl, isPutAway, offscreenControl } from './controlRules.page.js';
 import { MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
 import { frontTest, isShutToMouse } from './layers.page.js';
 import { clippedText, leakedValue, showsText } from './textRules.page.js';
-import { walk, type Seen } from '../inspector/walk.page.js';
 
 /** A finding's words are worked out only if it is listed. */
 type Rule = (seen: Seen) => (() => string) | undefined;

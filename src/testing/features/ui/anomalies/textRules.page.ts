@@ -1,6 +1,6 @@
+import { overlap, reachOf, sizeOf, type Span } from '../inspector/areas.page.js';
 import { selectorOf } from '../inspector/selectors.page.js';
 import { focusedElement } from '../inspector/tree.page.js';
-import { overlap, reachOf, sizeOf, type Span } from '../inspector/areas.page.js';
 import type { Seen } from '../inspector/walk.page.js';
 
 const LEAK = /(?<![\w-])(?:(?:undefined)+|NaN[a-z]{0,3})(?![\w-])|\[object [A-Z]\w*\]/;

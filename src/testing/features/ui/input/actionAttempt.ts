@@ -1,25 +1,24 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import { messageOf, ok } from '../../../../ipc/envelope.js';
-import { asCause, type EffectOptions } from '../../effects/gatherEffects.js';
-import type { RequestScope } from '../../../core/requests/requestScope.js';
-import { cannotAnswer } from '../../dialogs/openDialogs.js';
-import { now } from '../../../../shared/clock.js';
 import { Failure } from '../../../../shared/failure.js';
-import type { Core } from '../../../core/core.js';
-import type { Context, Reply } from '../../../core/routing/route.js';
-import { roundMs } from '../../stats/stats.js';
-
+import type { Reply } from '../../../../shared/reply.js';
+import type { Core } from '../../../core/feature.js';
+import type { RequestScope } from '../../../core/requests/requestScope.js';
+import type { Context } from '../../../core/routing/route.js';
+import { cannotAnswer } from '../../dialogs/openDialogs.js';
+import { dialogsFeature } from '../../dialogs/setup.js';
 import { ProtocolError, type Dom, type Handle } from '../dom.js';
 import type { Obstacle, Point } from '../inspector/aim.page.js';
 import type { Gesture, Guard } from '../inspector/gesture.page.js';
 import type { Asked } from '../inspector/identity.page.js';
 import { Finder, inWords, windowFor, type Locator } from '../locate.js';
+import type { ActionReport } from '../outputs.js';
+import { withPageLock } from '../pageLock.js';
 import { staleRef } from '../refs.js';
-import { nextFrames, NotYet, turns, retryOnPage } from '../retryOnPage.js';
+import { nextFrames, NotYet, retryOnPage } from '../retryOnPage.js';
+import { beginAction } from './focusAndMenuStubs.js';
 import { noteHover, restoreHover } from './hovering.js';
 import { blocked, nowhereToType, reach } from './reach.js';
-import { beginAction } from './focusAndMenuStubs.js';
 
 /** Long enough for most handlers, so that the next snapshot shows the result. */
 const CALLS_PATIENCE_MS = 500;
@@ -31,19 +30,17 @@ const NO_HANDLES = cannotAnswer(
 
 /** Runs an action, again and again until its target can take it. */
 export function act(
-  { harness, window, deadline }: Context,
-  options: EffectOptions,
+  context: Context,
   locator: Locator | undefined,
   action: (attempt: ActionAttempt) => Promise<void>,
-): Promise<Reply> {
-  const { pages } = harness;
-  return asCause(harness, deadline, options, (scope) => {
-    const startedAt = now();
-    const target = { window: windowFor(pages, locator, window), deadline };
+): Promise<Reply<ActionReport>> {
+  const { pages, requests, deadline } = context;
+  return requests.run(context, (scope) => {
+    const target = { window: windowFor(pages, locator, context.window), deadline };
     return retryOnPage(pages, { ...target, intent: 'act', isPatient: true }, async (dom) => {
-      const attempt = new ActionAttempt(harness, scope, dom, locator);
-      await turns.take(dom.page, deadline, () => attempt.run(action));
-      return { ...ok(attempt.report), meta: { window: dom.page.id, ms: roundMs(now() - startedAt) } };
+      const attempt = new ActionAttempt(context, scope, dom, locator);
+      await withPageLock(dom.page, deadline, () => attempt.run(action));
+      return { ...ok(attempt.report), meta: { window: dom.page.id, ms: scope.elapsedMs } };
     });
   });
 }
@@ -51,7 +48,7 @@ export function act(
 /** One attempt at an action. */
 export class ActionAttempt {
   /** The reply's `data`. */
-  readonly report: Record<string, unknown> = {};
+  readonly report: ActionReport = {};
   /** Where a hover has left the mouse. */
   hoveredAt?: Point;
   private hasActed = false;
@@ -59,7 +56,7 @@ export class ActionAttempt {
   private readonly fileChoices: Promise<unknown>[] = [];
 
   constructor(
-    readonly harness: Core,
+    readonly core: Core,
     readonly scope: RequestScope,
     readonly dom: Dom,
     public locator: Locator | undefined,
@@ -84,7 +81,7 @@ export class ActionAttempt {
   }
 
   async find(mayHaveChanged = false): Promise<Handle> {
-    const finder = new Finder(this.dom, this.harness.redactor);
+    const finder = new Finder(this.dom, this.core.redactor);
     const element = await finder.one(this.locator as Locator);
     const asked = finder.asked(this.locator as Locator, element);
     const { ref } = this.locator as Locator;
@@ -109,7 +106,7 @@ export class ActionAttempt {
   }
 
   notYet(obstacle: Obstacle): NotYet {
-    return new NotYet(blocked(this.locator ?? {}, { ...obstacle, how: this.harness.redactor.text(obstacle.how) }));
+    return new NotYet(blocked(this.locator ?? {}, { ...obstacle, how: this.core.redactor.text(obstacle.how) }));
   }
 
   /** Sends input. With `guard`, what would miss the target is kept from the page, and the attempt counts for nothing. */
@@ -137,8 +134,8 @@ export class ActionAttempt {
       if (scope.isDisowned) return;
       const hadActed = this.hasActed;
       this.hasActed = true;
-      beginAction(this.harness, scope, dom.page);
-      await this.harness.requests.run(scope, input);
+      beginAction(this.core, scope, dom.page);
+      await this.core.requests.within(scope, input);
       const gestures = guard ? await Promise.all(frames.map((frameId) => dom.call(frameId, 'gesture'))) : [];
       if (gestures.some(({ missed }) => missed)) {
         this.hasActed = hadActed;
@@ -172,7 +169,7 @@ export class ActionAttempt {
 
   /** The page's own file picker is served as `showOpenDialog` is. */
   private readonly chooseFiles = ({ backendNodeId }: Protocol.Page.FileChooserOpenedEvent): void => {
-    const { dialogs } = this.harness;
+    const dialogs = this.core.get(dialogsFeature);
     const options = { title: "The page's file picker" };
     if (!backendNodeId) return dialogs.cancel(this.scope, 'showOpenDialog', options, NO_HANDLES);
     const { filePaths: files } = dialogs.answer(this.scope, 'showOpenDialog', options) as { filePaths: string[] };
@@ -189,8 +186,8 @@ export class ActionAttempt {
     const { dom, scope } = this;
     const patience = dom.deadline.within(CALLS_PATIENCE_MS);
     await nextFrames(dom);
-    while (scope.pending > 0 && !patience.passed) {
-      while (scope.pending > 0 && !patience.passed) await delay(5);
+    while (scope.isBusy && !patience.passed) {
+      await scope.untilIdle(patience);
       await nextFrames(dom);
     }
   }

@@ -1,15 +1,21 @@
 // A person who clicks has given the window the focus, and can pick from a pop-up. An action has to do without either.
 import { BaseWindow, BrowserWindow, Menu, webContents, type MenuItem, type PopupOptions } from 'electron';
-import type { RequestScope } from '../../../core/requests/requestScope.js';
-import { tryHook } from '../../../core/degradation.js';
 import { asFailure } from '../../../../shared/failure.js';
-import type { Core } from '../../../core/core.js';
+import { tryHook } from '../../../core/degradation.js';
+import type { Core } from '../../../core/feature.js';
+import { trafficOf } from '../../../core/ipc/attribution.js';
 import type { Page } from '../../../core/pages/page.js';
 import { ownerOf } from '../../../core/pages/placement.js';
+import type { RequestScope } from '../../../core/requests/requestScope.js';
+import { POPUPS } from '../../dialogs/dialogMethods.js';
+import { dialogsFeature } from '../../dialogs/setup.js';
+import { traceFeature } from '../../trace/setup.js';
 import { clickItem, findItem, labelsIn } from '../menu/menuItems.js';
 
 const RECENT_MS = 2000;
 
+/** It outlasts the reply, as the action's timers do. */
+const actedIn = new WeakMap<RequestScope, Page>();
 let isInstalled = false;
 let latest: { cursor: number; scope: RequestScope } | undefined;
 
@@ -17,22 +23,24 @@ let latest: { cursor: number; scope: RequestScope } | undefined;
 export const latestAction = (): typeof latest => latest;
 
 /** From now until its reply, what this page does is taken to be the action's doing. */
-export function beginAction(harness: Core, scope: RequestScope, page: Page | undefined): void {
-  if (!isInstalled) tryHook('popups', () => install(harness));
+export function beginAction(core: Core, scope: RequestScope, page: Page | undefined): void {
+  if (!isInstalled) tryHook(POPUPS, () => install(core));
   isInstalled = true;
-  if (latest?.scope !== scope) latest = { cursor: harness.trace.cursor, scope };
-  if (!page || scope.action?.page === page) return;
-  scope.action = { page, polled: harness.trace.polledChannels(page.id, RECENT_MS) };
-  if (scope.effects) scope.effects.pageLogsFrom = page.id;
-  harness.requests.suspect(scope, page.id);
+  const trace = core.get(traceFeature);
+  if (latest?.scope !== scope) latest = { cursor: trace.buffer.cursor, scope };
+  if (!page || actedIn.get(scope) === page) return;
+  actedIn.set(scope, page);
+  trafficOf(scope).page = { window: page.id, given: 'input', polled: trace.polledChannels(page.id, RECENT_MS) };
 }
 
-function install({ requests, dialogs }: Core): void {
+function install({ requests, get }: Core): void {
+  const dialogs = get(dialogsFeature);
   const pageInUse = (): Page | undefined => {
-    const page = requests.current('suspected')?.action?.page;
+    const scope = requests.current('suspected');
+    const page = scope && actedIn.get(scope);
     return page && !page.contents.isDestroyed() ? page : undefined;
   };
-  const standIn = (holder: object, method: string, answer: (page: Page) => unknown): void => {
+  const stub = (holder: object, method: string, answer: (page: Page) => unknown): void => {
     const ask = Reflect.get(holder, method) as () => unknown;
     Object.assign(holder, {
       [method]() {
@@ -41,18 +49,18 @@ function install({ requests, dialogs }: Core): void {
       },
     });
   };
-  standIn(webContents, 'getFocusedWebContents', ({ contents }) => contents);
-  standIn(BrowserWindow, 'getFocusedWindow', ({ contents }) => {
+  stub(webContents, 'getFocusedWebContents', ({ contents }) => contents);
+  stub(BrowserWindow, 'getFocusedWindow', ({ contents }) => {
     const owner = ownerOf(contents);
     return owner instanceof BrowserWindow ? owner : undefined;
   });
-  standIn(BaseWindow, 'getFocusedWindow', ({ contents }) => ownerOf(contents));
+  stub(BaseWindow, 'getFocusedWindow', ({ contents }) => ownerOf(contents));
 
   const { popup } = Menu.prototype;
   Menu.prototype.popup = function (this: Menu, options?: PopupOptions) {
     const scope = requests.current('traced');
-    if (!scope?.action) return popup.call(this, options);
-    const { page } = scope.action;
+    const page = scope && actedIn.get(scope);
+    if (!page) return popup.call(this, options);
     const shown = { buttons: labelsIn(this) };
     const path = dialogs.waiting().find(({ method }) => method === 'popup')?.answer as string[] | undefined;
     let item: MenuItem | undefined;

@@ -1,8 +1,8 @@
 // A keyboard for one page. Its events are trusted, and the person's own are not touched.
 import type { Input, WebContents } from 'electron';
-import { ignoresMenuShortcuts } from '../windowSettings.js';
 import { appThrew } from '../appThrew.js';
 import type { Dom } from '../dom.js';
+import { ignoresMenuShortcuts } from '../windowSettings.js';
 import { editingCommand } from './editingCommands.js';
 import { bitsOf, isModifier, keyNamed, type Chord } from './keys.js';
 

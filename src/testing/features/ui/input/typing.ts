@@ -1,14 +1,15 @@
 // Fill and press.
-import { requireFeatures } from '../../../core/degradation.js';
 import { Failure, invalid } from '../../../../shared/failure.js';
-import { MASK } from '../../../core/secrets/maskText.js';
 import { clip } from '../../../../shared/values/json.js';
+import { requireHooks } from '../../../core/degradation.js';
+import { MASK } from '../../../core/secrets/maskText.js';
 import type { Handle } from '../dom.js';
 import { inWords } from '../locate.js';
 import { clickMenuItem, menuBarOf } from '../menu/applicationMenu.js';
 import { itemWithShortcut } from '../menu/shortcuts.js';
-import { isForEditing } from './editingCommands.js';
+import { WINDOW_SETTINGS } from '../windowSettings.js';
 import type { ActionAttempt } from './actionAttempt.js';
+import { isForEditing } from './editingCommands.js';
 import { pressChord } from './keyboard.js';
 import { chordTyping, parseChord, type Chord } from './keys.js';
 import { nowhereToType } from './reach.js';
@@ -31,7 +32,7 @@ export async function focus({ dom, locator = {} }: ActionAttempt, element: Handl
 }
 
 export async function fill(attempt: ActionAttempt, text: string): Promise<void> {
-  const { dom, locator = {}, harness } = attempt;
+  const { dom, locator = {}, core } = attempt;
   const element = await attempt.find();
   const field = await fieldOf(attempt, element);
   const part = (await dom.on(element, 'isPartOfEditor')) ? element : undefined;
@@ -51,7 +52,7 @@ export async function fill(attempt: ActionAttempt, text: string): Promise<void> 
   if (objection) throw invalid('bad-option', `The field ${inWords(locator)} does not take that text.`, objection);
 
   await focus(attempt, field);
-  if ((await dom.on(field, 'contentOf')).isDotted) harness.redactor.notePassword(text);
+  if ((await dom.on(field, 'contentOf')).isDotted) core.redactor.notePassword(text);
   await attempt.perform(
     async () => {
       if (kind === 'picked') return dom.on(field, 'setValue', text);
@@ -63,8 +64,8 @@ export async function fill(attempt: ActionAttempt, text: string): Promise<void> 
     { input: 'keys' },
   );
   const { value, names, isDotted } = await dom.on(field, 'contentOf');
-  const isSecret = value && (isDotted || names.some((name) => harness.redactor.hides(name, value)));
-  attempt.report.value = isSecret ? MASK : clip(harness.redactor.text(value), MAX_VALUE_SHOWN);
+  const isSecret = value && (isDotted || names.some((name) => core.redactor.hides(name, value)));
+  attempt.report.value = isSecret ? MASK : clip(core.redactor.text(value), MAX_VALUE_SHOWN);
 }
 
 export async function type(attempt: ActionAttempt, text: string): Promise<void> {
@@ -83,7 +84,7 @@ export async function type(attempt: ActionAttempt, text: string): Promise<void> 
 
 /** A key that the page leaves alone goes on to the menu. */
 export async function press(attempt: ActionAttempt, chord: Chord): Promise<void> {
-  const { dom, harness, scope } = attempt;
+  const { dom, core, scope } = attempt;
   const isForPage = (await focusTarget(attempt)) === 'page';
   await attempt.perform(
     async () => {
@@ -93,9 +94,9 @@ export async function press(attempt: ActionAttempt, chord: Chord): Promise<void>
       const frames = [...(await dom.frames()).parents.keys()];
       const key = (await Promise.all(frames.map((id) => dom.call(id, 'gesture')))).find((seen) => seen.key)?.key;
       if (!key || key.wasTaken || (key.wasInField && isForEditing(process.platform, chord))) return;
-      requireFeatures('window-settings');
+      requireHooks(WINDOW_SETTINGS);
       attempt.report.menu = shortcut.path;
-      clickMenuItem(harness, scope, shortcut, dom.page, true);
+      clickMenuItem(core, scope, shortcut, dom.page, true);
     },
     isForPage ? undefined : { input: 'keys' },
   );

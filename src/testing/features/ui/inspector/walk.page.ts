@@ -1,6 +1,4 @@
 // One pass over what a person can see of a page. What is hidden on purpose is left out.
-import { SELF_DRAWN } from './controls.page.js';
-import { childNodesOf } from './tree.page.js';
 import {
   areaInside,
   fixedArea,
@@ -11,6 +9,8 @@ import {
   windowsOverflowSource,
   type Area,
 } from './areas.page.js';
+import { SELF_DRAWN } from './controls.page.js';
+import { childNodesOf } from './tree.page.js';
 
 /** These draw their own text and controls, and clip them as they see fit. */
 const EDITOR = `${SELF_DRAWN}, .cm-editor`;

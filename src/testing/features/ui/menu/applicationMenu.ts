@@ -1,21 +1,32 @@
 import { Menu, type MenuItem } from 'electron';
-import { setTimeout as delay } from 'node:timers/promises';
+import { z } from 'zod';
 import { ok } from '../../../../ipc/envelope.js';
-import { asCause, type EffectOptions } from '../../effects/gatherEffects.js';
-import type { RequestScope } from '../../../core/requests/requestScope.js';
-import { requireFeatures } from '../../../core/degradation.js';
 import { Failure } from '../../../../shared/failure.js';
-import type { Core } from '../../../core/core.js';
-import type { Context, Reply } from '../../../core/routing/route.js';
+import type { Reply } from '../../../../shared/reply.js';
+import { requireHooks } from '../../../core/degradation.js';
+import type { Core } from '../../../core/feature.js';
 import type { Page } from '../../../core/pages/page.js';
 import { ownerOf } from '../../../core/pages/placement.js';
-import { ownMenuOf } from '../windowSettings.js';
+import type { RequestScope } from '../../../core/requests/requestScope.js';
+import type { Context } from '../../../core/routing/route.js';
 import { appThrew } from '../appThrew.js';
 import { beginAction } from '../input/focusAndMenuStubs.js';
+import { ownMenuOf, WINDOW_SETTINGS } from '../windowSettings.js';
 import { acceleratorOf, clickItem, findItem, itemsOf, labelOf, type Found } from './menuItems.js';
 
-/** Most items tell the page, which then calls back. */
-const ECHO_MS = 50;
+const ECHO_PATIENCE_MS = 500;
+
+export const menuEntry = z.object({
+  label: z.string(),
+  id: z.string().optional(),
+  role: z.string().optional(),
+  accelerator: z.string().optional(),
+  checked: z.boolean().optional(),
+  enabled: z.boolean().optional(),
+  visible: z.boolean().optional(),
+  items: z.record(z.string(), z.unknown()).array().optional(),
+});
+type MenuEntry = z.output<typeof menuEntry>;
 
 /** A window may have a menu of its own, or have had it removed. */
 export function menuBarOf(page: Page | undefined): Menu | null {
@@ -25,8 +36,8 @@ export function menuBarOf(page: Page | undefined): Menu | null {
 }
 
 /** An app has its menu even while it has no window. */
-async function menuFor({ harness: { pages }, window, deadline }: Context): Promise<{ menu: Menu | null; page?: Page }> {
-  requireFeatures('window-settings');
+async function menuFor({ pages, window, deadline }: Context): Promise<{ menu: Menu | null; page?: Page }> {
+  requireHooks(WINDOW_SETTINGS);
   const page = await pages.find({ window, deadline }).catch((error: unknown) => {
     if (window !== undefined) throw error;
     return undefined;
@@ -34,7 +45,7 @@ async function menuFor({ harness: { pages }, window, deadline }: Context): Promi
   return { menu: menuBarOf(page) ?? Menu.getApplicationMenu(), page };
 }
 
-function describe(item: MenuItem): object {
+function describe(item: MenuItem): MenuEntry {
   const { id, role, type, checked, enabled, visible, submenu } = item;
   return {
     label: labelOf(item),
@@ -48,18 +59,23 @@ function describe(item: MenuItem): object {
   };
 }
 
-export async function readMenu(context: Context): Promise<object[]> {
+export async function readMenu(context: Context): Promise<MenuEntry[]> {
   const { menu } = await menuFor(context);
   return menu ? itemsOf(menu).map(describe) : [];
 }
 
-export function clickMenu(context: Context, options: EffectOptions, path: (string | number)[]): Promise<Reply> {
-  const { harness, deadline } = context;
-  return asCause(harness, deadline, options, async (scope) => {
+export function clickMenu(
+  context: Context,
+  path: (string | number)[],
+): Promise<Reply<{ path: string[]; checked?: boolean }>> {
+  return context.requests.run(context, async (scope) => {
     const { menu, page } = await menuFor(context);
     const found = findItem(menu ?? new Menu(), path);
-    clickMenuItem(harness, scope, found, page, false);
-    await delay(ECHO_MS);
+    clickMenuItem(context, scope, found, page, false);
+    // Most items tell the page, which then calls back. It answers the probe after it has heard them.
+    const patience = context.deadline.within(ECHO_PATIENCE_MS);
+    if (page?.status === 'ready') await patience.race(page.probe(), () => {});
+    await scope.untilIdle(patience);
     const { type, checked } = found.item;
     const data = { path: found.path, checked: type === 'checkbox' || type === 'radio' ? checked : undefined };
     return { ...ok(data), meta: { window: page?.id } };
@@ -67,15 +83,15 @@ export function clickMenu(context: Context, options: EffectOptions, path: (strin
 }
 
 export function clickMenuItem(
-  harness: Core,
+  core: Core,
   scope: RequestScope,
   { item, path }: Found,
   page: Page | undefined,
   isByKey: boolean,
 ): void {
-  beginAction(harness, scope, page);
+  beginAction(core, scope, page);
   try {
-    harness.requests.run(scope, () => clickItem(item, page, isByKey));
+    core.requests.within(scope, () => clickItem(item, page, isByKey));
   } catch (thrown) {
     throw thrown instanceof Failure ? thrown : appThrew('item-threw', path.join(' > '), thrown);
   }

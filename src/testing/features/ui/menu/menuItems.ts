@@ -1,9 +1,9 @@
 import type { Menu, MenuItem } from 'electron';
 import { Failure } from '../../../../shared/failure.js';
 import { nearest, unknownName } from '../../../../shared/nearest.js';
+import { clip } from '../../../../shared/values/json.js';
 import type { Page } from '../../../core/pages/page.js';
 import { ownerOf } from '../../../core/pages/placement.js';
-import { clip } from '../../../../shared/values/json.js';
 import { bestMatches } from '../names.js';
 import { nativePerformer } from './nativeRoles.js';
 

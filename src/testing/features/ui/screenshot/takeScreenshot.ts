@@ -1,24 +1,24 @@
 import type { NativeImage } from 'electron';
-import type { Core } from '../../../core/core.js';
+import type { Core } from '../../../core/feature.js';
 import type { Target } from '../../../core/pages/pages.js';
 import { ownerOf, typeOf } from '../../../core/pages/placement.js';
-
 import type { Dom, Handle } from '../dom.js';
 import { blocked } from '../input/reach.js';
 import { Finder, type Locator } from '../locate.js';
-import { turns, retryOnPage } from '../retryOnPage.js';
+import { withPageLock } from '../pageLock.js';
+import { retryOnPage } from '../retryOnPage.js';
 import { capture } from './capture.js';
 import { overlay, viewsOn } from './childViews.js';
 
 export async function takeScreenshot(
-  harness: Core,
+  core: Core,
   target: Target,
   locator: Locator | undefined,
   maxWidth = Infinity,
 ): Promise<Buffer> {
-  const image = await retryOnPage(harness.pages, { ...target, intent: 'watch', isPatient: false }, (dom) =>
-    turns.take(dom.page, dom.deadline, async () =>
-      locator ? ofElement(dom, await new Finder(dom, harness.redactor).one(locator), locator) : ofPage(harness, dom),
+  const image = await retryOnPage(core.pages, { ...target, intent: 'watch', isPatient: false }, (dom) =>
+    withPageLock(dom.page, dom.deadline, async () =>
+      locator ? ofElement(dom, await new Finder(dom, core.redactor).one(locator), locator) : ofPage(core, dom),
     ),
   );
   const { width, height } = image.getSize();

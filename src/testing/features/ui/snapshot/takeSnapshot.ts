@@ -1,5 +1,6 @@
-import type { Redactor } from '../../../core/secrets/redactor.js';
+import { z } from 'zod';
 import { clip } from '../../../../shared/values/json.js';
+import type { Redactor } from '../../../core/secrets/redactor.js';
 import type { Dom } from '../dom.js';
 import { Finder, type Locator } from '../locate.js';
 import { refs } from '../refs.js';
@@ -12,12 +13,19 @@ const MAX_TITLE_LENGTH = 100;
 const ENVELOPE_BYTES = 420;
 const MIN_TEXT_BYTES = 100;
 
+export const snapshotOutput = z.object({
+  title: z.string(),
+  text: z.string(),
+  cut: z.string().optional(),
+  hint: z.string().optional(),
+});
+
 export async function takeSnapshot(
   dom: Dom,
   redactor: Redactor,
   locator: Locator | undefined,
   maxBytes = DEFAULT_SNAPSHOT_BYTES,
-): Promise<object> {
+): Promise<z.output<typeof snapshotOutput>> {
   const { page } = dom;
   const scopes = locator && (await new Finder(dom, redactor).some(locator));
   const items = await readItems(dom, redactor, scopes);

@@ -2,25 +2,25 @@ import { build } from 'esbuild';
 import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
 import { root } from './paths.js';
+import { rendererScripts } from './rendererScripts.js';
 
 /**
  * @typedef {typeof import('../../src/testing/allRoutes.js')
  *   & typeof import('../../src/testing/core/routing/route.js')
  *   & typeof import('../../src/testing/core/routing/inputs.js')
- *   & typeof import('../../src/testing/core/routing/exampleLine.js')
  *   & typeof import('../../src/testing/core/routing/routeSpec.js')
  *   & typeof import('../../src/testing/core/routing/schemaHints.js')
- *   & typeof import('../../src/client/shorthand.js')} Table
+ *   & typeof import('../../src/shared/routeSpec.js')} Table
  */
 
 const MODULES = [
   'testing/allRoutes',
-  ...['route', 'inputs', 'exampleLine', 'routeSpec', 'schemaHints'].map((name) => `testing/core/routing/${name}`),
-  'client/shorthand',
+  ...['route', 'inputs', 'routeSpec', 'schemaHints'].map((name) => `testing/core/routing/${name}`),
+  'shared/routeSpec',
 ];
 
 /**
- * Loads the operations table in plain Node. Only their handlers use Electron, and none is called.
+ * Loads the table of routes in plain Node. Only their handlers use Electron, and none is called.
  * @returns {Promise<Table>}
  */
 export async function loadTable() {
@@ -29,7 +29,8 @@ export async function loadTable() {
     stdin: { contents, resolveDir: root },
     bundle: true,
     platform: 'node',
-    packages: 'external',
+    external: ['electron', 'zod'],
+    plugins: [rendererScripts],
     write: false,
   });
   const module = { exports: /** @type {Table} */ ({}) };

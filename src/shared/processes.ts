@@ -1,0 +1,2 @@
+export const PROCESSES = ['main', 'renderer'] as const;
+export type ProcessName = (typeof PROCESSES)[number];

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
+import { channelStats } from '../stats/outputs.js';
+
+const optionalText = z.string().optional();
+
+export const channelEntry = z.object({
+  channel: z.string(),
+  type: z.enum(CHANNEL_TYPES),
+  hasHandler: z.boolean(),
+  description: optionalText,
+  category: optionalText,
+  args: optionalText,
+  example: optionalText,
+  prefer: optionalText,
+  observedArgs: z.string().nullable(),
+  source: z.string().nullable(),
+  // Where `source` is a helper that serves several channels: the line that called it for this one.
+  calledFrom: optionalText,
+  // Present, and false, for a handler that the app's definitions leave out.
+  declared: z.boolean().optional(),
+  // The pages that have a handler of their own, on `webContents.ipc`.
+  windows: z.number().array().optional(),
+  stats: channelStats.nullable(),
+});
+export type ChannelEntry = z.output<typeof channelEntry>;
+
+export const finding = z.object({ kind: z.string(), channel: z.string(), detail: z.string(), recovery: z.string() });
+export type Finding = z.output<typeof finding>;

@@ -1,0 +1,17 @@
+import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
+import { flag, integer } from '../../core/routing/inputs.js';
+import type { Addition } from '../../core/routing/route.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { effectsOutput } from './gatherEffects.js';
+import { effectsFeature } from './setup.js';
+
+const onCallsAndActions: Addition = {
+  appliesTo: ({ runsAppCode = false }) => runsAppCode,
+  input: {
+    effects: flag().optional().describe('Adds the [logs, IPC and change of state](effects.md) that it caused.'),
+    settle: integer(0, MAX_TIMEOUT_MS).optional().describe('Milliseconds to wait for late effects, within `timeout`.'),
+  },
+  beside: { effects: effectsOutput },
+};
+
+export const effectsRoutes: FeatureRoutes = { feature: effectsFeature, additions: [onCallsAndActions] };

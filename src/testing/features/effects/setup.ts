@@ -1,0 +1,32 @@
+import { defineFeature } from '../../core/feature.js';
+import { trafficOf } from '../../core/ipc/attribution.js';
+import type { RequestScope } from '../../core/requests/requestScope.js';
+import { logsFeature } from '../logs/setup.js';
+import { stateFeature } from '../state/setup.js';
+import { traceFeature } from '../trace/setup.js';
+import type { Effects } from './effects.js';
+import { gatherEffects } from './gatherEffects.js';
+
+export const effectsFeature = defineFeature({
+  needs: [logsFeature, stateFeature, traceFeature],
+  setup(core) {
+    const { requests, tap, get } = core;
+    const gathering = new Map<RequestScope, Effects>();
+    const effectsOf = (scope?: RequestScope): Effects | undefined => scope && gathering.get(scope.parent ?? scope);
+
+    requests.use((request, scope, next) => {
+      const { effects, settle } = request.input;
+      return (effects ?? settle !== undefined) ? gatherEffects(core, gathering, request, scope, next) : next();
+    });
+    tap.on('listenerReturned', (scope, returned) => effectsOf(scope)?.waitFor(returned));
+    get(traceFeature).on('added', (entry, scope) => effectsOf(scope)?.addIpc(entry));
+    get(logsFeature).on('added', ({ source, window, json }) => {
+      if (source === 'main') return effectsOf(requests.current('adopted'))?.addLog(json);
+      // A page's logs carry no request id, so they go by their time, and only to what has given that page code or input.
+      for (const [scope, effects] of gathering) {
+        const { page } = trafficOf(scope);
+        if (page && page.window === window && page.given !== 'function') effects.addLog(json);
+      }
+    });
+  },
+});

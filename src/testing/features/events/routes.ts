@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
+import { requireTraffic } from '../../core/ipc/requireTraffic.js';
+import { choice } from '../../core/routing/inputs.js';
+import { defineRoute, type Stream } from '../../core/routing/route.js';
+import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { logFilter } from '../logs/routes.js';
+import { KEEP_TO_TYPE, traceFilter } from '../trace/routes.js';
+import { EventStream } from './eventStream.js';
+import { eventsFeature } from './setup.js';
+
+const events = defineRoute({
+  name: 'events',
+  method: 'GET',
+  path: '/dev/events',
+  summary: 'Follow logs and IPC as they happen, as server-sent events. Use curl -N.',
+  details:
+    'Each `log` or `ipc` event holds an entry of `/dev/logs` or `/ipc/trace`, and each filter applies to its own kind. The stream ends after `timeout`, if that is given. See [Events](trace.md#events).',
+  input: z.object({
+    only: choice(['logs', 'ipc'], { log: 'logs' }).optional().describe('Only this kind of event.'),
+    ...logFilter,
+    ...traceFilter,
+  }),
+  output: z.unknown(),
+  answers: 'events',
+  example: { path: '/dev/events?timeout=2000' },
+  handle(filter, context) {
+    if (filter.only !== 'logs') requireTraffic(filter.type && [filter.type], KEEP_TO_TYPE);
+    const meant = { ...filter, window: context.window };
+    return ok<Stream>((output, lastEventId) => void new EventStream(context, meant, output, lastEventId));
+  },
+});
+
+export const eventsRoutes: FeatureRoutes = { feature: eventsFeature, routes: [events] };

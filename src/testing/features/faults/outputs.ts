@@ -1,0 +1,14 @@
+import { z } from 'zod';
+
+const count = z.number().optional();
+
+export const faultEntry = z.object({
+  channel: z.string(),
+  delayMs: count,
+  fail: z.unknown().optional(),
+  reply: z.unknown().optional(),
+  times: count,
+  left: count,
+  holding: count,
+  hits: z.number(),
+});

@@ -1,0 +1,15 @@
+import { tryHook } from '../../core/degradation.js';
+import { defineFeature } from '../../core/feature.js';
+import { channelsFeature } from '../channels/setup.js';
+import { dialogsFeature } from '../dialogs/setup.js';
+import { executeFeature } from '../execute/setup.js';
+import { traceFeature } from '../trace/setup.js';
+import { rememberPageSettings, rememberWindowSettings, WINDOW_SETTINGS } from './windowSettings.js';
+
+export const uiFeature = defineFeature({
+  needs: [channelsFeature, dialogsFeature, executeFeature, traceFeature],
+  setup({ pages }) {
+    tryHook(WINDOW_SETTINGS, rememberWindowSettings);
+    pages.once('added', ({ contents }) => tryHook(WINDOW_SETTINGS, () => rememberPageSettings(contents)));
+  },
+});
