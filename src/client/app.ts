@@ -1,11 +1,11 @@
+import { badOption } from '../shared/failure.js';
 import { didYouMean, nearest } from '../shared/nearest.js';
 import { shorthandOf, type RouteSpec } from '../shared/routeSpec.js';
 import { restore } from '../shared/values/decode.js';
 import { encode } from '../shared/values/encode.js';
 import type { Json } from '../shared/values/json.js';
 import type { Connection } from './connection.js';
-import { failureFrom } from './failureFrom.js';
-import { badOption } from './harnessError.js';
+import { HarnessError, rethrow } from './harnessError.js';
 import { routes, type Input } from './routeTable.js';
 import type { App, Reply } from './types.js';
 
@@ -35,7 +35,7 @@ export function appOver(
     const reply = (
       Buffer.isBuffer(answer.data) || route.answers === 'document' ? answer : restore(answer as Json)
     ) as Reply;
-    if (!answer.ok) throw failureFrom(reply);
+    if (!answer.ok) throw new HarnessError(reply as never);
     return reply;
   }
 
@@ -52,9 +52,9 @@ export function appOver(
       async next() {
         const { value } = await opening
           .then((events) => events.next())
-          .catch((error: unknown) => (leaving.signal.aborted ? done : Promise.reject(error)));
+          .catch((error: unknown) => (leaving.signal.aborted ? done : rethrow(error)));
         if (!value) return done;
-        if (value.event === 'failure') throw failureFrom(value.data);
+        if (value.event === 'failure') throw new HarnessError(value.data as never);
         return { value: { event: value.event, data: restore(value.data) } };
       },
       return: async () => (leaving.abort(), done),
@@ -63,7 +63,7 @@ export function appOver(
 
   const methodFor = (route: RouteSpec) => {
     if (route.answers === 'events') return (input: Input = {}) => listen(route, input);
-    return async (...values: unknown[]): Promise<unknown> => {
+    const call = async (values: unknown[]): Promise<unknown> => {
       const input = inputFrom(route, values);
       if (input.effects) {
         throw badOption(
@@ -74,6 +74,7 @@ export function appOver(
       const { ok, ...reply } = await request(route, input);
       return ok && 'data' in reply ? reply.data : reply;
     };
+    return (...values: unknown[]) => call(values).catch(rethrow);
   };
 
   return {
@@ -82,7 +83,11 @@ export function appOver(
       return connection.port as number;
     },
     with: (options) => appOver(connection, { ...defaults, ...options }, listening),
-    request: async (name, input = {}) => request(routeNamed(name), input),
+    request: (name, input = {}) =>
+      Promise.resolve(name)
+        .then(routeNamed)
+        .then((route) => request(route, input))
+        .catch(rethrow),
   } as App;
 }
 

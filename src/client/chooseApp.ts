@@ -1,8 +1,9 @@
 // Which of the running apps a caller means.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { advice, byCaller, type Advice } from '../shared/advice.js';
 import { isAlive, isKept, readRecords } from '../shared/apps/appRecords.js';
-import { HarnessError } from './harnessError.js';
+import { conflict, notReady, type Failure } from '../shared/failure.js';
 import { runningApps, type RunningApp } from './runningApps.js';
 
 /** With those that are between two starts under `run`, which must not lose their callers to a neighbour. */
@@ -35,23 +36,22 @@ export function appsOfFolder(apps: RunningApp[], folder: string): RunningApp[] {
 export const inWords = (apps: RunningApp[]): string =>
   apps.map(({ name, port, appPath }) => `${name} on port ${port} (${appPath})`).join(', ');
 
-export function ambiguous(apps: RunningApp[], folder: string): HarnessError {
-  return new HarnessError({
-    code: 'CONFLICT',
-    reason: 'ambiguous-app',
-    detail: `From ${folder} it is not clear which app is meant: ${inWords(apps)}.`,
-    recovery: `Name one with connect({ port: ${apps[0]?.port} }), or start in that app's folder.`,
-    mayHaveRun: false,
-    data: { apps },
-  });
+const switchTo = ({ port }: RunningApp): Advice =>
+  byCaller('', `connect({ port: ${port} })`, `the status tool {"port":${port}}`);
+
+export function ambiguous(apps: RunningApp[], folder: string): Failure {
+  return conflict(
+    'ambiguous-app',
+    `From ${folder} it is not clear which app is meant: ${inWords(apps)}.`,
+    advice`Name one with ${switchTo(apps[0] as RunningApp)}, or start in that app's folder.`,
+    { data: { apps } },
+  );
 }
 
-export function notRunning(which: string, others: RunningApp[] = []): HarnessError {
-  return new HarnessError({
-    code: 'NOT_INITIALIZED',
-    reason: 'not-running',
-    detail: `${which} with the harness.${others.length > 0 ? ` Running now: ${inWords(others)}.` : ''}`,
-    recovery: `Start the app in its folder, with its own command after the --: npx electron-dev-harness run -- npm run dev${others[0] ? `\nOr go to another with connect({ port: ${others[0].port} }).` : ''}`,
-    mayHaveRun: false,
-  });
+export function notRunning(which: string, others: RunningApp[] = []): Failure {
+  return notReady(
+    'not-running',
+    `${which} with the harness.${others.length > 0 ? ` Running now: ${inWords(others)}.` : ''}`,
+    advice`Start the app in its folder, with its own command after the --: npx electron-dev-harness run -- npm run dev${others[0] && advice`\nOr go to another with ${switchTo(others[0])}.`}`,
+  );
 }

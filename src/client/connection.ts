@@ -2,13 +2,14 @@ import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import { CALLER_HEADER, type Caller } from '../shared/advice.js';
 import { APP_ID_HEADER, appIdOf } from '../shared/apps/identity.js';
 import { Deadline } from '../shared/deadline.js';
+import { badOption, Failure } from '../shared/failure.js';
 import type { RouteSpec } from '../shared/routeSpec.js';
 import type { Json, JsonObject } from '../shared/values/json.js';
 import { ambiguous, appsOfFolder, knownApps, notRunning } from './chooseApp.js';
 import { exchange, lostOr } from './exchange.js';
-import { badOption, HarnessError } from './harnessError.js';
 import { requestFor, type Input } from './routeTable.js';
 import { runningApps, type RunningApp } from './runningApps.js';
 
@@ -37,7 +38,11 @@ export class Connection {
   private readonly folder = process.cwd();
   private readonly token?: string;
 
-  constructor(port: number | string | undefined, token = process.env.DEV_HARNESS_TOKEN) {
+  constructor(
+    private readonly caller: Caller,
+    port: number | string | undefined,
+    token = process.env.DEV_HARNESS_TOKEN,
+  ) {
     this.givenPort = portFrom(port) ?? portFrom(process.env.DEV_HARNESS_PORT?.trim() || undefined);
     this.token = token?.trim() || undefined;
   }
@@ -70,7 +75,7 @@ export class Connection {
         const answer = await this.askOnce(route, rest, { ...patience, waitMs });
         if ((answer as JsonObject).reason !== 'app-quit' || deadline.passed) return answer;
       } catch (error) {
-        if (!(error instanceof HarnessError && error.reason === 'app-quit') || deadline.passed) throw error;
+        if (!(error instanceof Failure && error.reply.reason === 'app-quit') || deadline.passed) throw error;
       }
     }
   }
@@ -107,6 +112,7 @@ export class Connection {
 
   private headers(): Record<string, string> {
     return {
+      [CALLER_HEADER]: this.caller,
       // Node writes a header's characters as Latin-1.
       ...(this.token && { Authorization: `Bearer ${Buffer.from(this.token).toString('latin1')}` }),
       ...(this.appId && { [APP_ID_HEADER]: this.appId }),

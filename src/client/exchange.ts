@@ -2,9 +2,9 @@
 import { once } from 'node:events';
 import { Agent, request, type IncomingMessage } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { APP_HEADER } from '../shared/apps/identity.js';
+import { APP_HEADER, FIND_PORT } from '../shared/apps/identity.js';
+import { conflict, failed, notReady, type Failure } from '../shared/failure.js';
 import { DEFAULT_TIMEOUT_MS } from '../shared/limits.js';
-import { HarnessError } from './harnessError.js';
 import type { HttpRequest } from './routeTable.js';
 
 /** The harness answers by its deadline, unless the main process is blocked. */
@@ -42,29 +42,21 @@ export async function exchange(
 
 export function lostOr(error: unknown): unknown {
   if (!/^(?:ECONNRESET|EPIPE)$/.test((error as NodeJS.ErrnoException).code ?? '')) return error;
-  return new HarnessError({
-    code: 'NOT_INITIALIZED',
-    reason: 'app-quit',
-    detail: 'The app ended before it had answered.',
-    recovery: 'Once it is running again, check whether the work took effect.',
-    mayHaveRun: true,
-  });
+  return notReady(
+    'app-quit',
+    'The app ended before it had answered.',
+    'Once it is running again, check whether the work took effect.',
+    { mayHaveRun: true },
+  );
 }
 
-const blocked = (ms: number): HarnessError =>
-  new HarnessError({
-    code: 'RUNTIME',
-    reason: 'timeout',
-    detail: `The app has not answered, well after ${ms} ms. Its main process is blocked.`,
-    recovery: 'Look for an open dialog, a breakpoint or an endless loop in main.',
-    mayHaveRun: true,
-  });
+const blocked = (ms: number): Failure =>
+  failed(
+    'timeout',
+    `The app has not answered, well after ${ms} ms. Its main process is blocked.`,
+    'Look for an open dialog, a breakpoint or an endless loop in main.',
+    { mayHaveRun: true },
+  );
 
-const otherProgram = (port: number): HarnessError =>
-  new HarnessError({
-    code: 'CONFLICT',
-    reason: 'other-app',
-    detail: `What listens on port ${port} is not the harness.`,
-    recovery: "Find the app's port with: npx electron-dev-harness ls",
-    mayHaveRun: false,
-  });
+const otherProgram = (port: number): Failure =>
+  conflict('other-app', `What listens on port ${port} is not the harness.`, FIND_PORT);

@@ -1,4 +1,7 @@
 import type { ErrorCode } from '../ipc/envelope.js';
+import { stringifyFor } from '../shared/advice.js';
+import { Failure } from '../shared/failure.js';
+import { routes } from './routeTable.js';
 
 export interface Meta {
   window?: number;
@@ -46,5 +49,8 @@ export class HarnessError extends Error implements FailureFields {
   }
 }
 
-export const badOption = (detail: string, recovery: string): HarnessError =>
-  new HarnessError({ code: 'VALIDATION', reason: 'bad-option', detail, recovery, mayHaveRun: false });
+/** Throws the client's own failures as a `HarnessError` too, and anything else as it is. */
+export function rethrow(error: unknown): never {
+  if (!(error instanceof Failure)) throw error;
+  throw new HarnessError(JSON.parse(stringifyFor({ caller: 'client', routes }, error.reply)) as FailureFields);
+}

@@ -1,6 +1,6 @@
 import { encodeName } from '../shared/curl.js';
+import { badOption } from '../shared/failure.js';
 import type { OptionSpec, RouteSpec } from '../shared/routeSpec.js';
-import { badOption } from './harnessError.js';
 
 /** The table of routes as JSON, and the options that all routes share. The build fills it in. */
 declare const ROUTE_TABLE: { routes: RouteSpec[]; common: OptionSpec[] };

@@ -1,12 +1,13 @@
-import type { ErrorCode, Fail } from '../ipc/envelope.js';
+import type { ErrorCode, Ok } from '../ipc/envelope.js';
+import { advice, mention, type Words } from './advice.js';
 import { LimitError } from './values/json.js';
 
 export interface FailureFields {
   code: ErrorCode;
   /** A stable word that a program can branch on. */
   reason: string;
-  detail: string;
-  recovery: string;
+  detail: Words;
+  recovery: Words;
   /** False only if the work has not run and never will. */
   mayHaveRun?: boolean;
   data?: unknown;
@@ -15,7 +16,13 @@ export interface FailureFields {
   busyWindow?: number;
 }
 
-export type FailureReply = Fail & FailureFields;
+export type FailureReply = FailureFields & { ok: false };
+
+/** A handler's own failure has no `reason`. */
+export type Reply<Data = unknown> = (Ok<Data> | (Omit<FailureReply, 'reason'> & { reason?: string })) &
+  Pick<FailureFields, 'meta'>;
+
+export const withMeta = (reply: Reply, fields: object): Reply => ({ ...reply, meta: { ...reply.meta, ...fields } });
 
 /** One of the harness's own failures. Thrown anywhere, it becomes the reply. */
 export class Failure extends Error {
@@ -23,7 +30,7 @@ export class Failure extends Error {
   readonly busyWindow?: number;
 
   constructor({ code, reason, detail, recovery, mayHaveRun = false, busyWindow, ...rest }: FailureFields) {
-    super(detail);
+    super(reason);
     this.busyWindow = busyWindow;
     this.reply = { ok: false, code, reason, detail, recovery, mayHaveRun, ...rest };
   }
@@ -33,34 +40,42 @@ export class Failure extends Error {
   }
 }
 
-export function invalid(reason: string, detail: string, recovery: string): Failure {
-  return new Failure({ code: 'VALIDATION', reason, detail, recovery });
-}
+const withCode =
+  (code: ErrorCode) =>
+  (reason: string, detail: Words, recovery: Words, more?: Partial<FailureFields>): Failure =>
+    new Failure({ code, reason, detail, recovery, ...more });
 
-export function timedOut(detail: string, recovery: string, mayHaveRun: boolean): Failure {
-  return new Failure({ code: 'RUNTIME', reason: 'timeout', detail, recovery, mayHaveRun });
-}
+export const invalid = withCode('VALIDATION');
+export const refused = withCode('UNAUTHORIZED');
+export const notFound = withCode('NOT_FOUND');
+export const conflict = withCode('CONFLICT');
+export const overLimit = withCode('LIMIT_EXCEEDED');
+export const failed = withCode('RUNTIME');
+export const notReady = withCode('NOT_INITIALIZED');
+
+export const timedOut = (detail: Words, recovery: Words, mayHaveRun: boolean): Failure =>
+  failed('timeout', detail, recovery, { mayHaveRun });
+
+export const badOption = (detail: Words, recovery: Words): Failure => invalid('bad-option', detail, recovery);
 
 /** `excess` is the message of a LimitError. */
 export function resultTooLarge(excess: string): Failure {
-  return new Failure({
-    code: 'LIMIT_EXCEEDED',
-    reason: 'reply-too-large',
-    detail: `The result is ${excess}.`,
-    recovery: 'Ask for less: have the app return a part, or pick one out with JavaScript in POST /test/execute.',
-    mayHaveRun: true,
-  });
+  return overLimit(
+    'reply-too-large',
+    `The result is ${excess}.`,
+    advice`Ask for less: have the app return a part, or pick one out with JavaScript in ${mention('POST /test/execute')}.`,
+    { mayHaveRun: true },
+  );
 }
 
 /** Whatever was thrown, as a failure. Anything unforeseen is the harness's own fault. */
 export function asFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof LimitError) return resultTooLarge(error.message);
-  return new Failure({
-    code: 'RUNTIME',
-    reason: 'internal',
-    detail: `The harness itself failed: ${error instanceof Error ? error.stack : String(error)}`,
-    recovery: 'Check the app with GET /health and try again. If it repeats, report it to electron-dev-harness.',
-    mayHaveRun: true,
-  });
+  return failed(
+    'internal',
+    `The harness itself failed: ${error instanceof Error ? error.stack : String(error)}`,
+    advice`Check the app with ${mention('GET /health')} and try again. If it repeats, report it to electron-dev-harness.`,
+    { mayHaveRun: true },
+  );
 }

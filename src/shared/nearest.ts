@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { Failure } from './failure.js';
+import { advice, type Words } from './advice.js';
+import { notFound, type Failure } from './failure.js';
 
 const MAX_COMPARED_LENGTH = 200;
 
@@ -23,13 +24,7 @@ export function didYouMean(names: string[]): string {
   return names.length ? `Nearest: ${names.join(', ')}. ` : '';
 }
 
-/** For a channel, route or state source that does not exist. `advice` follows the nearest names. */
-export function unknownName(reason: string, detail: string, near: string[], advice: string): Failure {
-  return new Failure({
-    code: 'NOT_FOUND',
-    reason,
-    detail,
-    recovery: didYouMean(near) + advice,
-    data: { nearest: near },
-  });
+/** For a channel, route or state source that does not exist. `tip` follows the nearest names. */
+export function unknownName(reason: string, detail: string, near: string[], tip: Words): Failure {
+  return notFound(reason, detail, advice`${didYouMean(near)}${tip}`, { data: { nearest: near } });
 }

@@ -2,33 +2,13 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { routes } from '../../client/routeTable.js';
 import { bodyInCurlLine } from '../../shared/curl.js';
+import { toolCallInWords } from '../../shared/mcpTools.js';
 import type { RouteSpec } from '../../shared/routeSpec.js';
 import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
-import { reword } from './reword.js';
-import { callInWords } from './tools.js';
-
-/** Where the harness, and not the app, has written advice. */
-const ADVICE = ['meta.hint', 'meta.dialogs.*.hint', 'effects.hint', 'errors.*.recovery'];
-const ADVICE_IN_DATA: Partial<Record<string, string[]>> = {
-  health: ['data.notReady.recovery'],
-  doctor: ['data.findings.*.recovery'],
-  snapshot: ['data.cut'],
-  dialogs: ['data.recent.*.hint'],
-  anomalies: ['data.anomalies.*.detail'],
-};
 
 const text = (content: string): CallToolResult => ({ content: [{ type: 'text', text: content }] });
 
 export function resultOf(reply: JsonObject, route?: RouteSpec): CallToolResult {
-  const { error, dialogs } = isJsonObject(reply.meta) ? reply.meta : ({} as JsonObject);
-  // A handler's own failure has no reason. The detail of a syntax error holds the caller's code.
-  const paths = [
-    ...ADVICE,
-    ...(ADVICE_IN_DATA[route?.name ?? ''] ?? []),
-    ...(reply.reason || error ? ['recovery'] : []),
-    ...((reply.reason && reply.reason !== 'syntax-error') || (error && dialogs) ? ['detail'] : []),
-  ];
-  for (const path of paths) rewordAt(reply, path.split('.'));
   if (!reply.ok) return { ...text(JSON.stringify(reply)), isError: true };
 
   const { data, channels } = reply;
@@ -52,19 +32,9 @@ export function routesResult(): CallToolResult {
       ({ name, required, schema }) => `${name}${required ? '' : '?'}${schema.enum ? `: ${schema.enum.join('|')}` : ''}`,
     );
     const all = [parameter, takesArguments && 'args: []', ...fields].filter(Boolean).join(', ');
-    return `${callInWords(route).replace(/^the | tool/g, '')} (${all}): ${reword(summary).replace(/ Use curl.*|, with a curl.*(?=\.)/, '')}`;
+    return `${toolCallInWords(route).replace(/^the | tool/g, '')} (${all}): ${summary}`;
   });
   return text(lines.join('\n'));
-}
-
-function rewordAt(holder: Json | undefined, [step = '', ...rest]: string[]): void {
-  if (typeof holder !== 'object' || holder === null) return;
-  const fields = holder as JsonObject;
-  for (const key of step === '*' ? Object.keys(fields) : [step]) {
-    const value = fields[key];
-    if (rest.length > 0) rewordAt(value, rest);
-    else if (typeof value === 'string') fields[key] = reword(value);
-  }
 }
 
 /** With its example as `args`, and without what is empty. */

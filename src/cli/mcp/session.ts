@@ -1,17 +1,18 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { inWords } from '../../client/chooseApp.js';
 import { Connection, type Patience } from '../../client/connection.js';
-import { badOption, HarnessError } from '../../client/harnessError.js';
-import { replaceMentions } from '../../client/mentions.js';
 import { routes, type Input } from '../../client/routeTable.js';
 import { runningApps } from '../../client/runningApps.js';
+import { stringifyFor } from '../../shared/advice.js';
+import { badOption, Failure } from '../../shared/failure.js';
+import { toolCallInWords } from '../../shared/mcpTools.js';
 import { nearest } from '../../shared/nearest.js';
 import type { RouteSpec } from '../../shared/routeSpec.js';
 import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 import { imageResult, resultOf, routesResult } from './results.js';
-import { callInWords, type Tool } from './tools.js';
+import type { Tool } from './tools.js';
 
-/** 20 KB, less some room for advice that grows as it is reworded. */
+/** 20 KB, less some room for what a result adds. */
 const DEFAULT_MAX_BYTES = 19_500;
 /** Models scale a wider picture down anyway. */
 const DEFAULT_MAX_WIDTH = 1600;
@@ -24,7 +25,7 @@ export class Session {
   private hasMetApp = false;
 
   constructor(port: string | undefined) {
-    this.connection = new Connection(port);
+    this.connection = new Connection('mcp', port);
   }
 
   async call(tool: Tool, given: Input, signal: AbortSignal): Promise<CallToolResult> {
@@ -40,9 +41,8 @@ export class Session {
       const notice = `This is ${stranger && inWords([stranger])}: the only app that is running, but not this folder's.`;
       return stranger ? { ...result, content: [...result.content, { type: 'text', text: notice }] } : result;
     } catch (error) {
-      if (!(error instanceof HarnessError)) throw error;
-      const { code, reason, detail, recovery, mayHaveRun } = error;
-      return resultOf({ ok: false, code, reason, detail, recovery, mayHaveRun } as JsonObject);
+      if (!(error instanceof Failure)) throw error;
+      return resultOf(JSON.parse(stringifyFor({ caller: 'mcp', routes }, error.reply)) as JsonObject);
     }
   }
 
@@ -53,15 +53,14 @@ export class Session {
     const reply = await this.connection.ask(route, { ...limit, ...input }, patience);
     if (Buffer.isBuffer(reply.data)) return imageResult(reply.data);
 
-    const { reason, recovery } = reply as JsonObject;
-    // That refusal means that nothing has run.
-    const isForSend = route.name === 'invoke' && reason === 'wrong-verb' && String(recovery).includes('/ipc/send/');
-    const send = isForSend && routes.find(({ name }) => name === 'send');
+    // That refusal means that nothing has run, and the channel may be one for `send`.
+    const isRefused = route.name === 'invoke' && (reply as JsonObject).reason === 'wrong-verb';
+    const send = isRefused && routes.find(({ name }) => name === 'send');
     return send ? this.answer(send, input, patience) : resultOf(reply as JsonObject, route);
   }
 
   private async status(route: RouteSpec, { port, ...input }: Input, patience: Patience): Promise<CallToolResult> {
-    const connection = port === undefined ? this.connection : new Connection(String(port));
+    const connection = port === undefined ? this.connection : new Connection('mcp', String(port));
     const reply = (await connection.ask(route, input, patience)) as JsonObject;
     this.connection = connection;
     const otherApps = (await runningApps()).filter((app) => app.port !== connection.port);
@@ -96,12 +95,9 @@ function routeOf({ name, routes: own, chooser }: Tool, given: Input): { route: R
   const route = chooser ? own.find((candidate) => candidate === chosen) : own[0];
   if (!route) {
     const names = own.map((candidate) => candidate.name);
-    const meant = chosen ? callInWords(chosen) : replaceMentions(String(choice), callInWords);
-    const advice =
-      meant !== String(choice)
-        ? `Use ${meant}.`
-        : `Choose one of ${nearest(String(choice), names, names.length).join(', ')}.`;
-    throw badOption(`The ${name} tool has no ${chooser} ${JSON.stringify(choice)}.`, advice);
+    const meant = chosen ? toolCallInWords(chosen) : callForPath(String(choice));
+    const tip = meant ? `Use ${meant}.` : `Choose one of ${nearest(String(choice), names, names.length).join(', ')}.`;
+    throw badOption(`The ${name} tool has no ${chooser} ${JSON.stringify(choice)}.`, tip);
   }
   if (options != null && !isJsonObject(options))
     throw badOption('"options" must be an object.', 'Send it as one, such as {"limit":5}.');
@@ -110,6 +106,16 @@ function routeOf({ name, routes: own, chooser }: Tool, given: Input): { route: R
     .filter((field) => !isFiller(route, field));
   const input = Object.fromEntries(fields);
   return { route, input: route.takesArguments && 'args' in input ? { ...input, args: listOf(input.args) } : input };
+}
+
+/** Models that know the HTTP routes give their paths, such as `GET /dev/logs`. */
+function callForPath(typed: string): string | undefined {
+  const [, method, path = ''] = /^(?:(\w+) +)?([^?]*)/.exec(typed.trim()) ?? [];
+  for (const route of routes.filter((each) => (method ?? each.method) === each.method)) {
+    const found = new RegExp(`^${route.path.replace(/[A-Z]+/, '(.+)')}$`).exec(path);
+    if (found) return toolCallInWords(route, route.parameter ? { [route.parameter]: found[1] } : {});
+  }
+  return undefined;
 }
 
 const takesList = ({ options }: RouteSpec, key: string): boolean =>

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { byCaller } from '../advice.js';
 
 export const APP_HEADER = 'X-Harness-App';
 /** Tells one checkout of an app from another, without showing its path to a caller who is refused. */
@@ -10,3 +11,6 @@ export const appIdOf = (appPath: string): string => createHash('sha256').update(
 
 /** Percent-encodes what a header cannot hold, and `%` itself. */
 export const headerSafe = (name: string): string => name.toWellFormed().replace(/[^ -$&-~]+/g, encodeURIComponent);
+
+const BY_LS = "Find the app's port with: npx electron-dev-harness ls";
+export const FIND_PORT = byCaller(BY_LS, BY_LS, "Find the app's port with the status tool.");

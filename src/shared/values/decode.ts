@@ -5,7 +5,10 @@ import { clip, isJsonObject, LimitError, setOwn, type Json, type JsonObject } fr
 import { ERROR_KEYS } from './preview.js';
 
 /** A `$js` tag that is unknown, or whose value has the wrong form. */
-export class TagError extends Error {}
+export class TagError extends Error {
+  /** Set if it is the tag itself that cannot be sent. */
+  unknownTag?: string;
+}
 
 type Inner = (json: Json) => unknown;
 
@@ -72,9 +75,11 @@ function decodeTagged(tagged: JsonObject, inner: Inner): unknown {
     const known = Object.keys(TAGS)
       .filter((key) => !BINARY_TAGS.includes(key))
       .join(', ');
-    throw new TagError(
-      `${clip(JSON.stringify(name), 80)} is not a $js tag that can be sent. The tags are ${known}, ArrayBuffer, DataView and the typed arrays, such as Uint8Array.`,
+    const shown = clip(JSON.stringify(name), 80);
+    const error = new TagError(
+      `${shown} is not a $js tag that can be sent. The tags are ${known}, ArrayBuffer, DataView and the typed arrays, such as Uint8Array.`,
     );
+    throw Object.assign(error, { unknownTag: shown.replaceAll('"', '') });
   }
   try {
     const missing = Object.keys(tag.example).find((key) => !(key in fields));

@@ -1,18 +1,19 @@
 // The hooks into Electron that did not take in this process, by what is lost with each.
 import { EventEmitter } from 'node:events';
 import { messageOf } from '../../ipc/envelope.js';
-import { Failure } from '../../shared/failure.js';
+import { advice, mention, type Words } from '../../shared/advice.js';
+import { notReady, type Failure } from '../../shared/failure.js';
 
 /** A hook into Electron: what is lost if it does not take, and what a caller can do instead. */
 export interface Hook {
   name: string;
   lost: string;
-  instead: string;
+  instead: Words;
 }
 
-export const defineHook = (name: string, lost: string, instead: string): Hook => ({ name, lost, instead });
+export const defineHook = (name: string, lost: string, instead: Words): Hook => ({ name, lost, instead });
 
-const BY_PRELOAD = 'Call through the preload with POST /bridge/call/PATH.';
+const BY_PRELOAD = advice`Call through the preload with ${mention('POST /bridge/call/PATH')}.`;
 
 export const HOOKS = {
   invokes: defineHook('invokes', 'The harness cannot see invokes reach their handlers.', BY_PRELOAD),
@@ -24,24 +25,24 @@ export const HOOKS = {
   unhandledInvokes: defineHook(
     'unhandled-invokes',
     'Invokes that nothing handles cannot be seen.',
-    'Look for them with GET /dev/logs?search=No+handler.',
+    advice`Look for them with ${mention('GET /dev/logs', { search: 'No handler' })}.`,
   ),
   sends: defineHook('sends', 'The harness cannot see sends reach their listeners.', BY_PRELOAD),
   pushes: defineHook(
     'pushes',
     'Pushes from the main process cannot be seen.',
-    'Read their result with GET /ui/snapshot.',
+    advice`Read their result with ${mention('GET /ui/snapshot')}.`,
   ),
   preload: defineHook('preload', "The harness's preload does not run, so a call needs a bridge.", BY_PRELOAD),
   pageWork: defineHook(
     'page-work',
     "A page's calls cannot all be traced to the request, or to the function, that made them.",
-    'Read GET /ipc/trace.',
+    advice`Read ${mention('GET /ipc/trace')}.`,
   ),
   debugger: defineHook(
     'debugger',
     "A page's debugger cannot be shared with the app, so the harness cannot look into pages.",
-    'Call channels with POST /ipc/invoke/CHANNEL.',
+    advice`Call channels with ${mention('POST /ipc/invoke/CHANNEL')}.`,
   ),
   earlyStart: defineHook(
     'early-start',
@@ -87,12 +88,11 @@ export function tryHook(hook: Hook, install: () => void): void {
 export function refusalFor(...needed: Hook[]): Failure | undefined {
   const hook = needed.find(isDegraded);
   if (!hook) return undefined;
-  return new Failure({
-    code: 'NOT_INITIALIZED',
-    reason: 'degraded',
-    detail: `This needs "${hook.name}", which did not take on Electron ${process.versions.electron}. ${details.get(hook)}`,
-    recovery: `${hook.instead} A newer electron-dev-harness may have the fix.`,
-  });
+  return notReady(
+    'degraded',
+    `This needs "${hook.name}", which did not take on Electron ${process.versions.electron}. ${details.get(hook)}`,
+    advice`${hook.instead} A newer electron-dev-harness may have the fix.`,
+  );
 }
 
 export function requireHooks(...needed: Hook[]): void {

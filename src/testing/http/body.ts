@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
+import { advice, TIMEOUT } from '../../shared/advice.js';
 import type { Deadline } from '../../shared/deadline.js';
-import { Failure, invalid } from '../../shared/failure.js';
+import { invalid, overLimit, type Failure } from '../../shared/failure.js';
 import { MAX_BODY_BYTES, MIB } from '../../shared/limits.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -31,7 +32,7 @@ async function receive(request: IncomingMessage, deadline: Deadline): Promise<Bu
     invalid(
       'timeout',
       `Only ${size} bytes of the body had arrived after ${deadline.ms} ms.`,
-      'Send the whole body with its true Content-Length, or allow more time with ?timeout=MS.',
+      advice`Send the whole body with its true Content-Length, or allow more time with ${TIMEOUT}.`,
     );
   request
     .on('data', collect)
@@ -61,10 +62,9 @@ function asText(bytes: Buffer): string {
 }
 
 function tooLarge(): Failure {
-  return new Failure({
-    code: 'LIMIT_EXCEEDED',
-    reason: 'body-too-large',
-    detail: `The body is larger than ${MAX_BODY_BYTES / MIB} MiB.`,
-    recovery: 'Send less: split the data, or write it to a file and pass the path.',
-  });
+  return overLimit(
+    'body-too-large',
+    `The body is larger than ${MAX_BODY_BYTES / MIB} MiB.`,
+    'Send less: split the data, or write it to a file and pass the path.',
+  );
 }

@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { Failure } from '../../shared/failure.js';
+import { byCaller } from '../../shared/advice.js';
+import { refused } from '../../shared/failure.js';
 import { clip } from '../../shared/values/json.js';
 import type { Page } from '../core/pages/page.js';
 import type { Pages } from '../core/pages/pages.js';
@@ -8,10 +9,6 @@ import { SocketOwners } from './socketOwner.js';
 
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\]):\d{1,5}$/i;
 const ROOT = 0;
-
-function refusal(reason: string, detail: string, recovery: string): Failure {
-  return new Failure({ code: 'UNAUTHORIZED', reason, detail, recovery });
-}
 
 /** Decides who gets in. */
 export class Guard {
@@ -45,7 +42,7 @@ export function refuseOwnWebviews({ headers, socket }: IncomingMessage, pages: P
   const isComingHere = ({ contents, destination }: Page): boolean =>
     contents.getType() === 'webview' && URL.parse(destination)?.port === String(socket.localPort);
   if (!pages.all().some(isComingHere)) return;
-  throw refusal('web-page', "The request came from one of the app's webviews.", 'Open the address in a browser.');
+  throw refused('web-page', "The request came from one of the app's webviews.", 'Open the address in a browser.');
 }
 
 /** A site that points its own name at 127.0.0.1 is same-origin to itself, and shows only here. */
@@ -55,7 +52,7 @@ function requireLoopbackHost({ rawHeaders }: IncomingMessage): void {
     .filter((_, index) => index % 2 === 1 && rawHeaders[index - 1]?.toLowerCase() === 'host')
     .join(', ');
   if (LOOPBACK_HOST.test(host)) return;
-  throw refusal(
+  throw refused(
     'bad-host',
     `The Host header is "${clip(host, 100)}".`,
     'Address the harness as localhost, 127.0.0.1 or [::1], with the port.',
@@ -68,7 +65,7 @@ function refuseWebPages({ method, headers }: IncomingMessage): void {
   const isFromProgram = site === undefined && origin === undefined;
   const isTypedAddress = site === 'none' && origin === undefined && method === 'GET';
   if (isFromOwnOrigin || isFromProgram || isTypedAddress) return;
-  throw refusal(
+  throw refused(
     'web-page',
     "The request came from a web page: it has an Origin or Sec-Fetch-Site header. The app's own pages are refused too.",
     'Call from curl or a script, without those headers.',
@@ -80,16 +77,20 @@ function requireToken({ headers }: IncomingMessage, token: string): void {
   // Node reads a header's bytes as Latin-1. Digests have one length, which timingSafeEqual needs.
   const digest = (bytes: Buffer): Buffer => createHash('sha256').update(bytes).digest();
   if (given && timingSafeEqual(digest(Buffer.from(given, 'latin1')), digest(Buffer.from(token)))) return;
-  throw refusal(
+  throw refused(
     'bad-token',
     given ? 'The token is wrong.' : 'This harness was started with a token, and the request has none.',
-    'Add -H "Authorization: Bearer $DEV_HARNESS_TOKEN", with the token that the app was started with.',
+    byCaller(
+      'Add -H "Authorization: Bearer $DEV_HARNESS_TOKEN", with the token that the app was started with.',
+      "Give the app's token in DEV_HARNESS_TOKEN, or as connect({ token }).",
+      "Set DEV_HARNESS_TOKEN, to the app's token, in this MCP server's environment.",
+    ),
   );
 }
 
 function requireSameUser(uid: number | undefined): void {
   if (uid === ROOT || (uid !== undefined && uid === process.geteuid?.())) return;
-  throw refusal(
+  throw refused(
     'other-user',
     uid === undefined
       ? 'The owner of this connection cannot be told.'

@@ -7,8 +7,8 @@ import { decodeValue, tooDeep } from '../core/routing/decodeValue.js';
 
 const MAX_BODY_SHOWN = 300;
 
-/** Undefined for an empty body. `advice` is added to the recovery for broken JSON. */
-export function parseJson(text: string, advice = ''): Json | undefined {
+/** Undefined for an empty body. `tip` is added to the recovery for broken JSON. */
+export function parseJson(text: string, tip = ''): Json | undefined {
   if (!text.trim()) return undefined;
   const inexact = scan(text);
   let json: Json;
@@ -18,7 +18,7 @@ export function parseJson(text: string, advice = ''): Json | undefined {
     throw invalid(
       'bad-json',
       `The body is not JSON (${messageOf(error)}). It arrived as: ${clip(text, MAX_BODY_SHOWN)}`,
-      badJsonAdvice(process.platform, text, error) + advice,
+      badJsonAdvice(process.platform, text, error) + tip,
     );
   }
   if (inexact === undefined) return json;

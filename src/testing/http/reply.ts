@@ -1,8 +1,8 @@
 import type { ErrorCode } from '../../ipc/envelope.js';
-import { Failure, resultTooLarge, type FailureReply } from '../../shared/failure.js';
+import { stringifyFor, type Reader } from '../../shared/advice.js';
+import { notFound, resultTooLarge, withMeta, type FailureReply, type Reply } from '../../shared/failure.js';
 import { MAX_REPLY_BYTES, TOO_LARGE } from '../../shared/limits.js';
 import { didYouMean, nearest } from '../../shared/nearest.js';
-import { withMeta, type Reply } from '../../shared/reply.js';
 import { clip, isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 import { pick } from '../../shared/values/pick.js';
 import { bytesOf, shrink, shrinkItems, shrinkValues } from '../../shared/values/shrink.js';
@@ -39,7 +39,11 @@ export interface Rendered {
 }
 
 /** A reply as HTTP, in its route's form, after `pick`, `maxBytes` and the size limit. */
-export function render(given: Reply, options: CommonOptions = {}, route?: Route, redactor?: Redactor): Rendered {
+export function render(
+  given: Reply,
+  options: CommonOptions & { route?: Route; redactor?: Redactor; reader?: Reader } = {},
+): Rendered {
+  const { route, redactor, reader } = options;
   const answers = given.ok ? route?.answers : undefined;
   if (answers === 'image') return { status: 200, type: 'image/png', body: given.data as Buffer };
   if (answers === 'document' && !options.pick && !options.maxBytes)
@@ -49,12 +53,12 @@ export function render(given: Reply, options: CommonOptions = {}, route?: Route,
   const degraded = route && degradations()?.map(({ feature }) => feature);
   const reply = degraded ? withMeta(shaped, { degraded }) : shaped;
   const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
-  let body = `${JSON.stringify(picked)}\n`;
+  let body = `${stringifyFor(reader, picked)}\n`;
   if (redactor && body.includes(ERROR_TAG)) body = withErrorsMasked(body, redactor);
   if (options.maxBytes && Buffer.byteLength(body) > options.maxBytes)
     body = cutToSize(body, options.maxBytes, Boolean(route?.listsEnvelopes) && !options.pick);
   if (body.length > MAX_REPLY_BYTES / 3 && Buffer.byteLength(body) > MAX_REPLY_BYTES)
-    return render(resultTooLarge(TOO_LARGE).reply);
+    return render(resultTooLarge(TOO_LARGE).reply, { reader });
   return { status: statusOf(picked), body };
 }
 
@@ -78,17 +82,14 @@ function applyPick(reply: Reply, path: string): Reply {
   if (picked.found) return { ...(hasData && reply), ok: true, data: picked.value };
 
   const { at, step, keys, holds } = picked;
-  const advice =
+  const tip =
     step === 'data' && !at ? 'The path starts inside data, so leave "data" out. ' : didYouMean(nearest(step, keys, 5));
-  return new Failure({
-    code: 'NOT_FOUND',
-    reason: 'bad-pick',
-    detail: `The request succeeded, but pick found no "${clip(step, 100)}" in ${at || 'data'}, which is ${holds}.`,
-    recovery: `${advice}Repeating the request runs it again.`,
-    mayHaveRun: true,
-    // The call may not be safe to repeat, so the start of its result is shown.
-    data: shrink(JSON.parse(JSON.stringify(root)) as Json, MISSED_PICK_BYTES),
-  }).reply;
+  return notFound(
+    'bad-pick',
+    `The request succeeded, but pick found no "${clip(step, 100)}" in ${at || 'data'}, which is ${holds}.`,
+    `${tip}Repeating the request runs it again.`,
+    { mayHaveRun: true, data: shrink(JSON.parse(JSON.stringify(root)) as Json, MISSED_PICK_BYTES) },
+  ).reply;
 }
 
 function cutToSize(body: string, maxBytes: number, listsEnvelopes: boolean): string {

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { invalid, type Failure } from '../../shared/failure.js';
+import { advice, byCaller, mention, type Advice } from '../../shared/advice.js';
+import { badOption, invalid, type Failure } from '../../shared/failure.js';
 import { didYouMean, nearest } from '../../shared/nearest.js';
 import { clip, isJsonObject } from '../../shared/values/json.js';
 import { commonOptions, type CommonOptions } from '../core/routing/inputs.js';
@@ -43,11 +44,11 @@ function bodyFields(route: Route, text: string, contentType: string): Record<str
   if (takesCode && BARE_CODE_TYPE.test(contentType)) return { js: text };
 
   const body = parseJson(text, takesCode ? BARE_CODE_ADVICE : '') ?? {};
-  if (!isJsonObject(body)) throw invalid('bad-option', 'The body must be a JSON object.', usage(route));
+  if (!isJsonObject(body)) throw badOption('The body must be a JSON object.', usage(route));
   const known = optionNames(route);
   for (const name of Object.keys(body)) {
     if (COMMON_NAMES.includes(name)) {
-      throw invalid('bad-option', `"${name}" belongs in the query, not in the body.`, `Add ?${name}=… to the URL.`);
+      throw badOption(`"${name}" belongs in the query, not in the body.`, `Add ?${name}=… to the URL.`);
     }
     if (!known.includes(name)) throw unknownOption(route, name, known, lackingFrom(body, route));
   }
@@ -66,19 +67,15 @@ function validate<Schema extends z.ZodObject>(
     if (given[name] === undefined) return `"${name}" is missing.`;
     return `"${name}" ${message}, but is ${clip(JSON.stringify(given[name]), 100)}.`;
   });
-  throw invalid(
-    'bad-option',
-    [...new Set(problems)].join(' '),
-    `Correct it and send the request again. ${usage(route)}`,
-  );
+  throw badOption([...new Set(problems)].join(' '), advice`Correct it and send the request again. ${usage(route)}`);
 }
 
-function usage(route: Route): string {
+function usage(route: Route): Advice {
   const { method, path, example, body } = route;
-  const own = optionNames(route);
-  const takes = `${method} ${path} takes ${[...own, ...COMMON_NAMES].join(', ')}.`;
-  if (body === 'arguments') return `${takes} The channel's arguments go in the body.`;
-  return example?.body ? `${takes} A body that works: ${JSON.stringify(example.body)}` : takes;
+  const takes = advice`${mention(`${method} ${path}`)} takes ${[...optionNames(route), ...COMMON_NAMES].join(', ')}.`;
+  if (body === 'arguments')
+    return advice`${takes} ${byCaller("The channel's arguments go in the body.", 'Its arguments go in "args", as a list.')}`;
+  return advice`${takes}${example?.body !== undefined && advice` ${byCaller('A body', 'An input')} that works: ${JSON.stringify(example.body)}`}`;
 }
 
 /** An unknown field is most likely meant for one that is required and missing. */
@@ -91,14 +88,10 @@ function unknownOption(route: Route, name: string, known: string[], lacking: str
   return invalid(
     'unknown-option',
     `There is no option "${clip(name, 100)}".`,
-    didYouMean(nearest(name, lacking.length > 0 ? lacking : known, 1)) + usage(route),
+    advice`${didYouMean(nearest(name, lacking.length > 0 ? lacking : known, 1))}${usage(route)}`,
   );
 }
 
 function givenTwice(name: string): Failure {
-  return invalid(
-    'bad-option',
-    `"${name}" is given twice, with different values.`,
-    'Give it once. Write a list with commas.',
-  );
+  return badOption(`"${name}" is given twice, with different values.`, 'Give it once. Write a list with commas.');
 }

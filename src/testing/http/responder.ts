@@ -1,11 +1,20 @@
 import { app } from 'electron';
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { APP_HEADER, APP_ID_HEADER, appIdOf, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
+import { advice, CALLER_HEADER, mention, TIMEOUT } from '../../shared/advice.js';
+import { APP_HEADER, APP_ID_HEADER, appIdOf, FIND_PORT, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
 import { Deadline } from '../../shared/deadline.js';
-import { asFailure, Failure, invalid, timedOut } from '../../shared/failure.js';
+import {
+  asFailure,
+  conflict,
+  invalid,
+  notReady,
+  overLimit,
+  timedOut,
+  type Failure,
+  type Reply,
+} from '../../shared/failure.js';
 import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../../shared/limits.js';
-import type { Reply } from '../../shared/reply.js';
 import { allRoutes } from '../allRoutes.js';
 import type { Core } from '../core/feature.js';
 import type { CommonOptions } from '../core/routing/inputs.js';
@@ -66,19 +75,13 @@ export class Responder {
   /** Writes at once, since the process may end before the next tick. */
   answerAll(detail: string, isQuitting: boolean): void {
     for (const stream of this.streams) stream.end();
-    const recovery = 'Start the app again, and wait for it with GET /health?wait=30000.';
+    const recovery = advice`Start the app again, and wait for it with ${mention('GET /health', { wait: 30000 })}.`;
     for (const exchange of this.unanswered) {
       const { running, response } = exchange;
       // Or the caller would send its next request to a server that is ending.
       response.setHeader('Connection', 'close');
       const reason = isQuitting ? 'app-quit' : 'server-closed';
-      const failure = new Failure({
-        code: 'NOT_INITIALIZED',
-        reason,
-        detail,
-        recovery,
-        mayHaveRun: running !== undefined,
-      });
+      const failure = notReady(reason, detail, recovery, { mayHaveRun: running !== undefined });
       this.answer(exchange, (isQuitting && running?.replyOnQuit) || failure.reply);
     }
   }
@@ -146,19 +149,21 @@ export class Responder {
   /** A caller that follows one app names it, since another may have taken the port since. */
   private refuseOthersRequest({ headers }: IncomingMessage): void {
     if ((headers[APP_ID_HEADER.toLowerCase()] ?? this.appId) === this.appId) return;
-    throw new Failure({
-      code: 'CONFLICT',
-      reason: 'other-app',
-      detail: `This port now belongs to ${app.getName()}, and the request was meant for another app.`,
-      recovery: 'Find its port with: npx electron-dev-harness ls',
-    });
+    throw conflict(
+      'other-app',
+      `This port now belongs to ${app.getName()}, and the request was meant for another app.`,
+      FIND_PORT,
+    );
   }
 
   private answer(exchange: Exchange, reply: Reply): void {
     const { response, options, running } = exchange;
     if (response.headersSent) return;
     if (reply.ok && running?.answers === 'events') return this.answerWithStream(exchange, reply.data as Stream);
-    this.write(exchange, render(reply, options, running, this.core.redactor));
+    const caller = exchange.request.headers[CALLER_HEADER.toLowerCase()];
+    const reader =
+      caller === 'mcp' || caller === 'client' ? ({ caller, routes: allRoutes.routes } as const) : undefined;
+    this.write(exchange, render(reply, { ...options, reader, route: running, redactor: this.core.redactor }));
   }
 
   private write(exchange: Exchange, { status, body, type, headers }: Rendered): void {
@@ -205,13 +210,8 @@ export class Responder {
   }
 }
 
-const MORE_TIME = 'Allow more time with ?timeout=MS.';
+const MORE_TIME = advice`Allow more time with ${TIMEOUT}.`;
 
 function tooManyRequests(detail: string): Failure {
-  return new Failure({
-    code: 'LIMIT_EXCEEDED',
-    reason: 'too-many-requests',
-    detail,
-    recovery: 'Wait for them or hang up on them, and send fewer at once.',
-  });
+  return overLimit('too-many-requests', detail, 'Wait for them or hang up on them, and send fewer at once.');
 }

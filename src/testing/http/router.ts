@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { advice, mention } from '../../shared/advice.js';
 import { curlLine, type Address } from '../../shared/curl.js';
 import { invalid, type Failure } from '../../shared/failure.js';
 import { nearest, unknownName } from '../../shared/nearest.js';
@@ -56,6 +57,11 @@ export class Router {
       this.routes.map((route) => route.path),
     );
     const routes = paths.map((near) => `${this.routes.find((route) => route.path === near)?.method} ${near}`);
-    return unknownName('unknown-route', `There is no route ${clip(path, 200)}.`, routes, 'GET / lists them all.');
+    return unknownName(
+      'unknown-route',
+      `There is no route ${clip(path, 200)}.`,
+      routes,
+      advice`${mention('GET /')} lists them all.`,
+    );
   }
 }

@@ -1,8 +1,9 @@
 import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
+import { advice, mention, option } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { Failure } from '../../../shared/failure.js';
+import { notFound, notReady, type Failure } from '../../../shared/failure.js';
 import { forEachContents } from '../listeners.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { DefaultPage } from './defaultPage.js';
@@ -160,22 +161,20 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   private byId(id: number): Page {
     const page = this.all().find((candidate) => candidate.id === id);
     if (page) return page;
-    throw new Failure({
-      code: 'NOT_FOUND',
-      reason: 'no-window',
-      detail: `There is no window ${id}. The ids now are: ${this.ids() || 'none'}.`,
-      recovery: 'Choose an id from GET /dev/windows, or leave out ?window for the main page.',
-    });
+    throw notFound(
+      'no-window',
+      `There is no window ${id}. The ids now are: ${this.ids() || 'none'}.`,
+      advice`Choose an id from ${mention('GET /dev/windows')}, or leave out ${option('window')} for the main page.`,
+    );
   }
 
   private noWindow(): Failure {
     const helpers = this.ids();
-    return new Failure({
-      code: 'NOT_INITIALIZED',
-      reason: 'no-window',
-      detail: `The app has no window with a page${helpers && `, other than blank or hidden helpers (${helpers})`}.`,
-      recovery: `Open a window, or wait for one with GET /health?wait=30000.${helpers && ' To use a helper, pass ?window=ID.'}`,
-    });
+    return notReady(
+      'no-window',
+      `The app has no window with a page${helpers && `, other than blank or hidden helpers (${helpers})`}.`,
+      advice`Open a window, or wait for one with ${mention('GET /health', { wait: 30000 })}.${helpers && advice` To use a helper, pass ${option('window', 'ID')}.`}`,
+    );
   }
 
   private ids(): string {
@@ -192,10 +191,9 @@ function mayBeAnEarlyHelper(page: Page, deadline: Deadline): boolean {
 }
 
 function emptyPage(id: number): Failure {
-  return new Failure({
-    code: 'NOT_INITIALIZED',
-    reason: 'no-window',
-    detail: `Window ${id} has not loaded a page.`,
-    recovery: 'Choose another id from GET /dev/windows, or leave out ?window for the main page.',
-  });
+  return notReady(
+    'no-window',
+    `Window ${id} has not loaded a page.`,
+    advice`Choose another id from ${mention('GET /dev/windows')}, or leave out ${option('window')} for the main page.`,
+  );
 }

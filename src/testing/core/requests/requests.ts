@@ -2,8 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import QuickLRU from 'quick-lru';
 import { now } from '../../../shared/clock.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { asFailure, type Failure } from '../../../shared/failure.js';
-import type { Reply } from '../../../shared/reply.js';
+import { asFailure, type Failure, type Reply } from '../../../shared/failure.js';
 import { AFTERMATH_MS, RequestScope } from './requestScope.js';
 
 const SWEEP_EVERY_MS = 1000;

@@ -1,4 +1,5 @@
-import { Failure, invalid } from '../../../shared/failure.js';
+import { byCaller } from '../../../shared/advice.js';
+import { invalid, overLimit, type Failure } from '../../../shared/failure.js';
 import { TOO_DEEP } from '../../../shared/limits.js';
 import { TagError } from '../../../shared/values/decode.js';
 import { LimitError, type Json } from '../../../shared/values/json.js';
@@ -11,19 +12,23 @@ export function decodeValue(json: Json | undefined): unknown {
   } catch (error) {
     if (error instanceof LimitError) throw tooDeep();
     if (!(error instanceof TagError)) throw error;
+    const { message, unknownTag } = error;
+    const recovery =
+      'Correct the tag. To send an object that has a $js key of its own, wrap it: {"$js":"Object","value":{…}}.';
+    if (!unknownTag) throw invalid('bad-tag', message, recovery);
+    // The client writes the tags for its caller.
     throw invalid(
       'bad-tag',
-      error.message,
-      'Correct the tag. To send an object that has a $js key of its own, wrap it: {"$js":"Object","value":{…}}.',
+      byCaller(message, `A value holds what cannot be sent (${unknownTag}).`, message),
+      byCaller(recovery, 'Send plain data: no function, symbol, cycle, promise or object such as a URL.', recovery),
     );
   }
 }
 
 export function tooDeep(): Failure {
-  return new Failure({
-    code: 'LIMIT_EXCEEDED',
-    reason: 'too-deep',
-    detail: `The body is ${TOO_DEEP}.`,
-    recovery: 'Flatten the value, or send it as a string for the handler to parse.',
-  });
+  return overLimit(
+    'too-deep',
+    `The body is ${TOO_DEEP}.`,
+    'Flatten the value, or send it as a string for the handler to parse.',
+  );
 }

@@ -1,5 +1,6 @@
 // Schemas for options. Each takes its value as JSON has it, or as text from a query.
 import { z } from 'zod';
+import type { Words } from '../../../shared/advice.js';
 import { DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import type { Json } from '../../../shared/values/json.js';
 
@@ -26,14 +27,14 @@ export function flag(): z.ZodType<boolean> {
 }
 
 export function choice<const Word extends string>(
-  words: readonly Word[],
+  choices: readonly Word[],
   synonyms: Record<string, NoInfer<Word>> = {},
 ): z.ZodType<Word> {
   return z.preprocess(
     fromText((text) =>
-      Object.hasOwn(synonyms, text) ? synonyms[text] : (words.find((word) => word.toLowerCase() === text) ?? text),
+      Object.hasOwn(synonyms, text) ? synonyms[text] : (choices.find((word) => word.toLowerCase() === text) ?? text),
     ),
-    z.enum(words, { error: `must be one of ${words.join(', ')}` }),
+    z.enum(choices, { error: `must be one of ${choices.join(', ')}` }),
   );
 }
 
@@ -54,3 +55,6 @@ export const commonOptions = z.object({
 });
 
 export type CommonOptions = z.output<typeof commonOptions>;
+
+/** For an output: advice, which is a string once it is sent. */
+export const words = (): z.ZodType<Words> => z.string();

@@ -1,6 +1,6 @@
 // What the logs and the trace share.
 import { z } from 'zod';
-import { invalid } from '../../../shared/failure.js';
+import { badOption } from '../../../shared/failure.js';
 import type { RingBuffer } from '../../../shared/ringBuffer.js';
 import { integer } from './inputs.js';
 
@@ -29,8 +29,7 @@ interface EntryPage<Entry> {
 
 export function requireCursor(since: number, cursor: number): void {
   if (since <= cursor) return;
-  throw invalid(
-    'bad-option',
+  throw badOption(
     `since=${since} is past the newest entry, ${cursor}. It may be from before the app restarted.`,
     'Leave out since, and go on from the cursor in that reply.',
   );

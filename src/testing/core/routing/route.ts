@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { z } from 'zod';
 import type { Address } from '../../../shared/curl.js';
-import type { Reply } from '../../../shared/reply.js';
+import type { Reply } from '../../../shared/failure.js';
 import type { RouteSpec } from '../../../shared/routeSpec.js';
 import type { Core } from '../feature.js';
 import type { Target } from '../pages/pages.js';

@@ -1,3 +1,4 @@
+import { advice, mention, option, TIMEOUT } from '../../../shared/advice.js';
 import { timedOut, type Failure } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { encode } from '../../../shared/values/encode.js';
@@ -70,7 +71,7 @@ export class FunctionCall extends ProxiedCall<FunctionRequest> {
     this.page.markOverdue();
     return timedOut(
       `${this.request.path} had not returned after ${this.request.deadline.ms} ms.`,
-      'Allow more time with ?timeout=MS, or look for a promise that never settles. If the page is busy, POST /control/reload.',
+      advice`Allow more time with ${TIMEOUT}, or look for a promise that never settles. If the page is busy, ${mention('POST /control/reload')}.`,
       true,
     ).with({ busyWindow: this.page.id });
   }
@@ -84,13 +85,15 @@ async function unknownFunction(pages: Pages, page: Page, call: FunctionRequest):
   const briefly = { deadline: call.deadline.within(OTHER_PAGES_PATIENCE_MS) };
   const lists = await Promise.all(others.map((other) => pathsIn(other, briefly).catch((): string[] => [])));
   const owner = others.find((_other, index) => spellingsOf(call.path).some((path) => lists[index]?.includes(path)));
-  const advice =
-    paths.length > 0 ? 'GET /bridge lists them all.' : 'It exposes none: call a channel from GET /ipc/channels.';
+  const tip =
+    paths.length > 0
+      ? advice`${mention('GET /bridge')} lists them all.`
+      : advice`It exposes none: call a channel from ${mention('GET /ipc/channels')}.`;
   return unknownName(
     'unknown-function',
     `The preload of window ${page.id} exposes no function "${clip(call.path, 200)}".`,
     owner ? [] : nearest(call.path, paths),
-    owner ? `That of window ${owner.id} does. Add ?window=${owner.id}.` : advice,
+    owner ? advice`That of window ${owner.id} does. Add ${option('window', owner.id)}.` : tip,
   );
 }
 

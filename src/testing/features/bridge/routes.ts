@@ -22,7 +22,7 @@ const call = defineRoute({
   name: 'call',
   method: 'POST',
   path: '/bridge/call/PATH',
-  summary: 'Call a function from /bridge, as the page would.',
+  summary: 'Call a function that the preload exposes, as the page would.',
   details:
     "The body holds the function's arguments, and the reply is its awaited result, as for `/ipc/invoke`. `meta.channel` is the channel that it used. If the handler threw, `meta.error` has the main-side stack. A callback cannot be passed: use `/test/execute` for that.",
   input: z.object({ path: text(), args: argumentList() }),

@@ -1,6 +1,5 @@
-import { asFailure, Failure, resultTooLarge, type FailureReply } from '../../../shared/failure.js';
+import { asFailure, Failure, resultTooLarge, type FailureReply, type Reply } from '../../../shared/failure.js';
 import { MAX_REPLY_BYTES, MIB, TOO_LARGE } from '../../../shared/limits.js';
-import type { Reply } from '../../../shared/reply.js';
 import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Requests } from '../../core/requests/requests.js';

@@ -1,5 +1,6 @@
 // From what a page reports of a call, and what the main process saw of it, to the reply.
 import { fail, ok, toEnvelope, type Envelope } from '../../../ipc/envelope.js';
+import type { Words } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { resultTooLarge } from '../../../shared/failure.js';
 import { describeThrown, describeThrownOutcome, type ThrownError } from '../../../shared/thrownError.js';
@@ -19,7 +20,7 @@ export type CallMeta = {
   channel?: string;
   error?: ThrownError;
   handlerFailed?: true;
-  hint?: string;
+  hint?: Words;
 };
 
 export type CallReply = Envelope & { meta: CallMeta };

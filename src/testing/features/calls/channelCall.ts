@@ -1,5 +1,5 @@
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { encodeName } from '../../../shared/curl.js';
+import { advice, mention, sentences, type Words } from '../../../shared/advice.js';
 import type { Failure } from '../../../shared/failure.js';
 import { encode } from '../../../shared/values/encode.js';
 import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
@@ -14,7 +14,6 @@ import { HOOK_OF_TYPE } from '../../core/ipc/requireTraffic.js';
 import type { Page } from '../../core/pages/page.js';
 import { navigated, needsReload, pageBusy } from '../../core/pages/pageFailures.js';
 import { receiversOf } from '../channels/catalog.js';
-import { callPath } from '../channels/exampleCall.js';
 import { traceFeature } from '../trace/setup.js';
 import { bridgePending, bridgeRefused, bridgeSentOther, unclonable } from './callFailures.js';
 import type { Arrival } from './callMatcher.js';
@@ -127,35 +126,35 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
   }
 
   /** A batch would repeat the words on the skipped bridge for each of its calls. */
-  hint(isAlone = true): string | undefined {
+  hint(isAlone = true): Words | undefined {
     const { request, arrival } = this;
     const { catalog } = this;
     const { prefer } = catalog.describe(request);
     const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
     const hints = [
-      prefer && `Prefer "${prefer}": POST ${callPath(preferredType, prefer)}.`,
+      prefer && advice`Prefer "${prefer}": ${mention(`POST /ipc/${preferredType}/CHANNEL`, { channel: prefer })}.`,
       arrival.isLikely &&
         arrival.hasOtherArgs &&
         'The handler got other arguments than were sent: the bridge changed them.',
       isAlone && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
     ];
-    return hints.filter(Boolean).join(' ') || undefined;
+    return sentences(...hints);
   }
 
   protected notes(): Pick<CallMeta, 'hint'> {
     return { hint: this.hint() };
   }
 
-  private skippedChecks(): string {
+  private skippedChecks(): Words | undefined {
     const { page, request } = this;
     const why = request.via
       ? 'This went straight to ipcRenderer'
       : `The page has no ${this.core.pages.bridge}.${request.type}`;
     const path = page.preload.functionUsing(request.channel);
-    const asTheUi = path && `The UI's way is POST /bridge/call/${encodeName(path)}.`;
+    const asTheUi = path && advice`The UI's way is ${mention('POST /bridge/call/PATH', { path })}.`;
     const rename =
       this.otherBridge && `If ${this.otherBridge} is the bridge, name it with --bridge or the bridge option.`;
-    return `${why}, so the preload's checks were skipped. ${asTheUi ?? rename ?? ''}`.trim();
+    return sentences(`${why}, so the preload's checks were skipped.`, asTheUi ?? rename);
   }
 
   private async dispatch(): Promise<Settled> {
@@ -234,19 +233,19 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       return bridgePending(request, page.id, request.deadline.ms);
     // Even with no arrival it may have run: the page can have begun just before the deadline.
     const busy = pageBusy(page.id, request.deadline.ms).with({ mayHaveRun: true });
-    const requests = [
+    const causes = [
       arrival.isLikely &&
         `The handler of "${request.channel}" has finished, but its result is late, or cannot be cloned.`,
-      busy.message,
+      busy.reply.detail,
       request.deadline.extendedBy(STALL_MS).passed &&
         'Or the main process held it up, which was blocked at the deadline.',
     ];
-    return busy.with({ detail: requests.filter(Boolean).join(' ') });
+    return busy.with({ detail: sentences(...causes) });
   }
 
   private notPassedOn(outcome: Settled): Failure {
     const { request } = this;
-    const refused = (how: string): Failure => bridgeRefused(request, how, this.catalog.isUndeclared(request));
+    const refusal = (how: string): Failure => bridgeRefused(request, how, this.catalog.isUndeclared(request));
     const { calls, unhandled } = trafficOf(request.scope);
     const [other = unhandled] = calls.filter(
       ({ channel, type }) => channel !== request.channel || type !== request.type,
@@ -258,11 +257,11 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       });
     }
     // Unless it refuses outright, a bridge may have queued the request.
-    if (outcome.kind === 'threw') return refused(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
+    if (outcome.kind === 'threw') return refusal(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
     const doubt = this.arrival.call
       ? " One came with other arguments, which is either the UI's or this one, rewritten."
       : '';
-    return refused(`returned without sending it. It has dropped the call, or may yet send it.${doubt}`).with({
+    return refusal(`returned without sending it. It has dropped the call, or may yet send it.${doubt}`).with({
       mayHaveRun: true,
       data: resultIn(outcome),
     });

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Failure, invalid } from '../../../shared/failure.js';
+import { badOption, overLimit } from '../../../shared/failure.js';
 import { MAX_BATCH_CALLS } from '../../../shared/limits.js';
 import { isJsonObject, isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import type { CallType } from '../../core/ipc/ipcCall.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
-import { argumentList, choice, flag, text } from '../../core/routing/inputs.js';
+import { argumentList, choice, flag, text, words } from '../../core/routing/inputs.js';
 import { defineRoute, type Route } from '../../core/routing/route.js';
 import type { FeatureRoutes } from '../../core/routing/routeTable.js';
 import { callInBatch, type Batch } from './batch.js';
@@ -73,8 +73,7 @@ function callFrom(entry: unknown, index: number): Batch['calls'][number] {
       : other
         ? `has a field "${other}"`
         : 'has "args" that is not a list';
-  throw invalid(
-    'bad-option',
+  throw badOption(
     `calls[${index}] ${fault}. Nothing has run.`,
     'Write each call as {"channel":"NAME","args":[first, second]}.',
   );
@@ -84,8 +83,8 @@ const envelope = z.object({
   ok: z.boolean(),
   data: z.unknown().optional(),
   code: z.string().optional(),
-  detail: z.string().optional(),
-  recovery: z.string().optional(),
+  detail: words().optional(),
+  recovery: words().optional(),
   reason: z.string().optional(),
   mayHaveRun: z.boolean().optional(),
   ran: z.boolean().optional(),
@@ -112,12 +111,11 @@ const batch = defineRoute({
   example: { body: { calls: [{ channel: 'CHANNEL', args: ['first', 2] }] } },
   handle(input, context) {
     if (input.calls.length > MAX_BATCH_CALLS) {
-      throw new Failure({
-        code: 'LIMIT_EXCEEDED',
-        reason: 'too-many',
-        detail: `The batch has ${input.calls.length} calls, and the most is ${MAX_BATCH_CALLS}. Nothing has run.`,
-        recovery: 'Send them as several batches.',
-      });
+      throw overLimit(
+        'too-many',
+        `The batch has ${input.calls.length} calls, and the most is ${MAX_BATCH_CALLS}. Nothing has run.`,
+        'Send them as several batches.',
+      );
     }
     const asked = { ...input, calls: input.calls.map(callFrom) };
     return context.requests.run(context, (scope) => callInBatch(context, scope, asked));

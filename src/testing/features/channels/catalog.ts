@@ -2,7 +2,8 @@ import { ipcMain, type IpcMain } from 'electron';
 import { CHANNEL_TYPES, type ChannelDefinitions, type ChannelType } from '../../../ipc/channelDefinitions.js';
 import type { ChannelMetadata } from '../../../ipc/channelMetadata.js';
 import { registry, type DescribedHandler } from '../../../main/registry.js';
-import { Failure } from '../../../shared/failure.js';
+import { advice, mention, option } from '../../../shared/advice.js';
+import { notFound, type Failure } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { clip } from '../../../shared/values/json.js';
 import { HOOKS, refusalFor, requireHooks } from '../../core/degradation.js';
@@ -104,7 +105,7 @@ export class Catalog {
       'unknown-channel',
       `No channel is named "${clip(typed, 200)}".`,
       names,
-      'Search them all with GET /ipc/channels?search=WORDS.',
+      advice`Search them all with ${mention('GET /ipc/channels', { search: 'WORDS' })}.`,
     );
   }
 
@@ -116,15 +117,13 @@ export class Catalog {
       type === 'invoke'
         ? 'ipcMain.handle, instrumentedHandleEnvelope or defineHandler'
         : 'ipcMain.on or instrumentedOn';
-    return new Failure({
-      code: 'NOT_FOUND',
-      reason: 'no-handler',
-      detail: `Nothing in the main process ${type === 'invoke' ? 'handles' : 'listens to'} "${channel}" from window ${window}.`,
-      recovery:
-        owners.length > 0
-          ? `It is registered for window ${owners.join(', ')} alone. Add ?window=${owners[0]}.`
-          : `Register it with ${register}, then restart the app.`,
-    });
+    return notFound(
+      'no-handler',
+      `Nothing in the main process ${type === 'invoke' ? 'handles' : 'listens to'} "${channel}" from window ${window}.`,
+      owners.length > 0
+        ? advice`It is registered for window ${owners.join(', ')} alone. Add ${option('window', owners[0])}.`
+        : `Register it with ${register}, then restart the app.`,
+    );
   }
 
   allReceivers(): IpcMain[] {

@@ -1,13 +1,14 @@
 import { app } from 'electron';
+import { advice, mention } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { Failure } from '../../../shared/failure.js';
+import { conflict } from '../../../shared/failure.js';
 import type { Pages } from '../../core/pages/pages.js';
 import { typeOf } from '../../core/pages/placement.js';
 import { askEmbedded, UnloadVeto, unsavedWork } from './unloadVeto.js';
 
 /** An app may hold a quit back to clean up, and then quit for good. */
 const QUIT_PATIENCE_MS = 5000;
-const FORCED_QUIT = '/control/quit?force=true';
+const FORCED_QUIT = mention('POST /control/quit', { force: true });
 
 /** Settles only if the app stays: when it goes, the process ends first. */
 export async function quitApp(pages: Pages, deadline: Deadline, force: boolean): Promise<never> {
@@ -28,14 +29,15 @@ export async function quitApp(pages: Pages, deadline: Deadline, force: boolean):
   if (veto.text) {
     // `app.quit()` closes all windows at once, and a veto saves only its own.
     const hasOthers = open.length - embedded.length > 1;
-    const detail = hasOthers ? `${veto.text} Other windows may have closed: see GET /dev/windows.` : veto.text;
+    const detail = hasOthers
+      ? advice`${veto.text} Other windows may have closed: see ${mention('GET /dev/windows')}.`
+      : veto.text;
     throw unsavedWork(detail, FORCED_QUIT).with({ mayHaveRun: hasOthers });
   }
-  throw new Failure({
-    code: 'CONFLICT',
-    reason: 'still-running',
-    detail: `The app was still running ${patience.ms} ms after app.quit(). Its own before-quit, close or will-quit listener has held the quit back.`,
-    recovery: `It may yet quit: check GET /health. If meta.dialogs shows a question, queue its answer with POST /dev/dialogs and quit again. To skip its listeners, POST /test/execute?process=main with {"js":"require('electron').app.exit()"}.`,
-    mayHaveRun: true,
-  });
+  throw conflict(
+    'still-running',
+    `The app was still running ${patience.ms} ms after app.quit(). Its own before-quit, close or will-quit listener has held the quit back.`,
+    advice`It may yet quit: check ${mention('GET /health')}. If meta.dialogs shows a question, queue its answer with ${mention('POST /dev/dialogs')} and quit again. To skip its listeners, ${mention('POST /test/execute', { process: 'main' })} with {"js":"require('electron').app.exit()"}.`,
+    { mayHaveRun: true },
+  );
 }

@@ -1,5 +1,6 @@
+import { advice, mention, option } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { Failure, timedOut } from '../../../shared/failure.js';
+import { conflict, Failure, timedOut } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { allowVeto, askEmbedded, couldVeto, UnloadVeto, unsavedWork } from './unloadVeto.js';
@@ -130,7 +131,7 @@ class Reload {
   }
 
   private refusal(detail: string): Failure {
-    const failure = unsavedWork(detail, `/control/reload?window=${this.page.id}&force=true`);
+    const failure = unsavedWork(detail, mention('POST /control/reload', { window: this.page.id, force: true }));
     if (!this.rescue) return failure;
     return failure.with({
       detail: `${detail} The page was hung, so the script that it was running has been told to stop.`,
@@ -144,20 +145,19 @@ class Reload {
       .all()
       .filter((other) => other.id !== id && other.contents.getOSProcessId() === contents.getOSProcessId());
     if (this.force || others.length === 0) return;
-    throw new Failure({
-      code: 'CONFLICT',
-      reason: 'shared-process',
-      detail: `The page in window ${id} is hung, and shares its process with window ${others.map((other) => other.id).join(', ')}. Reviving it can lose unsaved work there.`,
-      recovery: `Wait for it to finish, or accept the loss with POST /control/reload?window=${id}&force=true.`,
-      mayHaveRun: this.hasBegun,
-    });
+    throw conflict(
+      'shared-process',
+      `The page in window ${id} is hung, and shares its process with window ${others.map((other) => other.id).join(', ')}. Reviving it can lose unsaved work there.`,
+      advice`Wait for it to finish, or accept the loss with ${mention('POST /control/reload', { window: id, force: true })}.`,
+      { mayHaveRun: this.hasBegun },
+    );
   }
 
   private requireTime(): void {
     if (!this.deadline.passed) return;
     throw timedOut(
       `Window ${this.page.id} had not reloaded after ${this.deadline.ms} ms.`,
-      'See its status at GET /dev/windows. Reviving a hung page takes a few seconds: allow them with ?timeout=10000.',
+      advice`See its status at ${mention('GET /dev/windows')}. Reviving a hung page takes a few seconds: allow them with ${option('timeout', 10000)}.`,
       this.hasBegun || this.rescue !== undefined,
     );
   }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { invalid } from '../../../shared/failure.js';
-import type { Reply } from '../../../shared/reply.js';
+import { badOption, type Reply } from '../../../shared/failure.js';
 import { describeWindow, windowEntry } from '../../core/pages/windowList.js';
 import { flag, integer } from '../../core/routing/inputs.js';
 import { defineRoute, type Context } from '../../core/routing/route.js';
@@ -65,11 +64,7 @@ const resize = defineRoute({
   example: { body: { width: 1200, height: 800 } },
   async handle(size, context) {
     if (size.width === undefined && size.height === undefined) {
-      throw invalid(
-        'bad-option',
-        'Neither width nor height was given.',
-        'Send a body such as {"width":1200,"height":800}.',
-      );
+      throw badOption('Neither width nor height was given.', 'Send, for example, {"width":1200,"height":800}.');
     }
     const { pages } = context;
     return ok(describeWindow(pages, await resizeWindow(pages, context, size)));

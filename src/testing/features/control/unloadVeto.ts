@@ -1,7 +1,8 @@
 import type { Event, WebFrameMain } from 'electron';
 import { once } from 'node:events';
+import { advice, type Advice, type Words } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { Failure } from '../../../shared/failure.js';
+import { conflict, type Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import { mayBeSandboxed } from '../../core/pages/scripting.js';
 
@@ -16,14 +17,9 @@ const ASK_SCRIPT = `(() => {
   return !dispatchEvent(event) || event.returnValue !== '';
 })()`;
 
-/** `forcePath` is the same request with `force=true`. */
-export function unsavedWork(detail: string, forcePath: string): Failure {
-  return new Failure({
-    code: 'CONFLICT',
-    reason: 'unsaved-work',
-    detail,
-    recovery: `Save the work first, or discard it with POST ${forcePath}.`,
-  });
+/** `forced` is the same request with `force=true`. */
+export function unsavedWork(detail: Words, forced: Advice): Failure {
+  return conflict('unsaved-work', detail, advice`Save the work first, or discard it with ${forced}.`);
 }
 
 const vetoText = (page: Page, action: Action): string =>

@@ -1,6 +1,7 @@
 import { app, type BaseWindow } from 'electron';
+import { advice, mention } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { Failure } from '../../../shared/failure.js';
+import { conflict } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { ownerOf, typeOf } from '../../core/pages/placement.js';
@@ -61,10 +62,9 @@ async function settle(
 function requireOwner(page: Page): BaseWindow {
   const owner = ownerOf(page.contents);
   if (owner) return owner;
-  throw new Failure({
-    code: 'CONFLICT',
-    reason: 'no-window',
-    detail: `Page ${page.id} is a view that is in no window.`,
-    recovery: 'Choose another id from GET /dev/windows.',
-  });
+  throw conflict(
+    'no-window',
+    `Page ${page.id} is a view that is in no window.`,
+    advice`Choose another id from ${mention('GET /dev/windows')}.`,
+  );
 }

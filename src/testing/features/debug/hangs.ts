@@ -1,4 +1,5 @@
 // Where a page that has left a request unanswered is stuck.
+import { sentences } from '../../../shared/advice.js';
 import { Deadline } from '../../../shared/deadline.js';
 import type { Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
@@ -11,7 +12,7 @@ const MAX_FRAMES = 5;
 
 export async function explainHang(page: Page, failure: Failure): Promise<Failure> {
   const because = (cause: string, stack?: string[]): Failure =>
-    failure.with({ detail: `${failure.message} ${cause}`, data: stack && { stack } });
+    failure.with({ detail: sentences(failure.reply.detail, cause), data: stack && { stack } });
 
   const target = pageTarget(page);
   let frames = target.pausedAt;

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { Script as Compiled } from 'node:vm';
 import { messageOf } from '../../../ipc/envelope.js';
+import { advice, mention, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { Failure, invalid, timedOut } from '../../../shared/failure.js';
+import { invalid, notFound, overLimit, timedOut, type Failure } from '../../../shared/failure.js';
 import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Target } from '../../core/pages/pages.js';
@@ -207,24 +208,22 @@ function requireExpression(expression: string): void {
 const late = ({ ms }: Deadline): Failure =>
   timedOut(
     `The logpoint was not set after ${ms} ms.`,
-    'See GET /debug/logpoints, and allow more time with ?timeout=MS.',
+    advice`See ${mention('GET /debug/logpoints')}, and allow more time with ${TIMEOUT}.`,
     true,
   );
 
 function noCode(file: string, line: number): Failure {
-  return new Failure({
-    code: 'NOT_FOUND',
-    reason: 'no-code',
-    detail: `${file} has no code that runs near line ${line}.`,
-    recovery: 'Choose a line inside a function that the app uses. Types and unused code are not in the build.',
-  });
+  return notFound(
+    'no-code',
+    `${file} has no code that runs near line ${line}.`,
+    'Choose a line inside a function that the app uses. Types and unused code are not in the build.',
+  );
 }
 
 function tooMany(): Failure {
-  return new Failure({
-    code: 'LIMIT_EXCEEDED',
-    reason: 'too-many',
-    detail: `There are ${MAX_LOGPOINTS} logpoints already.`,
-    recovery: 'Remove some with DELETE /debug/logpoints.',
-  });
+  return overLimit(
+    'too-many',
+    `There are ${MAX_LOGPOINTS} logpoints already.`,
+    advice`Remove some with ${mention('DELETE /debug/logpoints')}.`,
+  );
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { Failure } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { notFound } from '../../../shared/failure.js';
 import { integer, text } from '../../core/routing/inputs.js';
 import { defineRoute } from '../../core/routing/route.js';
 import type { FeatureRoutes } from '../../core/routing/routeTable.js';
@@ -46,12 +47,11 @@ const removeLogpoints = defineRoute({
     const logpoints = context.get(debugFeature);
     const meant = [...logpoints.all.values()].filter((logpoint) => (id ?? logpoint.id) === logpoint.id);
     if (id !== undefined && meant.length === 0) {
-      throw new Failure({
-        code: 'NOT_FOUND',
-        reason: 'unknown-logpoint',
-        detail: `There is no logpoint ${id}.`,
-        recovery: 'GET /debug/logpoints lists them.',
-      });
+      throw notFound(
+        'unknown-logpoint',
+        `There is no logpoint ${id}.`,
+        advice`${mention('GET /debug/logpoints')} lists them.`,
+      );
     }
     await logpoints.remove(meant, context.deadline);
     return listLogpoints.handle({}, context);

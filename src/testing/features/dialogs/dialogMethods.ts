@@ -1,5 +1,6 @@
 // Each kind of dialog: what it is given, and what it returns.
 import { BaseWindow, type MessageBoxOptions } from 'electron';
+import { advice, mention } from '../../../shared/advice.js';
 import type { Json } from '../../../shared/values/json.js';
 import { defineHook } from '../../core/degradation.js';
 
@@ -7,12 +8,12 @@ export const NATIVE_DIALOGS = defineHook('dialogs', 'Native dialogs cannot be an
 export const PAGE_DIALOGS = defineHook(
   'page-dialogs',
   'alert() and confirm() cannot be answered.',
-  'Replace window.confirm with POST /test/execute.',
+  advice`Replace window.confirm with ${mention('POST /test/execute')}.`,
 );
 export const POPUPS = defineHook(
   'popups',
   'An action cannot answer a pop-up menu, or stand in for the focus.',
-  'Give the window the focus with POST /control/focus.',
+  advice`Give the window the focus with ${mention('POST /control/focus')}.`,
 );
 
 /** A dialog that the harness answered, with what it would have shown. */

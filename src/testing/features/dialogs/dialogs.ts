@@ -1,4 +1,5 @@
 import { dialog } from 'electron';
+import { advice, mention, type Words } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import type { Failure } from '../../../shared/failure.js';
 import { preview } from '../../../shared/values/preview.js';
@@ -146,12 +147,12 @@ export class Dialogs {
     return shown.then();
   }
 
-  private hintFor(method: DialogMethod): string | undefined {
+  private hintFor(method: DialogMethod): Words | undefined {
     const answer = EXAMPLE_ANSWERS[method];
     const others = this.queued.length > 0 ? ` What is queued is for ${this.queued[0]?.method}.` : '';
     return answer === undefined
       ? undefined
-      : `To answer it, first POST /dev/dialogs with ${JSON.stringify({ method, answer })}.${others}`;
+      : advice`To answer it, first ${mention('POST /dev/dialogs', {}, { method, answer })}.${others}`;
   }
 
   private describe(method: DialogMethod, options: Options, outcome: object = {}): DialogNote {
@@ -164,8 +165,8 @@ export class Dialogs {
     ) as DialogNote;
   }
 
-  private note(scope: RequestScope, method: DialogMethod, options: Options, outcome: object): void {
-    const note = this.describe(method, options, outcome);
+  private note(scope: RequestScope, method: DialogMethod, options: Options, { hint, ...outcome }: DialogNote): void {
+    const note = { ...this.describe(method, options, outcome), hint };
     keep(scope.data(dialogNotes), note);
     this.recent = [...this.recent, note].slice(-MAX_RECENT);
     if (scope.answeredAt === undefined) return;

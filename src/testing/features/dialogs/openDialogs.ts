@@ -1,5 +1,6 @@
 import type { MessageBoxReturnValue } from 'electron';
-import { Failure } from '../../../shared/failure.js';
+import { advice, mention, type Words } from '../../../shared/advice.js';
+import { conflict, notFound, type Failure } from '../../../shared/failure.js';
 import type { DialogMethod, DialogNote, Options } from './dialogMethods.js';
 
 export interface OpenDialog {
@@ -35,12 +36,11 @@ export class OpenDialogs {
     if (dialog?.close) return dialog as Required<OpenDialog>;
     if (dialog)
       throw cannotAnswer(`Electron has no way to close a ${dialog.method} that is open.`, 'Have a person answer it.');
-    throw new Failure({
-      code: 'NOT_FOUND',
-      reason: 'unknown-dialog',
-      detail: `No dialog ${id} is open.`,
-      recovery: 'GET /dev/dialogs lists those that are, under open.',
-    });
+    throw notFound(
+      'unknown-dialog',
+      `No dialog ${id} is open.`,
+      advice`${mention('GET /dev/dialogs')} lists those that are, under open.`,
+    );
   }
 }
 
@@ -62,14 +62,12 @@ export function showClosable(
   return { shown: Promise.race([answered.promise, box]), close };
 }
 
-export const cannotAnswer = (detail: string, recovery: string): Failure =>
-  new Failure({ code: 'CONFLICT', reason: 'cannot-answer', detail, recovery });
+export const cannotAnswer = (detail: string, recovery: Words): Failure => conflict('cannot-answer', detail, recovery);
 
 /** For a timeout that such a dialog is the cause of. */
-export const heldUp = (detail: string): Pick<Failure['reply'], 'code' | 'reason' | 'detail' | 'recovery'> => ({
+export const heldUp = (detail: Words): Pick<Failure['reply'], 'code' | 'reason' | 'detail' | 'recovery'> => ({
   code: 'CONFLICT',
   reason: 'dialog-open',
   detail,
-  recovery:
-    'See it under open in GET /dev/dialogs. Unless it is meant for a person, answer it with POST /dev/dialogs and {"id":…,"answer":…}.',
+  recovery: advice`See it under open in ${mention('GET /dev/dialogs')}. Unless it is meant for a person, answer it with ${mention('POST /dev/dialogs')} and {"id":…,"answer":…}.`,
 });

@@ -1,7 +1,8 @@
 import type { MessageBoxReturnValue } from 'electron';
 import { z } from 'zod';
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { Failure, invalid } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { badOption, overLimit } from '../../../shared/failure.js';
 import { encode } from '../../../shared/values/encode.js';
 import { requireHooks, type Hook } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
@@ -60,7 +61,7 @@ function asBoxResult({ method, options }: OpenDialog, answer: unknown): MessageB
   try {
     return fitting(method, answer, options) as MessageBoxReturnValue;
   } catch (error) {
-    throw invalid('bad-option', messageOf(error), 'Give the index of one of them.');
+    throw badOption(messageOf(error), 'Give the index of one of them.');
   }
 }
 
@@ -101,16 +102,14 @@ const queue = defineRoute({
     const open = id === undefined ? undefined : dialogs.open.find(id);
     const method = open?.method ?? input.method;
     if (!method)
-      throw invalid(
-        'bad-option',
+      throw badOption(
         'Neither "method" nor "id" was given.',
         'Send {"method":"confirm","answer":true}, or the id of an open dialog in its place.',
       );
     requireHooks(HOOK_OF_METHOD[method] ?? NATIVE_DIALOGS);
     const parsed = ANSWERS[method].safeParse(decodeValue(answer));
     if (!parsed.success || (answer === undefined && method in EXAMPLE_ANSWERS)) {
-      throw invalid(
-        'bad-option',
+      throw badOption(
         `"answer" is not what ${method} returns.`,
         `Send it as in ${JSON.stringify({ ...(open ? { id } : { method }), answer: EXAMPLE_ANSWERS[method] })}.`,
       );
@@ -120,12 +119,11 @@ const queue = defineRoute({
       return list.handle({}, context);
     }
     if (dialogs.waiting().length >= MAX_QUEUED) {
-      throw new Failure({
-        code: 'LIMIT_EXCEEDED',
-        reason: 'too-many',
-        detail: `${MAX_QUEUED} answers are queued already.`,
-        recovery: 'Clear them with DELETE /dev/dialogs.',
-      });
+      throw overLimit(
+        'too-many',
+        `${MAX_QUEUED} answers are queued already.`,
+        advice`Clear them with ${mention('DELETE /dev/dialogs')}.`,
+      );
     }
     dialogs.queue(method, parsed.data);
     return list.handle({}, context);

@@ -1,4 +1,5 @@
-import { withMeta, type Reply } from '../../../shared/reply.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { withMeta, type Reply } from '../../../shared/failure.js';
 import { tryHook } from '../../core/degradation.js';
 import { defineFeature } from '../../core/feature.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
@@ -55,8 +56,8 @@ function withDialogs(given: Reply, scope: RequestScope): Reply {
   const has = (outcome: string): boolean => dialogs.some((note) => note.outcome === outcome);
   if (reply.ok) return reply;
   if (reply.reason === 'timeout' && has('open'))
-    return { ...reply, ...heldUp(`${reply.detail} The dialog in meta.dialogs has opened.`) };
+    return { ...reply, ...heldUp(advice`${reply.detail} The dialog in meta.dialogs has opened.`) };
   // A throw of the harness's own making is no reason to fix the handler.
-  const recovery = 'Queue an answer for the dialog in meta.dialogs with POST /dev/dialogs, then call again.';
+  const recovery = advice`Queue an answer for the dialog in meta.dialogs with ${mention('POST /dev/dialogs')}, then call again.`;
   return has('threw') && 'error' in (reply.meta ?? {}) ? { ...reply, recovery } : reply;
 }

@@ -2,9 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { registry } from '../../../main/registry.js';
+import { advice, mention, sentences } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { asFailure, type FailureReply } from '../../../shared/failure.js';
-import type { Reply } from '../../../shared/reply.js';
+import { asFailure, type FailureReply, type Reply } from '../../../shared/failure.js';
 import type { Json } from '../../../shared/values/json.js';
 import type { Core } from '../../core/feature.js';
 import { trafficOf, type Traffic } from '../../core/ipc/attribution.js';
@@ -12,6 +12,7 @@ import type { IpcCall } from '../../core/ipc/ipcCall.js';
 import { requireTraffic } from '../../core/ipc/requireTraffic.js';
 import type { ScopedRequest } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
+import { words } from '../../core/routing/inputs.js';
 import { logEntry } from '../logs/routes.js';
 import { readAppSource, SOURCE_TIMEOUT_MS } from '../state/readState.js';
 import { showEntry, traceEntry } from '../trace/readTrace.js';
@@ -33,7 +34,7 @@ export const effectsOutput = z.object({
   state: z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }).array(),
   errors: z.record(z.string(), z.unknown()).optional(),
   omitted: z.record(z.string(), z.number()).optional(),
-  hint: z.string().optional(),
+  hint: words().optional(),
 });
 
 type State = Map<string, { value: Json } | { failure: FailureReply }>;
@@ -46,7 +47,7 @@ export async function gatherEffects(
   scope: RequestScope,
   next: () => Promise<Reply>,
 ): Promise<Reply & { effects?: z.output<typeof effectsOutput> }> {
-  requireTraffic(CHANNEL_TYPES, 'Leave out effects and settle, and read GET /dev/logs.');
+  requireTraffic(CHANNEL_TYPES, advice`Leave out effects and settle, and read ${mention('GET /dev/logs')}.`);
   const before = await readState(core, deadline.within(SOURCE_TIMEOUT_MS));
   const seen = new Effects();
   scope.isFollowed = true;
@@ -104,9 +105,10 @@ function report(
   const left = Object.entries({ ...seen.omitted, state: omitted }).filter(([, count]) => count > 0);
   const firstSuspect = entryOf(suspects[0])?.seq;
   const hints = [
-    left.length > 0 && 'The rest is in /dev/logs, /ipc/trace and /dev/state-full.',
+    left.length > 0 &&
+      advice`The rest is in ${mention('GET /dev/logs')}, ${mention('GET /ipc/trace')} and ${mention('GET /dev/state-full')}.`,
     firstSuspect &&
-      `The page made other calls meanwhile, which may be this one's after a timer or a fetch: GET /ipc/trace?since=${firstSuspect - 1}.`,
+      advice`The page made other calls meanwhile, which may be this one's after a timer or a fetch: ${mention('GET /ipc/trace', { since: firstSuspect - 1 })}.`,
   ];
   return {
     logs: seen.logs.map((json) => JSON.parse(json)),
@@ -114,6 +116,6 @@ function report(
     state: changes,
     errors: errors.size > 0 ? Object.fromEntries(errors) : undefined,
     omitted: left.length > 0 ? Object.fromEntries(left) : undefined,
-    hint: hints.filter(Boolean).join(' ') || undefined,
+    hint: sentences(...hints),
   };
 }

@@ -13,7 +13,7 @@ const events = defineRoute({
   name: 'events',
   method: 'GET',
   path: '/dev/events',
-  summary: 'Follow logs and IPC as they happen, as server-sent events. Use curl -N.',
+  summary: 'Follow logs and IPC as they happen, as server-sent events. With curl, add -N.',
   details:
     'Each `log` or `ipc` event holds an entry of `/dev/logs` or `/ipc/trace`, and each filter applies to its own kind. The stream ends after `timeout`, if that is given. See [Events](trace.md#events).',
   input: z.object({

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../ipc/envelope.js';
+import { advice, byCaller, TIMEOUT } from '../../../shared/advice.js';
 import { curlLine, type Address } from '../../../shared/curl.js';
-import { Failure, timedOut } from '../../../shared/failure.js';
+import { Failure, invalid, timedOut } from '../../../shared/failure.js';
 import { clip } from '../../../shared/values/json.js';
 import type { Evaluation } from './evaluate.js';
 
@@ -15,13 +16,12 @@ export function syntaxError(
   const received = clip(js, MAX_CODE_SHOWN);
   // A name that clashes with one of the page's own has no place in the code.
   const place = line > 0 ? ` at line ${line}, column ${column}` : '';
-  const advice = message.includes('Illegal return') ? 'Leave out `return`: the last value is the result. ' : '';
-  return new Failure({
-    code: 'VALIDATION',
-    reason: 'syntax-error',
-    detail: `${message.split('\n')[0]}${place}. The code arrived as: ${received}`,
-    recovery: `${advice}If the shell ate quotes, send the code bare, which needs no escaping:\n${bareCodeLine(process.platform, address, path)}`,
-  });
+  const tip = message.includes('Illegal return') ? 'Leave out `return`: the last value is the result. ' : '';
+  return invalid(
+    'syntax-error',
+    `${message.split('\n')[0]}${place}. The code arrived as: ${received}`,
+    advice`${tip}${byCaller(`If the shell ate quotes, send the code bare, which needs no escaping:\n${bareCodeLine(process.platform, address, path)}`, 'Correct the code and send it again.')}`,
+  );
 }
 
 /** cmd and PowerShell have no here-documents. */
@@ -35,7 +35,7 @@ export function bareCodeLine(platform: NodeJS.Platform, address: Address, path: 
 export function stillRunning(ms: number): Failure {
   return timedOut(
     `The code had not finished after ${ms} ms. It has not been cancelled.`,
-    'Allow more time with ?timeout=MS, or look for a promise that never settles.',
+    advice`Allow more time with ${TIMEOUT}, or look for a promise that never settles.`,
     true,
   );
 }
@@ -43,7 +43,7 @@ export function stillRunning(ms: number): Failure {
 export function loopStopped(ms: number): Failure {
   return timedOut(
     `The code was in a loop of its own after ${ms} ms, and has been stopped. The app lives on.`,
-    'Correct the loop, or allow more time with ?timeout=MS.',
+    advice`Correct the loop, or allow more time with ${TIMEOUT}.`,
     true,
   );
 }

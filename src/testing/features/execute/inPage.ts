@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../../ipc/envelope.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { Failure } from '../../../shared/failure.js';
+import { failed } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import { pageBusy } from '../../core/pages/pageFailures.js';
 import type { Pages } from '../../core/pages/pages.js';
@@ -23,13 +23,12 @@ export async function evaluateInPage(pages: Pages, page: Page, code: Code, ticke
       const ended = endedByV8(error);
       if (ended) throw ended;
       await delay(CAUSE_DELAY_MS);
-      throw new Failure({
-        code: 'RUNTIME',
-        reason: 'interrupted',
-        detail: `The DevTools session with window ${page.id} broke off, and the result is lost: ${messageOf(error)}`,
-        recovery: 'Check whether the code took effect, and send it again if it did not.',
-        mayHaveRun: true,
-      });
+      throw failed(
+        'interrupted',
+        `The DevTools session with window ${page.id} broke off, and the result is lost: ${messageOf(error)}`,
+        'Check whether the code took effect, and send it again if it did not.',
+        { mayHaveRun: true },
+      );
     },
   );
   const result = page.during(evaluation, deadline, () => {

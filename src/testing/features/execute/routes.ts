@@ -10,7 +10,7 @@ const execute = defineRoute({
   name: 'execute',
   method: 'POST',
   path: '/test/execute',
-  summary: 'Run JavaScript in the page, or with ?process=main in the main process, as the DevTools console would.',
+  summary: 'Run JavaScript in the page, or with process=main in the main process, as the DevTools console would.',
   details:
     'The body is `{"js": "…"}`, or bare code with `Content-Type: text/javascript`. `data` is the last value, awaited if it is a promise. `await` works, `const` may be declared again, and a strict CSP is no obstacle. A throw is a `RUNTIME` failure with `meta.error`. A loop of the code\'s own [is stopped](debugging.md#hangs) at the deadline. In main, the first use adds a global `require` that resolves from the app\'s folder.',
   input: z.object({

@@ -1,7 +1,6 @@
 import { fail, ok } from '../../../ipc/envelope.js';
-import { resultTooLarge } from '../../../shared/failure.js';
+import { resultTooLarge, type Reply } from '../../../shared/failure.js';
 import type { ProcessName } from '../../../shared/processes.js';
-import type { Reply } from '../../../shared/reply.js';
 import { describeThrownOutcome } from '../../../shared/thrownError.js';
 import { trafficOf } from '../../core/ipc/attribution.js';
 import type { Context } from '../../core/routing/route.js';

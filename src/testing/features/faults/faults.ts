@@ -58,7 +58,9 @@ export class Fault implements Interception {
     if (typeof failure !== 'string' && handler) return failure;
     const message = typeof failure === 'string' ? failure : (failure as Fail).detail;
     if (isEnveloped) return fail('RUNTIME', message);
-    throw Object.assign(new Error(message), { stack: `Error: ${message}\n    at a fault (see GET /ipc/faults)` });
+    throw Object.assign(new Error(message), {
+      stack: `Error: ${message}\n    at a fault (see GET /ipc/faults)`,
+    });
   }
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { fail, ok, toEnvelope, type Fail } from '../../../ipc/envelope.js';
-import { invalid } from '../../../shared/failure.js';
+import { badOption, invalid } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
@@ -23,8 +23,7 @@ function failureFrom(given: Json | undefined): string | Fail | undefined {
   const envelope = isJsonObject(given) ? toEnvelope({ code: 'RUNTIME', ...given, ok: false }) : undefined;
   if (envelope && !envelope.ok)
     return fail(envelope.code, envelope.detail, { ...envelope, data: decodeValue(envelope.data as Json | undefined) });
-  throw invalid(
-    'bad-option',
+  throw badOption(
     '"fail" must be true, a message, or { code, detail } with one of the seven codes.',
     `${USAGE} For any other value, use reply.`,
   );
@@ -60,8 +59,8 @@ const add = defineRoute({
     requireTraffic(catalog.typesOf(channel).filter((type) => type !== 'receive'));
     if (!catalog.hasHandler({ channel, type: 'invoke' }) && catalog.has({ channel, type: 'invoke' }))
       requireHooks(HOOKS.earlierHandlers);
-    if (failure && reply) throw invalid('bad-option', 'A call cannot both fail and have a reply.', USAGE);
-    if (!failure && !reply && !delayMs) throw invalid('bad-option', 'This fault would do nothing.', USAGE);
+    if (failure && reply) throw badOption('A call cannot both fail and have a reply.', USAGE);
+    if (!failure && !reply && !delayMs) throw badOption('This fault would do nothing.', USAGE);
     return ok(get(faultsFeature).add({ channel, delayMs, fail: failure, reply, times }).toJSON());
   },
 });

@@ -1,4 +1,5 @@
-import { withMeta, type Reply } from '../../../shared/reply.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { withMeta, type Reply } from '../../../shared/failure.js';
 import { defineFeature } from '../../core/feature.js';
 import { trafficOf } from '../../core/ipc/attribution.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
@@ -22,5 +23,8 @@ function withFault(reply: Reply, scope: RequestScope): Reply {
   if (!fault) return reply;
   const noted = withMeta(reply, { fault: fault.toJSON() });
   if (noted.ok || (fault.spec.fail === undefined && !(noted.reason === 'timeout' && fault.hold))) return noted;
-  return { ...noted, recovery: 'This is the doing of the fault in meta.fault. Remove it with DELETE /ipc/faults.' };
+  return {
+    ...noted,
+    recovery: advice`This is the doing of the fault in meta.fault. Remove it with ${mention('DELETE /ipc/faults')}.`,
+  };
 }

@@ -7,7 +7,7 @@ import { asFailure, type Failure } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
-import { integer } from '../../core/routing/inputs.js';
+import { integer, words } from '../../core/routing/inputs.js';
 import { addedFields, defineRoute, optionNames, type Context } from '../../core/routing/route.js';
 import { exampleLine } from '../../core/routing/routeSpec.js';
 import type { FeatureRoutes } from '../../core/routing/routeTable.js';
@@ -21,7 +21,7 @@ const index = defineRoute({
   name: 'routes',
   method: 'GET',
   path: '/',
-  summary: 'List every route, with a curl line for each.',
+  summary: 'List every route, with an example of each.',
   details: 'Enough to start with no docs. A browser gets the [dashboard](clients.md#the-dashboard) here.',
   output: z.object({
     app: z.string(),
@@ -81,7 +81,7 @@ const health = defineRoute({
     startedAt: z.string(),
     electron: z.string(),
     ready: z.boolean(),
-    notReady: z.object({ reason: z.string(), detail: z.string(), recovery: z.string() }).optional(),
+    notReady: z.object({ reason: z.string(), detail: words(), recovery: words() }).optional(),
     degraded: z.object({ feature: z.string(), detail: z.string() }).array().optional(),
   }),
   example: { path: '/health?wait=10000' },

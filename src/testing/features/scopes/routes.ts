@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
-import { invalid } from '../../../shared/failure.js';
+import { badOption } from '../../../shared/failure.js';
 import { PROCESSES } from '../../../shared/processes.js';
 import { handlerOf } from '../../core/ipc/invokeHandlers.js';
 import { choice, integer, text } from '../../core/routing/inputs.js';
@@ -55,11 +55,7 @@ const scopes = defineRoute({
   async handle({ js, process, channel, index, name }, context) {
     const { redactor, deadline } = context;
     if ((js === undefined) === (channel === undefined)) {
-      throw invalid(
-        'bad-option',
-        'Give either "js" or "channel".',
-        'Send {"channel":"NAME"} or {"js":"someFunction"}.',
-      );
+      throw badOption('Give either "js" or "channel".', 'Send {"channel":"NAME"} or {"js":"someFunction"}.');
     }
     const mask = (scope: Scope): Scope => ({
       ...scope,
@@ -72,7 +68,7 @@ const scopes = defineRoute({
 
     const functions = await functionsOf(channel as string, context);
     if (index >= functions.length)
-      throw invalid('bad-option', `"${channel}" has ${functions.length} functions.`, 'Count index from 0.');
+      throw badOption(`"${channel}" has ${functions.length} functions.`, 'Count index from 0.');
     const hint = `"${channel}" has ${functions.length} functions. This is index=${index}.`;
     return {
       ...ok(await inspectInMain(functions[index], inspect, deadline)),

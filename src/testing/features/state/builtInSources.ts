@@ -1,4 +1,5 @@
 import { app } from 'electron';
+import { advice, mention } from '../../../shared/advice.js';
 import { resultTooLarge, timedOut } from '../../../shared/failure.js';
 import type { JsonObject } from '../../../shared/values/json.js';
 import type { Outcome } from '../../../shared/values/outcome.js';
@@ -82,7 +83,7 @@ async function rendererState({ pages }: Core, target: Target): Promise<object> {
   const text = await page.during(answer, deadline, () =>
     timedOut(
       `window.__devHarnessState() in window ${page.id} had not returned after ${deadline.ms} ms.`,
-      'Make it quicker, or allow more time with GET /dev/renderer-state?timeout=MS.',
+      advice`Make it quicker, or allow more time with ${mention('GET /dev/SOURCE-state', { source: 'renderer', timeout: 'MS' })}.`,
       true,
     ),
   );

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
-import { encodeName } from '../../../shared/curl.js';
-import { Failure, timedOut } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { failed, timedOut } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { describeThrown } from '../../../shared/thrownError.js';
 import { encode } from '../../../shared/values/encode.js';
@@ -25,7 +25,7 @@ export function resolveSource(typed: string): string {
     'unknown-source',
     `No state source is named "${clip(typed, 200)}".`,
     nearest(typed, names),
-    'GET /dev/state-full reads them all, and registerStateSource(name, read) adds one.',
+    advice`${mention('GET /dev/state-full')} reads them all, and registerStateSource(name, read) adds one.`,
   );
 }
 
@@ -39,19 +39,17 @@ export async function readSource(core: Core, name: string, target: Target): Prom
 /** Not masked. */
 export async function readAppSource({ redactor }: Core, name: string, { deadline }: Target): Promise<Json> {
   const reading = new Promise((resolve) => resolve(registry.stateSources.get(name)?.())).then(encode, (error) => {
-    throw new Failure({
-      code: 'RUNTIME',
-      reason: 'source-threw',
-      detail: redactor.text(`The state source "${name}" threw: ${messageOf(error)}`),
-      recovery: 'The stack is in meta.error. Fix the function that was given to registerStateSource.',
-      mayHaveRun: true,
-      meta: { error: redactor.json({ ...describeThrown(error) }) },
-    });
+    throw failed(
+      'source-threw',
+      redactor.text(`The state source "${name}" threw: ${messageOf(error)}`),
+      'The stack is in meta.error. Fix the function that was given to registerStateSource.',
+      { mayHaveRun: true, meta: { error: redactor.json({ ...describeThrown(error) }) } },
+    );
   });
   return deadline.race(reading, () => {
     throw timedOut(
       `The state source "${name}" had not answered after ${deadline.ms} ms.`,
-      `Make it quicker, or allow more time with GET /dev/${encodeName(name)}-state?timeout=MS.`,
+      advice`Make it quicker, or allow more time with ${mention('GET /dev/SOURCE-state', { source: name, timeout: 'MS' })}.`,
       true,
     );
   });

@@ -57,7 +57,7 @@ const windows = defineRoute({
   name: 'windows',
   method: 'GET',
   path: '/dev/windows',
-  summary: 'List the windows, views and webviews. Their ids are what ?window= takes.',
+  summary: 'List the windows, views and webviews. Their ids are what the window option takes.',
   details:
     '`data: [{ id, type, url, title, visible, default, status, hasBridge, focused, minimized, bounds, pid }]`. `type` is `window`, `view` or `webview`. `status` is `empty`, `loading`, `ready`, `busy` (it has left a request unanswered) or `crashed`.',
   output: windowEntry.array(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { ok } from '../../../ipc/envelope.js';
+import { advice, option } from '../../../shared/advice.js';
 import { requireTraffic } from '../../core/ipc/requireTraffic.js';
 import { choice, flag, text } from '../../core/routing/inputs.js';
 import { newest, pageOf, paging } from '../../core/routing/paging.js';
@@ -9,7 +10,7 @@ import type { FeatureRoutes } from '../../core/routing/routeTable.js';
 import { showEntry, traceEntry, traceTest } from './readTrace.js';
 import { traceFeature } from './setup.js';
 
-export const KEEP_TO_TYPE = 'Keep to another kind of message with ?type=invoke, send or receive.';
+export const KEEP_TO_TYPE = advice`Keep to another kind of message with ${option('type', 'invoke')}, send or receive.`;
 
 export const traceFilter = {
   channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),

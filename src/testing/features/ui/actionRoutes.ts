@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { invalid } from '../../../shared/failure.js';
+import { badOption } from '../../../shared/failure.js';
 import { choice, integer, text } from '../../core/routing/inputs.js';
 import { defineRoute } from '../../core/routing/route.js';
 import { act } from './input/actionAttempt.js';
@@ -79,7 +79,7 @@ const pressRoute = defineRoute({
   example: { body: { key: 'Escape' } },
   handle({ key, text: typed, ...input }, context) {
     if ((key === undefined) === (typed === undefined)) {
-      throw invalid('bad-option', 'Give either "key" or "text".', 'Send a body such as {"key":"Enter"}.');
+      throw badOption('Give either "key" or "text".', 'Send, for example, {"key":"Enter"}.');
     }
     const chord = key === undefined ? undefined : parseChord(key);
     return act(context, locatorIn(input), (attempt) => (chord ? press(attempt, chord) : type(attempt, typed ?? '')));
@@ -137,10 +137,9 @@ const scrollRoute = defineRoute({
     const hasDistance = (dx ?? dy) !== undefined;
     const locator = locatorIn(input);
     if (to ? hasDistance : !hasDistance && !locator) {
-      throw invalid(
-        'bad-option',
+      throw badOption(
         to ? '"to" does not go with "dx" or "dy".' : 'Neither a target nor a distance was given.',
-        'Send a body such as {"dy":400}, {"to":"bottom"} or {"selector":"#end"}.',
+        'Send, for example, {"dy":400}, {"to":"bottom"} or {"selector":"#end"}.',
       );
     }
     return act(context, locator, (attempt) => scroll(attempt, { dx, dy, to }));

@@ -12,7 +12,7 @@ const ref = z.preprocess(
           .toLowerCase()
           .replace(/^\[?ref=|\]$/g, '')
       : value,
-  text().regex(/^e\d+$/, { error: 'must be a ref from /ui/snapshot, such as e123' }),
+  text().regex(/^e\d+$/, { error: 'must be a ref from a snapshot, such as e123' }),
 );
 
 /** People send a number for a number field, or for a name such as 2030. */

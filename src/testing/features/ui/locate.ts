@@ -1,5 +1,6 @@
 // From what a caller names to the elements of a page.
-import { Failure, invalid } from '../../../shared/failure.js';
+import { advice, byCaller, mention } from '../../../shared/advice.js';
+import { badOption, conflict, invalid, notFound, type Failure } from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
 import { clip } from '../../../shared/values/json.js';
 import type { Pages } from '../../core/pages/pages.js';
@@ -41,10 +42,9 @@ export function requireLocator(input: Locator): Locator {
 }
 
 const badLocator = (detail: string): Failure =>
-  invalid(
-    'bad-option',
+  badOption(
     detail,
-    'Give one of {"ref":"e123"} from GET /ui/snapshot, {"selector":"#save"} or {"role":"button","name":"Save"}.',
+    advice`Give one of {"ref":"e123"} from ${mention('GET /ui/snapshot')}, {"selector":"#save"} or {"role":"button","name":"Save"}.`,
   );
 
 /** A ref knows its window. */
@@ -93,13 +93,12 @@ export class Finder {
           .map(async (handle) => ({ ref: refs.of(this.dom, handle), ...(await this.describe(handle)) })),
       ),
     );
-    throw new Failure({
-      code: 'CONFLICT',
-      reason: 'ambiguous-target',
-      detail: `${inWords(locator)} matches ${found.length} elements.`,
-      recovery: `Choose one of data.candidates by its ref or selector, such as {"ref":"${candidates[0]?.ref}"}.`,
-      data: { candidates },
-    });
+    throw conflict(
+      'ambiguous-target',
+      `${inWords(locator)} matches ${found.length} elements.`,
+      `Choose one of data.candidates by its ref or selector, such as {"ref":"${candidates[0]?.ref}"}.`,
+      { data: { candidates } },
+    );
   }
 
   async describe(handle: Handle): Promise<{ selector: string; text?: string; visible: boolean }> {
@@ -134,7 +133,7 @@ export class Finder {
       throw invalid(
         'bad-selector',
         `${JSON.stringify(clip(step.trim(), 200))} is not a CSS selector.`,
-        'Use plain CSS, with >>> to step into a shadow root or a frame. To go by text, give role and name. In a URL, write # as %23.',
+        advice`Use plain CSS, with >>> to step into a shadow root or a frame. To go by text, give role and name.${byCaller(' In a URL, write # as %23.', '')}`,
       );
     };
     const each = async <Each>(all: Each[], find: (one: Each) => Promise<Handle[]>): Promise<Handle[]> =>
@@ -184,15 +183,14 @@ export class Finder {
     );
   }
 
-  private async noElement(locator: Locator, advice: string): Promise<NotYet> {
+  private async noElement(locator: Locator, tip: string): Promise<NotYet> {
     const unread = await unreadParts(this.dom);
     return new NotYet(
-      new Failure({
-        code: 'NOT_FOUND',
-        reason: 'no-element',
-        detail: `Nothing in the page matches ${inWords(locator)}${unread ? `, but ${unread}` : ''}.`,
-        recovery: `${advice}See what is there with GET /ui/snapshot.`,
-      }),
+      notFound(
+        'no-element',
+        `Nothing in the page matches ${inWords(locator)}${unread ? `, but ${unread}` : ''}.`,
+        advice`${tip}See what is there with ${mention('GET /ui/snapshot')}.`,
+      ),
     );
   }
 }

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { advice, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { timedOut } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
@@ -19,7 +20,7 @@ export async function withPageLock<Result>(
     await deadline.race(acquired, () => {
       throw timedOut(
         `Earlier requests kept the window for all of ${deadline.ms} ms.`,
-        'Send them one after another, or allow more time with ?timeout=MS.',
+        advice`Send them one after another, or allow more time with ${TIMEOUT}.`,
         false,
       );
     });

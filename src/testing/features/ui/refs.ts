@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import QuickLRU from 'quick-lru';
-import { Failure } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { notFound, type Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Dom, Handle } from './dom.js';
 
@@ -61,9 +62,8 @@ class Refs {
 export const refs = new Refs();
 
 export const staleRef = (ref: string, how: string): Failure =>
-  new Failure({
-    code: 'NOT_FOUND',
-    reason: 'stale-ref',
-    detail: `The ref ${ref} ${how}.`,
-    recovery: 'Take a new snapshot with GET /ui/snapshot, and use a ref from that.',
-  });
+  notFound(
+    'stale-ref',
+    `The ref ${ref} ${how}.`,
+    advice`Take a new snapshot with ${mention('GET /ui/snapshot')}, and use a ref from that.`,
+  );

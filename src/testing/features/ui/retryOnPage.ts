@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { advice, mention } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { Failure } from '../../../shared/failure.js';
+import { failed, Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { Dom, ProtocolError } from './dom.js';
@@ -16,7 +17,7 @@ const FRAME_PATIENCE_MS = 200;
 /** An obstacle that may pass. It is the reply if it has not by the deadline. */
 export class NotYet extends Error {
   constructor(readonly failure: Failure) {
-    super(failure.message);
+    super(failure.reply.reason);
   }
 }
 
@@ -73,9 +74,8 @@ function asObstacle(error: unknown, page: Page, isPatient: boolean): Failure {
 }
 
 export const interrupted = ({ id }: Page, { message }: Error): Failure =>
-  new Failure({
-    code: 'RUNTIME',
-    reason: 'interrupted',
-    detail: `Window ${id} changed while it was being read: ${message}`,
-    recovery: 'See how things stand with GET /ui/snapshot, and try again.',
-  });
+  failed(
+    'interrupted',
+    `Window ${id} changed while it was being read: ${message}`,
+    advice`See how things stand with ${mention('GET /ui/snapshot')}, and try again.`,
+  );

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { invalid } from '../../../shared/failure.js';
-import type { Reply } from '../../../shared/reply.js';
+import { advice, option } from '../../../shared/advice.js';
+import { badOption, type Reply } from '../../../shared/failure.js';
 import { choice, flag, integer, text } from '../../core/routing/inputs.js';
 import { defineRoute, type Context } from '../../core/routing/route.js';
 import type { FeatureRoutes } from '../../core/routing/routeTable.js';
@@ -59,7 +59,7 @@ const screenshot = defineRoute({
   async handle(input, context) {
     const { pages, window, deadline, maxBytes } = context;
     if (maxBytes)
-      throw invalid('bad-option', 'A picture cannot be cut to maxBytes.', 'Make it smaller with ?maxWidth=N.');
+      throw badOption('A picture cannot be cut to maxBytes.', advice`Make it smaller with ${option('maxWidth', 'N')}.`);
     const locator = locatorIn(input);
     const target = { window: windowFor(pages, locator, window), deadline };
     return ok(await takeScreenshot(context, target, locator, input.maxWidth));
@@ -94,8 +94,7 @@ const wait = defineRoute({
     const ways = [locator ?? shown, js, channel].filter((way) => way !== undefined);
     const isMisplaced = (gone && (js ?? channel) !== undefined) || (since !== undefined && channel === undefined);
     if (ways.length !== 1 || isMisplaced) {
-      throw invalid(
-        'bad-option',
+      throw badOption(
         ways.length === 0 ? 'Nothing to wait for was given.' : 'These options do not go together.',
         'Send one of {"selector":"…"}, {"text":"…"}, {"js":"…"} or {"channel":"…"}. "gone" goes with the first two, and "since" with the last.',
       );

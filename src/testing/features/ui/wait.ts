@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
+import { advice, mention, option, TIMEOUT, type Words } from '../../../shared/advice.js';
 import { now, roundMs } from '../../../shared/clock.js';
-import { Failure, invalid, resultTooLarge, timedOut } from '../../../shared/failure.js';
+import { badOption, Failure, resultTooLarge, timedOut, type Reply } from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
-import type { Reply } from '../../../shared/reply.js';
 import { clip, isJsonObject, type Json } from '../../../shared/values/json.js';
 import { requireTraffic } from '../../core/ipc/requireTraffic.js';
 import { requireCursor } from '../../core/routing/paging.js';
@@ -32,12 +32,12 @@ export const waited = traceEntry
   .extend({ visible: z.boolean().optional(), gone: z.boolean().optional(), value: z.unknown().optional() });
 type Waited = z.output<typeof waited>;
 
-const MORE_TIME = 'or allow more time with ?timeout=MS.';
+const MORE_TIME = advice`or allow more time with ${TIMEOUT}.`;
 const ACTION_COUNTS_MS = 10_000;
 const FALSY_TAGS = new Set<unknown>(['undefined', 'NaN', '-0']);
 
-const notYet = ({ deadline }: Context, detail: string, advice: string): NotYet =>
-  new NotYet(timedOut(`After ${deadline.ms} ms, ${detail}.`, `${advice}, ${MORE_TIME}`, false));
+const notYet = ({ deadline }: Context, detail: string, tip: Words): NotYet =>
+  new NotYet(timedOut(`After ${deadline.ms} ms, ${detail}.`, advice`${tip}, ${MORE_TIME}`, false));
 
 async function waitInPage(
   context: Context,
@@ -75,7 +75,7 @@ export function waitToSee(context: Context, { locator, text, gone }: Condition):
       throw notYet(
         context,
         `${subject} is not in the rest of the page, but ${unread}`,
-        'Give a "selector" with the "text", or wait for "js". A <webview> takes ?window=ID',
+        advice`Give a "selector" with the "text", or wait for "js". A <webview> takes ${option('window', 'ID')}`,
       );
     if (gone && !isThere) return { gone: true };
     const how = gone
@@ -83,7 +83,7 @@ export function waitToSee(context: Context, { locator, text, gone }: Condition):
       : found?.length && text === undefined
         ? 'is there, but not visible'
         : 'has not appeared';
-    throw notYet(context, `${subject} ${how}`, 'See what is there with GET /ui/snapshot');
+    throw notYet(context, `${subject} ${how}`, advice`See what is there with ${mention('GET /ui/snapshot')}`);
   });
 }
 
@@ -123,20 +123,20 @@ export function waitForCode(context: Context, js: string): Promise<Reply<Waited>
   return waitInPage(context, window, async ({ page }) => {
     // Not the request's own deadline, which a last attempt would meet and report as a hang.
     const result = await evaluateInPage(pages, page, { js, deadline: deadline.extendedBy(100) }, randomUUID());
-    const advice = 'Try the code with POST /test/execute';
+    const tip = advice`Try the code with ${mention('POST /test/execute')}`;
     switch (result.kind) {
       case 'syntax-error':
         throw syntaxError(result, js, address, '/ui/wait');
       case 'too-large':
         throw resultTooLarge(result.excess);
       case 'threw':
-        throw notYet(context, `the code still throws: ${result.message}`, advice);
+        throw notYet(context, `the code still throws: ${result.message}`, tip);
     }
     const { value } = result;
     if (isJsonObject(value) && value.$js === 'Function') {
-      throw invalid('bad-option', 'The code is a function, which is always true.', 'Send its body, or call it.');
+      throw badOption('The code is a function, which is always true.', 'Send its body, or call it.');
     }
-    if (isFalsy(value)) throw notYet(context, `the code is still ${JSON.stringify(value)}`, advice);
+    if (isFalsy(value)) throw notYet(context, `the code is still ${JSON.stringify(value)}`, tip);
     return { value };
   });
 }
@@ -171,5 +171,9 @@ export async function waitForChannel(context: Context, channel: string, given?: 
   if (entry) return ok(showEntry(entry, redactor));
   const names = catalog.all().map((known) => known.channel);
   const near = names.includes(channel) ? '' : didYouMean(nearest(channel, names));
-  throw notYet(context, `no message on "${clip(channel, 200)}" has completed`, `${near}See GET /ipc/trace`).failure;
+  throw notYet(
+    context,
+    `no message on "${clip(channel, 200)}" has completed`,
+    advice`${near}See ${mention('GET /ipc/trace')}`,
+  ).failure;
 }

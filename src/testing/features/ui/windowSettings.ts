@@ -1,12 +1,13 @@
 // What an app sets on a window or a page, and Electron has no getter for.
 import { BaseWindow, Menu, type Rectangle, type WebContents } from 'electron';
+import { advice, mention } from '../../../shared/advice.js';
 import { defineHook } from '../../core/degradation.js';
 import { watchCalls } from '../../core/listeners.js';
 
 export const WINDOW_SETTINGS = defineHook(
   'window-settings',
   "A window's own menu and shape, and whether it ignores shortcuts, cannot be known.",
-  'Click the item with POST /test/execute?process=main.',
+  advice`Click the item with ${mention('POST /test/execute', { process: 'main' })}.`,
 );
 
 const shapes = new WeakMap<BaseWindow, Rectangle[]>();

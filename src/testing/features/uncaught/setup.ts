@@ -1,6 +1,6 @@
 // Errors that a request's own work has thrown and nothing has caught.
+import { withMeta } from '../../../shared/failure.js';
 import type { ProcessName } from '../../../shared/processes.js';
-import { withMeta } from '../../../shared/reply.js';
 import { briefly, placeOf } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
 import { defineFeature, type Core } from '../../core/feature.js';

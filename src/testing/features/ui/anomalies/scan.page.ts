@@ -37,7 +37,7 @@ export function findAnomalies(kinds: AnomalyKind[], ...unnamed: Element[]): { an
     }
   });
   const page = document.body ?? document.documentElement;
-  if (isBlank) report('blank-page', page, () => 'It shows no text, image or control. GET /dev/logs may say why.');
+  if (isBlank) report('blank-page', page, () => 'It shows no text, image or control. The logs may say why.');
   if (kinds.includes('covered-control') && isShutToMouse())
     report('covered-control', page, () => 'It has pointer-events: none, so no control takes a click.');
   return { anomalies, count: Object.values(counts).reduce<number>((sum, count = 0) => sum + count, 0) };

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { messageOf, ok } from '../../../../ipc/envelope.js';
-import { Failure } from '../../../../shared/failure.js';
-import type { Reply } from '../../../../shared/reply.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict, Failure, type Reply } from '../../../../shared/failure.js';
 import type { Core } from '../../../core/feature.js';
 import type { RequestScope } from '../../../core/requests/requestScope.js';
 import type { Context } from '../../../core/routing/route.js';
@@ -25,7 +25,7 @@ const CALLS_PATIENCE_MS = 500;
 
 const NO_HANDLES = cannotAnswer(
   'The page has opened a File System Access picker, such as showOpenFilePicker(), which can only be cancelled from outside.',
-  'The page got an AbortError. Have a person pick the file, or call what the page does with it by POST /test/execute.',
+  advice`The page got an AbortError. Have a person pick the file, or call what the page does with it by ${mention('POST /test/execute')}.`,
 );
 
 /** Runs an action, again and again until its target can take it. */
@@ -159,12 +159,11 @@ export class ActionAttempt {
     if (lost > 0)
       throw nowhereToType(`${lost} of the characters had nowhere to go, and were held back: the focus left the field.`);
     if (!gestures.some(({ wasCut }) => wasCut)) return;
-    throw new Failure({
-      code: 'CONFLICT',
-      reason: 'interrupted',
-      detail: `The target ${inWords(this.locator ?? {})} moved or changed while the button was down, so it got the press but no click event.`,
-      recovery: 'Click again if it needs one. GET /ui/snapshot shows how things stand.',
-    });
+    throw conflict(
+      'interrupted',
+      `The target ${inWords(this.locator ?? {})} moved or changed while the button was down, so it got the press but no click event.`,
+      advice`Click again if it needs one. ${mention('GET /ui/snapshot')} shows how things stand.`,
+    );
   }
 
   /** The page's own file picker is served as `showOpenDialog` is. */
@@ -174,12 +173,12 @@ export class ActionAttempt {
     if (!backendNodeId) return dialogs.cancel(this.scope, 'showOpenDialog', options, NO_HANDLES);
     const { filePaths: files } = dialogs.answer(this.scope, 'showOpenDialog', options) as { filePaths: string[] };
     if (files.length === 0) return;
-    const refused = (error: unknown): unknown =>
+    const noteRefusal = (error: unknown): unknown =>
       (this.scope.failure ??= cannotAnswer(
         `The page's file field did not take the files: ${messageOf(error)}`,
         'Check the paths, and try again.',
       ));
-    this.fileChoices.push(this.dom.send('DOM.setFileInputFiles', { backendNodeId, files }).catch(refused));
+    this.fileChoices.push(this.dom.send('DOM.setFileInputFiles', { backendNodeId, files }).catch(noteRefusal));
   };
 
   private async awaitCalls(): Promise<void> {

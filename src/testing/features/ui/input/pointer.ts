@@ -1,6 +1,7 @@
 // Click, hover and scroll.
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { advice, mention } from '../../../../shared/advice.js';
 import { invalid } from '../../../../shared/failure.js';
 import type { Handle } from '../dom.js';
 import type { ScrollPosition } from '../inspector/scrolling.page.js';
@@ -31,8 +32,8 @@ export async function click(attempt: ActionAttempt, how: Click): Promise<void> {
       'wrong-action',
       `A click on ${inWords(locator)} opens a native pop-up, which would take the person's mouse.`,
       verb === 'select'
-        ? 'Use POST /ui/select on the <select>, with {"value":"…"}.'
-        : 'Use POST /ui/fill, with {"text":"#ff8800"}.',
+        ? advice`Use ${mention('POST /ui/select')} on the <select>, with {"value":"…"}.`
+        : advice`Use ${mention('POST /ui/fill')}, with {"text":"#ff8800"}.`,
     );
   }
   const point = await attempt.reach(element);

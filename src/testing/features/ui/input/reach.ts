@@ -1,32 +1,31 @@
-import { Failure } from '../../../../shared/failure.js';
+import { advice, mention, TIMEOUT, type Words } from '../../../../shared/advice.js';
+import { conflict, type Failure } from '../../../../shared/failure.js';
 import type { Dom, Handle } from '../dom.js';
 import type { Aim, Obstacle } from '../inspector/aim.page.js';
 import { inWords, type Locator } from '../locate.js';
 
-const ADVICE: Record<Obstacle['reason'], string> = {
+const ADVICE: Record<Obstacle['reason'], Words> = {
   'not-visible': 'Open or hover over what holds it first.',
-  disabled: 'Do what enables it first, or allow more time with ?timeout=MS.',
-  covered: 'Close what covers it first, as with {"key":"Escape"} to /ui/press.',
+  disabled: advice`Do what enables it first, or allow more time with ${TIMEOUT}.`,
+  covered: advice`Close what covers it first, as with {"key":"Escape"} to ${mention('POST /ui/press')}.`,
   'not-editable': 'Do what makes it editable first.',
 };
 
 export function blocked(locator: Locator, { reason, how, coveredBy }: Obstacle): Failure {
-  return new Failure({
-    code: 'CONFLICT',
+  return conflict(
     reason,
-    detail: `The target ${inWords(locator)} ${how}.`,
-    recovery: `${ADVICE[reason]} GET /ui/screenshot shows how things stand.`,
-    data: coveredBy && { coveredBy },
-  });
+    `The target ${inWords(locator)} ${how}.`,
+    advice`${ADVICE[reason]} ${mention('GET /ui/screenshot')} shows how things stand.`,
+    { data: coveredBy && { coveredBy } },
+  );
 }
 
 export const nowhereToType = (detail: string): Failure =>
-  new Failure({
-    code: 'CONFLICT',
-    reason: 'no-focus',
+  conflict(
+    'no-focus',
     detail,
-    recovery: 'Name the field, as with "selector". For a shortcut of the whole page, send "key", or name "body".',
-  });
+    'Name the field, as with "selector". For a shortcut of the whole page, send "key", or name "body".',
+  );
 
 /** A point of the window at which the mouse is on the element. It scrolls only if it must. */
 export async function reach(dom: Dom, element: Handle, needsEnabled: boolean): Promise<Aim> {

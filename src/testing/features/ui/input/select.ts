@@ -1,4 +1,5 @@
-import { Failure, invalid } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { badOption, conflict, invalid, notFound } from '../../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../../shared/nearest.js';
 import { clip } from '../../../../shared/values/json.js';
 import type { Handle } from '../dom.js';
@@ -19,13 +20,13 @@ export async function select(attempt: ActionAttempt, values: string[]): Promise<
     throw invalid(
       'wrong-action',
       `The target ${inWords(locator)} is not a <select>.`,
-      'For a list that the page draws itself, click it, and then click the option as GET /ui/snapshot shows it.',
+      advice`For a list that the page draws itself, click it, and then click the option as ${mention('GET /ui/snapshot')} shows it.`,
     );
   }
   await attempt.reach(field);
   const choices = await dom.on(field, 'choicesOf');
   if (!choices.multiple && values.length !== 1) {
-    throw invalid('bad-option', `The target ${inWords(locator)} takes one option.`, 'Give "value" as one string.');
+    throw badOption(`The target ${inWords(locator)} takes one option.`, 'Give "value" as one string.');
   }
   const indexes = [...new Set(values.map((value) => indexOf(attempt, choices, value)))];
   const isDone = ({ options }: Choices): boolean =>
@@ -44,24 +45,22 @@ function indexOf(attempt: ActionAttempt, { options }: Choices, wanted: string): 
   const matches = byValue.length > 0 ? byValue.slice(0, 1) : bestMatches(wanted, options, ({ label }) => label);
   const quoted = JSON.stringify(clip(wanted, 100));
   if (matches.length > 1) {
-    throw new Failure({
-      code: 'CONFLICT',
-      reason: 'ambiguous-target',
-      detail: `${matches.length} options are labelled ${quoted}.`,
-      recovery: 'Give the value of one of data.candidates.',
-      data: { candidates: matches.slice(0, 10).map(({ value, label }) => ({ value, label })) },
-    });
+    throw conflict(
+      'ambiguous-target',
+      `${matches.length} options are labelled ${quoted}.`,
+      'Give the value of one of data.candidates.',
+      { data: { candidates: matches.slice(0, 10).map(({ value, label }) => ({ value, label })) } },
+    );
   }
   if (matches[0]?.disabled) throw attempt.notYet({ reason: 'disabled', how: `has the option ${quoted} disabled` });
   if (matches[0]) return options.indexOf(matches[0]);
   const labels = options.map(({ label }) => label);
   throw new NotYet(
-    new Failure({
-      code: 'NOT_FOUND',
-      reason: 'no-element',
-      detail: `No option has the value or the label ${quoted}.`,
-      recovery: `${didYouMean(nearest(wanted, labels, 5))}GET /ui/snapshot lists them.`,
-    }),
+    notFound(
+      'no-element',
+      `No option has the value or the label ${quoted}.`,
+      advice`${didYouMean(nearest(wanted, labels, 5))}${mention('GET /ui/snapshot')} lists them.`,
+    ),
   );
 }
 

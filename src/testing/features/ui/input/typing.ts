@@ -1,5 +1,6 @@
 // Fill and press.
-import { Failure, invalid } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { badOption, conflict, invalid } from '../../../../shared/failure.js';
 import { clip } from '../../../../shared/values/json.js';
 import { requireHooks } from '../../../core/degradation.js';
 import { MASK } from '../../../core/secrets/maskText.js';
@@ -22,13 +23,11 @@ export async function fieldOf(attempt: ActionAttempt, element: Handle): Promise<
 
 export async function focus({ dom, locator = {} }: ActionAttempt, element: Handle): Promise<void> {
   if (await dom.on(element, 'takeFocus')) return;
-  throw new Failure({
-    code: 'CONFLICT',
-    reason: 'no-focus',
-    detail: `The target ${inWords(locator)} does not take the keyboard focus, or the page moves it on at once.`,
-    recovery:
-      'Click it with POST /ui/click, then use POST /ui/press with no target, which goes to whatever has the focus.',
-  });
+  throw conflict(
+    'no-focus',
+    `The target ${inWords(locator)} does not take the keyboard focus, or the page moves it on at once.`,
+    advice`Click it with ${mention('POST /ui/click')}, then use ${mention('POST /ui/press')} with no target, which goes to whatever has the focus.`,
+  );
 }
 
 export async function fill(attempt: ActionAttempt, text: string): Promise<void> {
@@ -42,14 +41,14 @@ export async function fill(attempt: ActionAttempt, text: string): Promise<void> 
       'wrong-action',
       `The target ${inWords(locator)} is not a text field or an editor.`,
       kind === 'select'
-        ? 'Use POST /ui/select, with {"value":"…"}.'
-        : 'Name the field itself. A terminal, or an editor that draws its own text, takes {"text":"…"} from POST /ui/press, after {"key":"Mod+A"} to replace all. A slider takes arrow keys.',
+        ? advice`Use ${mention('POST /ui/select')}, with {"value":"…"}.`
+        : advice`Name the field itself. A terminal, or an editor that draws its own text, takes {"text":"…"} from ${mention('POST /ui/press')}, after {"key":"Mod+A"} to replace all. A slider takes arrow keys.`,
     );
   }
   await attempt.reach(part ?? field);
   if (kind === 'readonly') throw attempt.notYet({ reason: 'not-editable', how: 'is read-only' });
   const objection = await dom.on(field, 'objectionTo', text);
-  if (objection) throw invalid('bad-option', `The field ${inWords(locator)} does not take that text.`, objection);
+  if (objection) throw badOption(`The field ${inWords(locator)} does not take that text.`, objection);
 
   await focus(attempt, field);
   if ((await dom.on(field, 'contentOf')).isDotted) core.redactor.notePassword(text);

@@ -73,7 +73,7 @@ export function objectionTo(field: Element, text: string): string | undefined {
   const { maxLength = -1 } = field as HTMLInputElement;
   if (maxLength >= 0 && text.length > maxLength) return `Give at most ${maxLength} characters, its maxlength.`;
   if (field instanceof HTMLInputElement && /[\r\n]/.test(text))
-    return 'It holds one line. To press Enter after it, use POST /ui/press.';
+    return 'It holds one line. To press Enter after it, use the press action.';
   return accepts(field, text)
     ? undefined
     : 'Give it as the field holds it: 12.5, 2030-01-31, 14:30 or #ff8800, within its range and step.';

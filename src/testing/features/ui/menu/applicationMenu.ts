@@ -1,8 +1,7 @@
 import { Menu, type MenuItem } from 'electron';
 import { z } from 'zod';
 import { ok } from '../../../../ipc/envelope.js';
-import { Failure } from '../../../../shared/failure.js';
-import type { Reply } from '../../../../shared/reply.js';
+import { Failure, type Reply } from '../../../../shared/failure.js';
 import { requireHooks } from '../../../core/degradation.js';
 import type { Core } from '../../../core/feature.js';
 import type { Page } from '../../../core/pages/page.js';

@@ -1,5 +1,6 @@
 import type { Menu, MenuItem } from 'electron';
-import { Failure } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict, type Failure } from '../../../../shared/failure.js';
 import { nearest, unknownName } from '../../../../shared/nearest.js';
 import { clip } from '../../../../shared/values/json.js';
 import type { Page } from '../../../core/pages/page.js';
@@ -38,12 +39,17 @@ export function findItem(menu: Menu, [step = '', ...rest]: (string | number)[], 
   const [item, other] = named.some(({ visible }) => visible) ? named.filter(({ visible }) => visible) : named;
   if (!item) {
     const detail = `There is no "${clip(label, 100)}" in ${above.join(' > ') || 'the menu'}.`;
-    throw unknownName('unknown-item', detail, nearest(label, labelsIn(menu), 5), 'GET /ui/menu lists the menu.');
+    throw unknownName(
+      'unknown-item',
+      detail,
+      nearest(label, labelsIn(menu), 5),
+      advice`${mention('GET /ui/menu')} lists the menu.`,
+    );
   }
 
   const path = [...above, labelOf(item)];
   const refusal = (reason: string, how: string, recovery = 'Do what enables it first.'): Failure =>
-    new Failure({ code: 'CONFLICT', reason, detail: `${path.join(' > ')} ${how}.`, recovery });
+    conflict(reason, `${path.join(' > ')} ${how}.`, recovery);
   if (!item.visible) throw refusal('not-visible', 'is not visible');
   if (other)
     throw refusal(

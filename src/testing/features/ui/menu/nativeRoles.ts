@@ -1,6 +1,7 @@
 // On macOS the system performs most roles, and an item's `click()` does nothing for them.
 import { app, Menu, type BaseWindow, type WebContents } from 'electron';
-import { Failure } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict } from '../../../../shared/failure.js';
 
 export interface RoleTarget {
   window?: BaseWindow;
@@ -11,12 +12,7 @@ type Performer = (target: RoleTarget) => void;
 
 function need<Part>(part: Part | undefined): Part {
   if (part) return part;
-  throw new Failure({
-    code: 'CONFLICT',
-    reason: 'no-window',
-    detail: 'That item acts on a window, and the app has none.',
-    recovery: 'Open a window first.',
-  });
+  throw conflict('no-window', 'That item acts on a window, and the app has none.', 'Open a window first.');
 }
 
 const onPage =
@@ -35,12 +31,11 @@ const onApp = (selector: string) => (): void => Menu.sendActionToFirstResponder(
 const onFocusedText = (selector: string): Performer =>
   onWindow((window) => {
     if (window.isFocused()) return Menu.sendActionToFirstResponder(selector);
-    throw new Failure({
-      code: 'CONFLICT',
-      reason: 'no-focus',
-      detail: 'macOS performs that item only in the window that has the focus.',
-      recovery: 'Give it the focus with POST /control/focus, then click the item again.',
-    });
+    throw conflict(
+      'no-focus',
+      'macOS performs that item only in the window that has the focus.',
+      advice`Give it the focus with ${mention('POST /control/focus')}, then click the item again.`,
+    );
   });
 
 const MAC_ROLES = new Map<string, Performer>(

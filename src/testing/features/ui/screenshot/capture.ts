@@ -1,6 +1,7 @@
 import type { NativeImage } from 'electron';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Failure } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict, type Failure } from '../../../../shared/failure.js';
 import { ownerOf } from '../../../core/pages/placement.js';
 import type { Dom } from '../dom.js';
 
@@ -27,9 +28,8 @@ export async function capture(dom: Dom): Promise<NativeImage> {
 }
 
 const notDrawn = (id: number): Failure =>
-  new Failure({
-    code: 'CONFLICT',
-    reason: 'not-drawn',
-    detail: `Chromium draws no picture of page ${id}. It may have no size, or be in no window.`,
-    recovery: 'Choose another id from GET /dev/windows, or read this one with GET /ui/snapshot.',
-  });
+  conflict(
+    'not-drawn',
+    `Chromium draws no picture of page ${id}. It may have no size, or be in no window.`,
+    advice`Choose another id from ${mention('GET /dev/windows')}, or read this one with ${mention('GET /ui/snapshot')}.`,
+  );

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { advice, byCaller, option } from '../../../../shared/advice.js';
 import { clip } from '../../../../shared/values/json.js';
+import { words } from '../../../core/routing/inputs.js';
 import type { Redactor } from '../../../core/secrets/redactor.js';
 import type { Dom } from '../dom.js';
 import { Finder, type Locator } from '../locate.js';
@@ -16,7 +18,7 @@ const MIN_TEXT_BYTES = 100;
 export const snapshotOutput = z.object({
   title: z.string(),
   text: z.string(),
-  cut: z.string().optional(),
+  cut: words().optional(),
   hint: z.string().optional(),
 });
 
@@ -36,7 +38,7 @@ export async function takeSnapshot(
     title,
     text,
     cut: isCut
-      ? 'The parts marked … are left out. Narrow it with ?ref=REF, ?selector=CSS (such as li:nth-child(n%2B100)) or ?role=&name=, or raise ?maxBytes.'
+      ? advice`The parts marked … are left out. Narrow it with ${option('ref', 'REF')}, ${option('selector', 'CSS')} (such as li:nth-child(n${byCaller('%2B', '+')}100)) or ${byCaller('?role=&name=', 'role and name')}, or raise ${option('maxBytes')}.`
       : undefined,
     hint: items.length > 0 ? undefined : 'Nothing is shown there: it is empty, hidden, or behind a modal.',
   };

@@ -1,0 +1,98 @@
+// Advice names routes and options as data, so that each kind of caller is told in its own terms what to do next.
+import { encodeName } from './curl.js';
+import { toolCallInWords } from './mcpTools.js';
+import type { RouteSpec } from './routeSpec.js';
+
+export const CALLER_HEADER = 'X-Harness-Caller';
+
+type Input = Record<string, unknown>;
+export type Caller = 'http' | 'client' | 'mcp';
+export type Words = string | Advice;
+
+export interface Reader {
+  caller: Caller;
+  routes: readonly Pick<RouteSpec, 'name' | 'method' | 'path'>[];
+}
+
+type Part =
+  | string
+  | { route: string; input: Input; body?: Input }
+  | { option: string; value?: string | number }
+  | Record<Caller, Words>;
+
+const CURL: Reader = { caller: 'http', routes: [] };
+let reader = CURL;
+
+/** In JSON it is a string. */
+export class Advice {
+  readonly #parts: Part[];
+
+  constructor(parts: (Part | Advice)[]) {
+    this.#parts = parts.flatMap((part) => (part instanceof Advice ? part.#parts : part));
+  }
+
+  toJSON(): string {
+    return this.#parts.reduce<string>((text, part) => {
+      if (typeof part === 'string') return text + part;
+      const words = 'route' in part ? routeInWords(part) : 'option' in part ? optionInWords(part) : part[reader.caller];
+      const added = typeof words === 'string' ? words : words.toJSON();
+      return text + (/(?:^|\. )$/.test(text) ? added.replace(/^the /, 'The ') : added);
+    }, '');
+  }
+}
+
+/** The tag of a template whose values may be advice. One that is false or undefined is left out. */
+export function advice(texts: TemplateStringsArray, ...values: (Words | number | false | undefined)[]): Advice {
+  const parts = values.map((value) => (typeof value === 'number' ? String(value) : value || ''));
+  return new Advice(texts.flatMap((text, index) => [text, parts[index] ?? '']));
+}
+
+/** Those that there are, one after another. Undefined if there are none. */
+export function sentences(...all: (Words | false | 0 | undefined)[]): Advice | undefined {
+  const given = all.filter(Boolean) as Words[];
+  return given.length > 0 ? new Advice(given.flatMap((words, index) => [index > 0 ? ' ' : '', words])) : undefined;
+}
+
+/** A route as the reference names it, such as `GET /ipc/channels/CHANNEL`, with the input for its path and its query. */
+export const mention = (route: string, input: Input = {}, body?: Input): Advice => new Advice([{ route, input, body }]);
+
+/** An option of the request that was made. A value in capitals stands for one that the caller chooses. */
+export const option = (name: string, value?: string | number): Advice => new Advice([{ option: name, value }]);
+
+export const byCaller = (http: Words, client: Words, mcp = client): Advice => new Advice([{ http, client, mcp }]);
+
+export const TIMEOUT = option('timeout', 'MS');
+
+/** A value as JSON, with its advice worded for this reader. */
+export function stringifyFor(given: Reader | undefined, value: unknown): string {
+  reader = given ?? CURL;
+  try {
+    return JSON.stringify(value);
+  } finally {
+    reader = CURL;
+  }
+}
+
+function routeInWords({ route, input, body }: Extract<Part, { route: string }>): string {
+  const [, method, path = ''] = /^(\S+) (.*)/.exec(route) ?? [];
+  const parameter = /[A-Z]+/.exec(path)?.[0] ?? '';
+  const { [parameter.toLowerCase()]: word, ...options } = input;
+  const known = reader.routes.find((each) => each.method === method && each.path === path);
+  if (known && reader.caller === 'mcp') return toolCallInWords(known, { ...input, ...body });
+  if (known && reader.caller === 'client') {
+    const fields = { ...options, ...body };
+    const values = [word, Object.keys(fields).length > 0 && fields].filter(Boolean);
+    return `app.${known.name}(${values.map((value) => JSON.stringify(value)).join(', ')})`;
+  }
+  const query = new URLSearchParams(options as Record<string, string>).toString();
+  const filled = word === undefined ? path : path.replace(parameter, () => encodeName(String(word)));
+  return `${method} ${filled}${query && `?${query}`}${body ? ` with ${JSON.stringify(body)}` : ''}`;
+}
+
+function optionInWords({ option: name, value }: Extract<Part, { option: string }>): string {
+  if (reader.caller === 'http') return value === undefined ? `?${name}` : `?${name}=${value}`;
+  const isPlaceholder = value === undefined || /^[A-Z…]+$/.test(String(value));
+  if (reader.caller === 'mcp') return isPlaceholder ? `"${name}"` : `"${name}": ${JSON.stringify(value)}`;
+  const field = `{ ${name}: ${isPlaceholder ? (value ?? '…') : JSON.stringify(value)} }`;
+  return name === 'timeout' || name === 'window' ? `app.with(${field})` : field;
+}
