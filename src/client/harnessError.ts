@@ -12,24 +12,13 @@ export interface Meta {
   [other: string]: unknown;
 }
 
-export interface FailureFields {
-  code: ErrorCode;
-  detail: string;
-  recovery: string;
-  reason?: string;
-  mayHaveRun?: boolean;
-  data?: unknown;
-  meta?: Meta;
-  effects?: Record<string, unknown>;
-}
-
 /**
  * A failure of the app's handler or of the harness.
  *
  * @example
  * await app.invoke('notes:get', 7).catch(({ code, detail, recovery }) => console.log(code, detail, recovery));
  */
-export class HarnessError extends Error implements FailureFields {
+export class HarnessError extends Error {
   override readonly name = 'HarnessError';
   declare readonly code: ErrorCode;
   declare readonly detail: string;
@@ -43,7 +32,7 @@ export class HarnessError extends Error implements FailureFields {
   declare readonly meta?: Meta;
   declare readonly effects?: Record<string, unknown>;
 
-  constructor(failure: FailureFields) {
+  constructor(failure: Omit<HarnessError, keyof Error>) {
     super(`${failure.detail}\n${failure.recovery}`);
     Object.assign(this, Object.fromEntries(Object.entries(failure).filter(([key]) => key !== 'ok')));
   }
@@ -52,5 +41,5 @@ export class HarnessError extends Error implements FailureFields {
 /** Throws the client's own failures as a `HarnessError` too, and anything else as it is. */
 export function rethrow(error: unknown): never {
   if (!(error instanceof Failure)) throw error;
-  throw new HarnessError(JSON.parse(stringifyFor({ caller: 'client', routes }, error.reply)) as FailureFields);
+  throw new HarnessError(JSON.parse(stringifyFor({ caller: 'client', routes }, error.reply)));
 }

@@ -51,6 +51,16 @@ export class Deadline {
     });
   }
 
+  /** Settles like `work`, or at the deadline with undefined. */
+  wait<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    return this.race(work, () => undefined);
+  }
+
+  /** Settles like `work`, or at the deadline rejects with this failure. */
+  enforce<Result>(work: Promise<Result>, late: () => Error): Promise<Result> {
+    return this.race(work, () => Promise.reject(late()) as never);
+  }
+
   /** The result calls it off. */
   whenReached(listener: () => void): () => void {
     return runAt(this.abandoned ? 0 : this.startedAt + this.ms, listener);

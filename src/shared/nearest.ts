@@ -1,6 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { advice, type Words } from './advice.js';
-import { notFound, type Failure } from './failure.js';
+import { advice, notFound, type Failure, type Words } from './failure.js';
 
 const MAX_COMPARED_LENGTH = 200;
 

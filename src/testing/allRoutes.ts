@@ -1,4 +1,4 @@
-import { routeTable } from './core/routing/routeTable.js';
+import { routeTable } from './core/routing/route.js';
 import { bridgeRoutes } from './features/bridge/routes.js';
 import { callsRoutes } from './features/calls/routes.js';
 import { channelsRoutes } from './features/channels/routes.js';

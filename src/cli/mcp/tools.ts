@@ -18,90 +18,78 @@ const TARGET = ['ref', 'selector', 'role', 'name'];
 
 const ANY_OPTIONS = { listed: [], own: { options: { type: 'object', additionalProperties: true } } };
 
-const DEFINITIONS: Omit<Tool, 'routes' | 'chooser'>[] = [
+const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
   {
     name: 'status',
     description: 'Say which app this is and whether it is ready, and list the running apps. port switches to another.',
-    isReadOnly: true,
     listed: ['wait'],
     own: { port: { type: 'integer' } },
   },
   {
     name: 'channels',
     description: "Find the app's IPC channels, with their descriptions, arguments and source lines.",
-    isReadOnly: true,
     listed: ['search', 'category', 'maxBytes'],
   },
   {
     name: 'invoke',
     description: 'Call an invoke or send channel through the real page, preload and handler.',
-    isReadOnly: false,
     listed: ['effects', 'window', 'timeout', 'pick', 'maxBytes'],
     own: { channel: { type: 'string' }, args: { type: 'array', items: {}, description: 'The list of arguments.' } },
   },
   {
     name: 'state',
     description: "Read the app's state sources, windows and recent errors.",
-    isReadOnly: true,
     listed: ['only', 'pick', 'maxBytes'],
   },
   {
     name: 'logs',
     description: 'Read the logs of the main process and the pages.',
-    isReadOnly: true,
     listed: ['level', 'search', 'since', 'limit'],
   },
   {
     name: 'snapshot',
     description: 'Read what the window shows, as an outline with refs for act. A target narrows it.',
-    isReadOnly: true,
     listed: ['ref', 'selector', 'window', 'maxBytes'],
   },
   {
     name: 'screenshot',
     description: 'See the window, or one element, even while it is hidden.',
-    isReadOnly: true,
     listed: ['ref', 'selector', 'maxWidth', 'window'],
   },
   {
     name: 'act',
     description:
       'Act as a person would, once the target can take it. fill takes text, press key, select value, scroll dy or to, and clickMenu path.',
-    isReadOnly: false,
     listed: [...TARGET, 'text', 'key', 'value', 'dy', 'to', 'path', 'effects', 'window'],
   },
   {
     name: 'wait',
     description: 'Wait until an element or a text is visible or gone, code is true, or a channel has been used.',
-    // It can run code.
-    isReadOnly: false,
     listed: ['selector', 'text', 'gone', 'js', 'channel', 'timeout'],
   },
   {
     name: 'execute',
     description: 'Run JavaScript in the page or the main process, as the DevTools console would.',
-    isReadOnly: false,
     listed: ['js', 'process', 'effects', 'window', 'timeout', 'maxBytes'],
   },
   {
     name: 'read',
     description:
       'Read anything else, such as the IPC trace or what looks broken. The route "routes" explains each route and its options.',
-    isReadOnly: true,
     ...ANY_OPTIONS,
   },
   {
     name: 'write',
     description:
       'Do anything else: call a preload function, fail a channel, answer a dialog, set a logpoint, reload or quit. read "routes" explains each.',
-    isReadOnly: false,
     ...ANY_OPTIONS,
   },
 ];
 
 export const TOOLS: Tool[] = DEFINITIONS.flatMap((tool) => {
   const own = routes.filter((route) => toolOf(route).tool === tool.name);
-  return own[0] ? { ...tool, routes: own, chooser: toolOf(own[0]).chooser } : [];
+  const isReadOnly = own.every(({ method }) => method === 'GET');
+  return own[0] ? { ...tool, routes: own, isReadOnly, chooser: toolOf(own[0]).chooser } : [];
 });
 
 export function inputSchemaOf({ routes: own, chooser, listed, own: extra }: Tool): Record<string, unknown> {

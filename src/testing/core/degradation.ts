@@ -1,8 +1,8 @@
 // The hooks into Electron that did not take in this process, by what is lost with each.
 import { EventEmitter } from 'node:events';
+import { CHANNEL_TYPES, type ChannelType } from '../../ipc/channelDefinitions.js';
 import { messageOf } from '../../ipc/envelope.js';
-import { advice, mention, type Words } from '../../shared/advice.js';
-import { notReady, type Failure } from '../../shared/failure.js';
+import { advice, mention, notReady, type Failure, type Words } from '../../shared/failure.js';
 
 /** A hook into Electron: what is lost if it does not take, and what a caller can do instead. */
 export interface Hook {
@@ -98,4 +98,16 @@ export function refusalFor(...needed: Hook[]): Failure | undefined {
 export function requireHooks(...needed: Hook[]): void {
   const refusal = refusalFor(...needed);
   if (refusal) throw refusal;
+}
+
+export const HOOK_OF_TYPE: Record<ChannelType, Hook> = {
+  invoke: HOOKS.invokes,
+  send: HOOKS.sends,
+  receive: HOOKS.pushes,
+};
+
+/** Refuses work whose answer would lack messages of these types. `tip` says how to ask for less. */
+export function requireTraffic(types: readonly ChannelType[] = CHANNEL_TYPES, tip?: Words): void {
+  const refusal = refusalFor(...types.map((type) => HOOK_OF_TYPE[type]));
+  if (refusal) throw tip ? refusal.with({ recovery: advice`${tip} ${refusal.reply.recovery}` }) : refusal;
 }

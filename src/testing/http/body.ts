@@ -1,7 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { advice, TIMEOUT } from '../../shared/advice.js';
 import type { Deadline } from '../../shared/deadline.js';
-import { invalid, overLimit, type Failure } from '../../shared/failure.js';
+import { advice, invalid, overLimit, TIMEOUT, type Failure } from '../../shared/failure.js';
 import { MAX_BODY_BYTES, MIB } from '../../shared/limits.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -39,9 +38,7 @@ async function receive(request: IncomingMessage, deadline: Deadline): Promise<Bu
     .once('end', resolve)
     .once('error', () => reject(incomplete()));
   try {
-    await deadline.race(ended, () => {
-      throw incomplete();
-    });
+    await deadline.enforce(ended, incomplete);
   } finally {
     // The rest flows on unread, so that a client that is still sending gets to see the reply.
     request.off('data', collect);

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { endianness } from 'node:os';
+import { perObject } from '../../shared/perObject.js';
 import { SocketTable } from './socketTable.js';
 
 export interface Connection {
@@ -14,14 +15,9 @@ const ATTEMPTS = 3;
 
 /** Tells which Linux user made a loopback connection, once for each connection. */
 export class SocketOwners {
-  private readonly owners = new WeakMap<Socket, Promise<number | undefined>>();
+  readonly of = perObject((socket: Socket) => this.lookUp(socket));
   private readonly ipv4 = new SocketTable('/proc/net/tcp');
   private readonly ipv6 = new SocketTable('/proc/net/tcp6');
-
-  of(socket: Socket): Promise<number | undefined> {
-    if (!this.owners.has(socket)) this.owners.set(socket, this.lookUp(socket));
-    return this.owners.get(socket) as Promise<number | undefined>;
-  }
 
   private async lookUp(socket: Socket): Promise<number | undefined> {
     const { remoteAddress, remotePort, localAddress, localPort } = socket;

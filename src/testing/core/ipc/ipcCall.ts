@@ -1,4 +1,5 @@
 import type { IpcMainInvokeEvent } from 'electron';
+import { types } from 'node:util';
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
 import type { RequestScope } from '../requests/requestScope.js';
 
@@ -62,4 +63,12 @@ export interface Interception {
   readonly hold?: (proceed: () => void) => void;
   /** Returns or throws in the handler's place. It is given the handler of an invoke. */
   readonly replace?: (handler?: InvokeHandler) => unknown;
+}
+
+const saysNo = (value: object, key: string): boolean => Object.getOwnPropertyDescriptor(value, key)?.value === false;
+
+/** The one rule for whether a handler that has returned this has failed. */
+export function isFailureValue(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null || types.isProxy(value)) return false;
+  return saysNo(value, 'ok') || saysNo(value, 'success') || types.isNativeError(value);
 }

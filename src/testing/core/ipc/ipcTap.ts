@@ -24,7 +24,6 @@ export class IpcTap extends EventEmitter<{
   started: [IpcCall];
   ended: [IpcCall];
   failed: [IpcCall];
-  unclonable: [IpcCall];
   /** What a listener has returned, for a request that is followed. */
   listenerReturned: [RequestScope, unknown];
   /** Its listener's throw would have gone uncaught. */

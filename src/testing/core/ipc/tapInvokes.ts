@@ -1,9 +1,8 @@
 import type { IpcMain, IpcMainInvokeEvent } from 'electron';
 import { isFromPage } from '../electronInternals.js';
 import { trafficOf } from './attribution.js';
-import { isFailureValue } from './failureValue.js';
 import { tapHandlers } from './invokeHandlers.js';
-import type { Interception, InvokeHandler } from './ipcCall.js';
+import { isFailureValue, type Interception, type InvokeHandler } from './ipcCall.js';
 import type { IpcTap } from './ipcTap.js';
 import { watchReply } from './unclonableResults.js';
 
@@ -24,7 +23,6 @@ function record(tap: IpcTap, channel: string, own: InvokeHandler, event: IpcMain
   const onUnclonable = (error: unknown): void => {
     tap.fail(call, 'threw', error);
     if (call.scope) trafficOf(call.scope).onStranded?.(call);
-    tap.emit('unclonable', call);
   };
 
   const handler = call.interception ? intercepted(call.interception, own) : own;

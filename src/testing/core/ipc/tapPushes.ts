@@ -1,4 +1,5 @@
 import { webContents, type WebContents, type WebFrameMain } from 'electron';
+import { perObject } from '../../../shared/perObject.js';
 import { OWN_CHANNEL, PUSH_ORDER, type TracedPush } from '../preload/preloadProtocol.js';
 import type { IpcTap } from './ipcTap.js';
 
@@ -10,11 +11,9 @@ export function tapPushes(tap: IpcTap, anyPage: WebContents): void {
   const frames = Object.getPrototypeOf(mainFrame) as WebFrameMain;
   const { send } = frames;
   let trialsSeen = 0;
-  const windows = new WeakMap<WebFrameMain, number | undefined>();
-  const windowOf = (frame: WebFrameMain): number | undefined => {
-    if (!windows.has(frame)) windows.set(frame, frame.isDestroyed() ? undefined : webContents.fromFrame(frame)?.id);
-    return windows.get(frame);
-  };
+  const windowOf = perObject((frame: WebFrameMain) =>
+    frame.isDestroyed() ? undefined : webContents.fromFrame(frame)?.id,
+  );
 
   for (const method of ['send', 'postMessage'] as const) {
     const push = frames[method] as (this: unknown, ...message: unknown[]) => void;

@@ -3,7 +3,7 @@ import type { Page } from './page.js';
 import { ownerOf, typeOf } from './placement.js';
 
 /** For this long, a page on its first load is taken to be about to show itself and its bridge. */
-const BENEFIT_OF_DOUBT_MS = 2000;
+export const BENEFIT_OF_DOUBT_MS = 2000;
 
 /** Picks the app's main page. Focus plays no part, so a person's clicks do not redirect a caller. */
 export class DefaultPage {

@@ -164,12 +164,13 @@ export class Page {
   }
 
   /** Puts a request to the runtime in the page. */
-  async ask<Answer>(method: string, request: object): Promise<Answer> {
-    const text = await this.run(runtimeScript(method, JSON.stringify(request))).catch(() => {
+  async ask<Answer>(method: string, request: string | object): Promise<Answer> {
+    const text = typeof request === 'string' ? request : JSON.stringify(request);
+    const answer = await this.run(runtimeScript(method, text)).catch(() => {
       throw navigated(this.id).with({ mayHaveRun: true });
     });
-    if (typeof text !== 'string') throw noAnswer(this.id, text);
-    return JSON.parse(text) as Answer;
+    if (typeof answer !== 'string') throw noAnswer(this.id, answer);
+    return JSON.parse(answer) as Answer;
   }
 
   /** An `alert()` or `confirm()` has opened. The page's scripts stand still until a person answers. */
@@ -210,6 +211,14 @@ export class Page {
     const look = (): Promise<unknown> => this.run(`${installScript()} ${runtimeScript('probe', this.context.bridge)}`);
     (this.parsed ? look() : ifRunsScripts(this, look)).then((probe) => finish(probe as Probe), abandon);
     return answered;
+  }
+
+  /** Whether it answers a probe in time. It has then heard all that was sent to it before. */
+  answers(deadline: Deadline): Promise<boolean> {
+    return deadline.race(
+      this.probe().then(() => true),
+      () => false,
+    );
   }
 
   private followLifecycle(): void {

@@ -1,12 +1,11 @@
 import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
-import { advice, mention, option } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { notFound, notReady, type Failure } from '../../../shared/failure.js';
+import { advice, mention, notFound, notReady, option, type Failure } from '../../../shared/failure.js';
 import { forEachContents } from '../listeners.js';
 import type { Redactor } from '../secrets/redactor.js';
-import { DefaultPage } from './defaultPage.js';
+import { BENEFIT_OF_DOUBT_MS, DefaultPage } from './defaultPage.js';
 import { Page, type PageContext } from './page.js';
 import { pageBusy, stillLoading } from './pageFailures.js';
 import { stepAsideWhenHung } from './stepAside.js';
@@ -20,7 +19,6 @@ export interface Target {
 const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
 /** Until one of the app's own pages has closed, or for this long, "no window" only means "not yet". */
 const START_UP_MS = 5000;
-const HIDDEN_PAGE_DELAY_MS = 2000;
 /** Some waits end by the clock rather than by an event. */
 const RECHECK_MS = 200;
 /** With the explainers' own time, it stays within the second that a reply may take after its deadline. */
@@ -108,16 +106,14 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   /** Like `ready`, and the page has just answered, so it is not hung. */
   async responsive(target: Target): Promise<Page> {
     const page = await this.ready(target);
-    await target.deadline.race(page.probe(), () => page.markOverdue());
+    if (!(await page.answers(target.deadline))) page.markOverdue();
     return this.ready({ ...target, window: page.id });
   }
 
   /** Adds what can be found out to a failure that a busy page may have caused. */
   async explainBusy(failure: Failure): Promise<Failure> {
     const page = failure.busyWindow === undefined ? undefined : this.get(failure.busyWindow);
-    const answered = page?.probe().then(() => true);
-    if (!page?.hasRenderer || (await new Deadline(SILENCE_MS).race(answered as Promise<true>, () => false)))
-      return failure;
+    if (!page?.hasRenderer || (await page.answers(new Deadline(SILENCE_MS)))) return failure;
     for (const explain of this.explainers) {
       const explained = await explain(page, failure);
       if (explained) return explained;
@@ -186,7 +182,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
 
 /** A hidden page may come before the main window. A request that can afford it waits a little for a shown one. */
 function mayBeAnEarlyHelper(page: Page, deadline: Deadline): boolean {
-  const waitLeft = page.createdAt + HIDDEN_PAGE_DELAY_MS - now();
+  const waitLeft = page.createdAt + BENEFIT_OF_DOUBT_MS - now();
   return waitLeft > 0 && !page.showing.wasShown() && deadline.remaining > 2 * waitLeft;
 }
 

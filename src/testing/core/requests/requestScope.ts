@@ -65,7 +65,7 @@ export class RequestScope {
   }
 
   async untilIdle(deadline: Deadline): Promise<void> {
-    if (this.isBusy) await deadline.race((this.idle ??= Promise.withResolvers()).promise, () => {});
+    if (this.isBusy) await deadline.wait((this.idle ??= Promise.withResolvers()).promise);
   }
 
   /** A feature's own data, under the function that makes it. After the reply nothing is kept, so no payload lives on. */

@@ -19,13 +19,7 @@ export const pageOf = <Entry>(entry: z.ZodType<Entry>): z.ZodType<EntryPage<Entr
     hint: z.string().optional(),
   });
 
-interface EntryPage<Entry> {
-  entries: Entry[];
-  cursor: number;
-  dropped: number;
-  omitted?: number;
-  hint?: string;
-}
+type EntryPage<Entry> = { entries: Entry[]; cursor: number; dropped: number; omitted?: number; hint?: string };
 
 export function requireCursor(since: number, cursor: number): void {
   if (since <= cursor) return;

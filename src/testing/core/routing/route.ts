@@ -3,10 +3,15 @@ import { z } from 'zod';
 import type { Address } from '../../../shared/curl.js';
 import type { Reply } from '../../../shared/failure.js';
 import type { RouteSpec } from '../../../shared/routeSpec.js';
-import type { Core } from '../feature.js';
+import type { Core, Feature } from '../feature.js';
 import type { Target } from '../pages/pages.js';
 import type { ScopedRequest } from '../requests/requests.js';
 import type { CommonOptions } from './inputs.js';
+
+// All that a file of routes is written with.
+export { z } from 'zod';
+export { ok } from '../../../ipc/envelope.js';
+export * from './inputs.js';
 
 /** The `data` of a route that answers with server-sent events. It writes them to `output` until that closes. */
 export type Stream = (output: Writable, lastEventId: string | undefined) => void;
@@ -23,7 +28,7 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   'name' | 'method' | 'path' | 'summary' | 'answers'
 > {
   /** Markdown for the reference page. */
-  details: string;
+  details?: string;
   /** The fields of the path, the query and the body together. */
   input: Input;
   /** The shape of `data`. It types the handler, and the tests check each reply against it. */
@@ -59,10 +64,13 @@ export interface Addition {
   read?(context: Context): object;
 }
 
+/** `address` is the method and the path, as `mention` takes them. A word in capitals stands for that field of the input. */
 export function defineRoute<Output extends z.ZodType, Input extends z.ZodObject = z.ZodObject<Record<never, never>>>(
-  route: Omit<Route<Input, Output>, 'input'> & { input?: Input },
+  address: `${Route['method']} /${string}`,
+  route: Omit<Route<Input, Output>, 'method' | 'path' | 'input'> & { input?: Input },
 ): Route<Input, Output> {
-  return { input: z.object({}) as Input, ...route };
+  const [method, path] = address.split(' ') as [Route['method'], string];
+  return { method, path, input: z.object({}) as Input, ...route };
 }
 
 export const addedFields = (context: Context): object =>
@@ -79,3 +87,29 @@ export function optionNames(route: Route): string[] {
   const { parameter } = pathParts(route);
   return Object.keys(route.input.shape).filter((name) => name !== parameter && name !== 'args');
 }
+
+export interface FeatureRoutes {
+  feature: Feature;
+  routes?: Route[];
+  additions?: Addition[];
+}
+
+/** All routes, each with what other features add to it, and the features that they need set up. */
+export function routeTable(parts: FeatureRoutes[]): { features: Feature[]; routes: Route[] } {
+  const allAdditions = parts.flatMap(({ additions = [] }) => additions);
+  const withAdditions = (route: Route): Route => {
+    const additions = allAdditions.filter(({ appliesTo }) => appliesTo(route));
+    return additions.reduce(extend, { ...route, additions });
+  };
+  return {
+    features: parts.map(({ feature }) => feature),
+    routes: parts.flatMap(({ routes = [] }) => routes.map(withAdditions)),
+  };
+}
+
+const extend = (route: Route, { input = {}, output, beside }: Addition): Route => ({
+  ...route,
+  input: route.input.extend(input),
+  output: output ? (route.output as z.ZodObject).extend(output) : route.output,
+  beside: { ...route.beside, ...beside },
+});

@@ -1,14 +1,10 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { z } from 'zod';
+import { perObject } from '../../../shared/perObject.js';
 import type { JsonSchema } from '../../../shared/routeSpec.js';
 
-const converted = new WeakMap<StandardSchemaV1, JsonSchema | undefined>();
-
 /** The JSON Schema of what a schema accepts, where its library can tell. */
-export function jsonSchemaOf(schema: StandardSchemaV1): JsonSchema | undefined {
-  if (!converted.has(schema)) converted.set(schema, convert(schema));
-  return converted.get(schema);
-}
+export const jsonSchemaOf = perObject(convert);
 
 /** What JSON lacks has no JSON Schema. It is sent tagged, so the tag is described instead. */
 const TAG_OF_ZOD_TYPE: Record<string, string> = { date: 'Date', bigint: 'BigInt', map: 'Map', set: 'Set' };

@@ -1,16 +1,10 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
-import { argumentList, text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { argumentList, defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
 import { FunctionCall } from './functionCall.js';
 import { functionEntry, listFunctions } from './listFunctions.js';
 import { bridgeFeature } from './setup.js';
 
-const list = defineRoute({
+const list = defineRoute('GET /bridge', {
   name: 'bridge',
-  method: 'GET',
-  path: '/bridge',
   summary: "List the functions that the app's preload exposes to the page.",
   details:
     '`data: [{ path, channel? }]`, nested functions included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. Without isolation, only a `/bridge/call` shows it. One that used several has them all in `channels`. One that takes its channel as an argument has neither. `unread` marks a getter, in a page without isolation: it may hold functions, but is read only to call one.',
@@ -18,10 +12,8 @@ const list = defineRoute({
   handle: async (_input, context) => ok(await listFunctions(context.pages, context)),
 });
 
-const call = defineRoute({
+const call = defineRoute('POST /bridge/call/PATH', {
   name: 'call',
-  method: 'POST',
-  path: '/bridge/call/PATH',
   summary: 'Call a function that the preload exposes, as the page would.',
   details:
     "The body holds the function's arguments, and the reply is its awaited result, as for `/ipc/invoke`. `meta.channel` is the channel that it used. If the handler threw, `meta.error` has the main-side stack. A callback cannot be passed: use `/test/execute` for that.",

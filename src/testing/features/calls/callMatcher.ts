@@ -27,8 +27,6 @@ export class Arrival {
   hasOtherArgs = false;
   unclonable = false;
   onArrived?: () => void;
-  /** The page is certain to get no result. */
-  onStranded?: () => void;
 
   constructor(
     readonly expected: Expected,
@@ -45,16 +43,9 @@ const keyOf = ({ window, type, channel }: Pick<Expected, 'window' | 'type' | 'ch
  */
 export class CallMatcher {
   private readonly waiting = new Map<string, Map<RequestScope, Arrival>>();
-  private readonly claimed = new WeakMap<IpcCall, Arrival>();
 
   constructor(private readonly tap: IpcTap) {
     tap.use((call) => void (this.waiting.size > 0 && this.claim(call)));
-    tap.on('unclonable', (call) => {
-      const arrival = this.claimed.get(call);
-      if (arrival?.call !== call) return;
-      arrival.unclonable = true;
-      if (arrival.isOurs) arrival.onStranded?.();
-    });
   }
 
   /** Call `forget` on the result once the request is answered. */
@@ -93,7 +84,6 @@ export class CallMatcher {
     });
     call.fromHarness = true;
     if (!call.scope) this.tap.attribution.adopt(arrival.expected.scope, call);
-    this.claimed.set(call, arrival);
     if (same) arrival.forget();
     if (likely) arrival.onArrived?.();
   }

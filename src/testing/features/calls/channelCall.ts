@@ -1,16 +1,14 @@
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { advice, mention, sentences, type Words } from '../../../shared/advice.js';
-import type { Failure } from '../../../shared/failure.js';
+import { advice, mention, sentences, type Failure, type Words } from '../../../shared/failure.js';
 import { encode } from '../../../shared/values/encode.js';
 import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import { encodeInPlace } from '../../../shared/values/plain.js';
 import { isWhole } from '../../../shared/values/preview.js';
-import { refusalFor, requireHooks } from '../../core/degradation.js';
+import { HOOK_OF_TYPE, refusalFor, requireHooks } from '../../core/degradation.js';
 import type { Core } from '../../core/feature.js';
 import { trafficOf } from '../../core/ipc/attribution.js';
 import { tapEmitter } from '../../core/ipc/installTap.js';
 import type { CallType, IpcCall } from '../../core/ipc/ipcCall.js';
-import { HOOK_OF_TYPE } from '../../core/ipc/requireTraffic.js';
 import type { Page } from '../../core/pages/page.js';
 import { navigated, needsReload, pageBusy } from '../../core/pages/pageFailures.js';
 import { receiversOf } from '../channels/catalog.js';
@@ -66,7 +64,10 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     const { type, channel, args, scope } = request;
     const expected = { type, channel, args, scope, window: page.id, sendsIds: page.preload.isPresent };
     this.arrival = core.get(callsFeature).expect(expected);
-    this.arrival.onStranded = () => {
+    trafficOf(scope).onStranded = (call) => {
+      if (this.arrival.call !== call) return;
+      this.arrival.unclonable = true;
+      if (!this.arrival.isOurs) return;
       this.strand(request);
       this.ticket?.skip();
     };
@@ -170,7 +171,7 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     const settled = requireSettled(outcome, page.id, request.deadline);
     if (request.type === 'send' && outcome.kind === 'value' && !arrival.isLikely) {
       const arrived = new Promise<void>((resolve) => (arrival.onArrived = resolve));
-      await request.deadline.within(LATE_SEND_MS).race(arrived, () => {});
+      await request.deadline.within(LATE_SEND_MS).wait(arrived);
     }
     return settled;
   }

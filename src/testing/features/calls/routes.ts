@@ -1,12 +1,19 @@
-import { z } from 'zod';
 import { badOption, overLimit } from '../../../shared/failure.js';
 import { MAX_BATCH_CALLS } from '../../../shared/limits.js';
 import { isJsonObject, isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import type { CallType } from '../../core/ipc/ipcCall.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
-import { argumentList, choice, flag, text, words } from '../../core/routing/inputs.js';
-import { defineRoute, type Route } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import {
+  argumentList,
+  choice,
+  defineRoute,
+  flag,
+  text,
+  words,
+  z,
+  type FeatureRoutes,
+  type Route,
+} from '../../core/routing/route.js';
 import { callInBatch, type Batch } from './batch.js';
 import { callThroughPage } from './ipcProxy.js';
 import { callsFeature } from './setup.js';
@@ -20,11 +27,9 @@ const viaOption = {
 };
 
 function callRoute(type: CallType, docs: Pick<Route, 'summary' | 'details' | 'example' | 'output'>): Route {
-  return defineRoute({
+  return defineRoute(`POST /ipc/${type}/CHANNEL`, {
     ...docs,
     name: type,
-    method: 'POST',
-    path: `/ipc/${type}/CHANNEL`,
     input: z.object({
       channel: text(),
       args: argumentList(),
@@ -91,10 +96,8 @@ const envelope = z.object({
   meta: z.looseObject({}).optional(),
 });
 
-const batch = defineRoute({
+const batch = defineRoute('POST /ipc/batch', {
   name: 'batch',
-  method: 'POST',
-  path: '/ipc/batch',
   summary: `Make up to ${MAX_BATCH_CALLS} calls in one round trip to the page, in order or at once.`,
   details:
     '`data` has an envelope for each call, in order, and `meta.failed` counts those that failed. One failure costs no other call. `timeout` is for the whole batch. See [Batches](batches.md).',

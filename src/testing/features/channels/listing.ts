@@ -1,6 +1,8 @@
-import type { ChannelType } from '../../../ipc/channelDefinitions.js';
+import { z } from 'zod';
+import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import type { JsonSchema } from '../../../shared/routeSpec.js';
 import type { ChannelName } from '../../core/ipc/ipcCall.js';
+import { choice, flag, text } from '../../core/routing/inputs.js';
 import type { Context } from '../../core/routing/route.js';
 import { jsonSchemaOf, typeHint } from '../../core/routing/schemaHints.js';
 import { statsFeature } from '../stats/setup.js';
@@ -11,14 +13,14 @@ import { exampleCall } from './exampleCall.js';
 import type { ChannelEntry } from './outputs.js';
 import { channelsFeature } from './setup.js';
 
-export interface ChannelFilter {
-  category?: string;
-  search?: string;
-  described?: boolean;
-  type?: ChannelType;
-}
+export const channelFilter = z.object({
+  category: text().optional().describe('Only this category, in any case.'),
+  search: text().optional().describe('Every word must be in the name or the description, in any case.'),
+  described: flag().optional().describe('Only channels with, or without, a description.'),
+  type: choice(CHANNEL_TYPES).optional().describe('Only this type.'),
+});
 
-export function listChannels(context: Context, filter: ChannelFilter): ChannelEntry[] {
+export function listChannels(context: Context, filter: z.output<typeof channelFilter>): ChannelEntry[] {
   const catalog = context.get(channelsFeature);
   const words = filter.search?.toLowerCase().split(/\s+/) ?? [];
   const names = catalog.all().filter((name) => {

@@ -1,28 +1,17 @@
-import { z } from 'zod';
-import { CHANNEL_TYPES, type ChannelType } from '../../../ipc/channelDefinitions.js';
-import { ok } from '../../../ipc/envelope.js';
+import type { ChannelType } from '../../../ipc/channelDefinitions.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
-import { choice, flag, text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
 import { findDrift } from './doctor.js';
-import { channelEntries, inputSchemaOf, listChannels } from './listing.js';
+import { channelEntries, channelFilter, inputSchemaOf, listChannels } from './listing.js';
 import { channelEntry, finding, type ChannelEntry } from './outputs.js';
 import { channelsFeature } from './setup.js';
 
-const list = defineRoute({
+const list = defineRoute('GET /ipc/channels', {
   name: 'channels',
-  method: 'GET',
-  path: '/ipc/channels',
   summary: "List the app's channels, with descriptions, arguments and examples.",
   details:
     'Beside `ok`: `count`, `described`, `invoke`, `send` and `receive`, which count the filtered list, then `categories` and `channels: [{ channel, type, hasHandler, source, observedArgs, stats, description?, category?, args?, example?, prefer? }]`. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
-  input: z.object({
-    category: text().optional().describe('Only this category, in any case.'),
-    search: text().optional().describe('Every word must be in the name or the description, in any case.'),
-    described: flag().optional().describe('Only channels with, or without, a description.'),
-    type: choice(CHANNEL_TYPES).optional().describe('Only this type.'),
-  }),
+  input: channelFilter,
   output: z.object({
     count: z.number(),
     described: z.number(),
@@ -51,10 +40,8 @@ const list = defineRoute({
   },
 });
 
-const show = defineRoute({
+const show = defineRoute('GET /ipc/channels/CHANNEL', {
   name: 'channel',
-  method: 'GET',
-  path: '/ipc/channels/CHANNEL',
   summary: 'Show one channel, with the JSON Schema of its input.',
   details:
     '`data` is an entry of the list, with `inputSchema` where `defineHandler` has a schema. A name of more than one type lists the others in `alsoTypes`.',
@@ -75,10 +62,8 @@ const show = defineRoute({
   },
 });
 
-const doctor = defineRoute({
+const doctor = defineRoute('GET /ipc/doctor', {
   name: 'doctor',
-  method: 'GET',
-  path: '/ipc/doctor',
   summary: 'Find the drift between the channels that are declared, handled, called and described.',
   details:
     '`data: { findings: [{ kind, channel, detail, recovery }] }`. [Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',

@@ -1,7 +1,6 @@
 import { app } from 'electron';
-import { advice, mention } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { conflict } from '../../../shared/failure.js';
+import { advice, conflict, mention } from '../../../shared/failure.js';
 import type { Pages } from '../../core/pages/pages.js';
 import { typeOf } from '../../core/pages/placement.js';
 import { askEmbedded, UnloadVeto, unsavedWork } from './unloadVeto.js';
@@ -22,7 +21,7 @@ export async function quitApp(pages: Pages, deadline: Deadline, force: boolean):
   const veto = new UnloadVeto(pages.all(), 'quit', force, vetoed.resolve);
   try {
     app.quit();
-    await patience.race(vetoed.promise, () => {});
+    await patience.wait(vetoed.promise);
   } finally {
     veto.stop();
   }

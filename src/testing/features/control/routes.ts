@@ -1,10 +1,6 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
 import { badOption, type Reply } from '../../../shared/failure.js';
 import { describeWindow, windowEntry } from '../../core/pages/windowList.js';
-import { flag, integer } from '../../core/routing/inputs.js';
-import { defineRoute, type Context } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { defineRoute, flag, integer, ok, z, type Context, type FeatureRoutes } from '../../core/routing/route.js';
 import { quitApp } from './quit.js';
 import { reloadPage } from './reload.js';
 import { controlFeature } from './setup.js';
@@ -19,10 +15,8 @@ function answeringDialogs<Data>(context: Context, work: () => Promise<Reply<Data
   return context.requests.run(context, (scope) => context.requests.within(scope, work));
 }
 
-const reload = defineRoute({
+const reload = defineRoute('POST /control/reload', {
   name: 'reload',
-  method: 'POST',
-  path: '/control/reload',
   summary: 'Reload a page, also a crashed or hung one, and answer once it is ready.',
   details:
     "`data` is the page's entry in `/dev/windows`. A `beforeunload` veto, also a webview's, an open `alert()` or `confirm()`, or a hung page whose process other pages share, answers `CONFLICT`. A page that is silent for 2 s has its script stopped, after which it can still veto. Only if that fails, and it has no `beforeunload` listener, is its renderer killed. `data.rescue` is then `stopped-script` or `killed-renderer`.",
@@ -36,10 +30,8 @@ const reload = defineRoute({
     }),
 });
 
-const focus = defineRoute({
+const focus = defineRoute('POST /control/focus', {
   name: 'focus',
-  method: 'POST',
-  path: '/control/focus',
   summary: 'Show a window and give it the focus.',
   details: "`data` is the page's entry in `/dev/windows`. No other route takes the focus.",
   output: windowEntry,
@@ -49,10 +41,8 @@ const focus = defineRoute({
   },
 });
 
-const resize = defineRoute({
+const resize = defineRoute('POST /control/resize', {
   name: 'resize',
-  method: 'POST',
-  path: '/control/resize',
   summary: 'Set the size of a window.',
   details:
     "`data` is the page's entry in `/dev/windows`. Its `bounds` give the size that the window took, which the app's minimum or the screen may limit.",
@@ -71,10 +61,8 @@ const resize = defineRoute({
   },
 });
 
-const quit = defineRoute({
+const quit = defineRoute('POST /control/quit', {
   name: 'quit',
-  method: 'POST',
-  path: '/control/quit',
   summary: 'Quit the app, with app.quit().',
   details:
     '`data` is `{ quit: true }`, sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',

@@ -1,7 +1,6 @@
 import { app, type BaseWindow } from 'electron';
-import { advice, mention } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { conflict } from '../../../shared/failure.js';
+import { advice, conflict, mention } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { ownerOf, typeOf } from '../../core/pages/placement.js';
@@ -33,10 +32,7 @@ export async function resizeWindow(pages: Pages, target: Target, size: Partial<E
 
   const { deadline } = target;
   const inPage = (script: string): Promise<unknown> =>
-    deadline.within(SETTLE_MS).race(
-      page.run(script).catch(() => {}),
-      () => {},
-    );
+    deadline.within(SETTLE_MS).wait(page.run(script).catch(() => {}));
   await settle(pages, page, deadline.within(SETTLE_MS), async () => (await inPage(SIZE)) === owner.getSize().join());
 
   // The page of a window that is shown is sure to be told, but on a busy machine that can take seconds.

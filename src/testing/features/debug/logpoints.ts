@@ -1,12 +1,23 @@
 import { basename } from 'node:path';
 import { Script as Compiled } from 'node:vm';
+import { z } from 'zod';
 import { messageOf } from '../../../ipc/envelope.js';
-import { advice, mention, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { invalid, notFound, overLimit, timedOut, type Failure } from '../../../shared/failure.js';
+import {
+  advice,
+  invalid,
+  mention,
+  notFound,
+  overLimit,
+  timedOut,
+  TIMEOUT,
+  type Failure,
+} from '../../../shared/failure.js';
+import { perObject } from '../../../shared/perObject.js';
 import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Target } from '../../core/pages/pages.js';
+import { integer, text } from '../../core/routing/inputs.js';
 import { logsFeature } from '../logs/setup.js';
 import { Breakpoints } from './breakpoints.js';
 import type { DebugTarget } from './debugTarget.js';
@@ -18,11 +29,11 @@ import { mainTarget } from './mainTarget.js';
 import { pageTarget } from './pageTarget.js';
 import type { Script } from './script.js';
 
-export interface LogpointSpec {
-  file: string;
-  line: number;
-  expression: string;
-}
+export const logpointSpec = z.object({
+  file: text().describe('Any unique end of a path, in the original source.'),
+  line: integer(1).describe('From 1. The expression is read before the line runs.'),
+  expression: text().describe('JavaScript, in the scope of that line.'),
+});
 
 const MAX_LOGPOINTS = 50;
 /** A logpoint in a loop must not push everything else out of the logs. */
@@ -34,7 +45,12 @@ const processOf = ({ window }: DebugTarget): 'main' | 'renderer' => (window === 
 
 export class Logpoints {
   readonly all = new Map<number, Logpoint>();
-  private readonly breakpoints = new WeakMap<DebugTarget, Breakpoints>();
+  private readonly breakpointsOf = perObject((target: DebugTarget) => {
+    // A page may go away in the middle of this. Its next document brings its scripts again.
+    target.on('script', (script) => void this.placeIn(target, script).catch(() => {}));
+    target.on('hit', (json) => this.record(target, json));
+    return new Breakpoints(target);
+  });
   private lastId = 0;
   private searches = 0;
 
@@ -42,7 +58,10 @@ export class Logpoints {
     core.pages.on('added', (page) => setImmediate(() => page.contents.isDestroyed() || this.hold(this.targetOf(page))));
   }
 
-  async add({ file: typed, line, expression }: LogpointSpec, { window, deadline }: Target): Promise<Logpoint> {
+  async add(
+    { file: typed, line, expression }: z.output<typeof logpointSpec>,
+    { window, deadline }: Target,
+  ): Promise<Logpoint> {
     requireExpression(expression);
     if (this.all.size >= MAX_LOGPOINTS) throw tooMany();
     const page = window === undefined ? undefined : await this.core.pages.ready({ window, deadline });
@@ -71,9 +90,7 @@ export class Logpoints {
     };
     this.searches++;
     try {
-      return await deadline.race(adding(), () => {
-        throw late(deadline);
-      });
+      return await deadline.enforce(adding(), () => late(deadline));
     } finally {
       this.searches--;
       this.holdAll();
@@ -83,7 +100,7 @@ export class Logpoints {
   async remove(logpoints: Logpoint[], deadline: Deadline): Promise<void> {
     for (const { id } of logpoints) this.all.delete(id);
     const removals = logpoints.map((logpoint) => this.lift(logpoint));
-    await deadline.within(PAGE_PATIENCE_MS).race(Promise.all(removals), () => {});
+    await deadline.within(PAGE_PATIENCE_MS).wait(Promise.all(removals));
     this.holdAll();
   }
 
@@ -96,16 +113,8 @@ export class Logpoints {
   }
 
   private follow(target: DebugTarget): DebugTarget {
-    if (this.breakpoints.has(target)) return target;
-    this.breakpoints.set(target, new Breakpoints(target));
-    // A page may go away in the middle of this. Its next document brings its scripts again.
-    target.on('script', (script) => void this.placeIn(target, script).catch(() => {}));
-    target.on('hit', (json) => this.record(target, json));
+    this.breakpointsOf(target);
     return target;
-  }
-
-  private breakpointsOf(target: DebugTarget): Breakpoints {
-    return this.breakpoints.get(target) as Breakpoints;
   }
 
   private async loadedScripts(
@@ -115,13 +124,11 @@ export class Logpoints {
     const lists = targets.map(async (target) => {
       const page = target.window === undefined ? undefined : this.core.pages.get(target.window);
       if (page && !page.hasRenderer) return [];
-      const isOn = await deadline.within(PAGE_PATIENCE_MS).race(
-        target.enable().then(
-          () => true,
-          () => false,
-        ),
-        () => false,
-      );
+      const enabling = target.enable().then(() => true);
+      const isOn = await deadline
+        .within(PAGE_PATIENCE_MS)
+        .wait(enabling)
+        .catch(() => false);
       const scripts = isOn ? [...target.scripts.values()] : [];
       return Promise.all(scripts.map(async (script) => ({ target, script, files: await script.files() })));
     });

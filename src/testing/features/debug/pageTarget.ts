@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { app } from 'electron';
 import { readFileSync } from 'node:fs';
 import type { Deadline } from '../../../shared/deadline.js';
+import { perObject } from '../../../shared/perObject.js';
 import { preloadPathOf } from '../../core/electronInternals.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import type { Page } from '../../core/pages/page.js';
@@ -74,7 +75,7 @@ export class PageTarget extends DebugTarget {
     this.onlookers.push((frames) => deadline.passed || look(frames));
     // A pause that is asked for before the last one has ended would be ignored.
     this.send('Debugger.pause').catch(() => {});
-    await deadline.race((this.resumed ??= Promise.withResolvers()).promise, () => {});
+    await deadline.wait((this.resumed ??= Promise.withResolvers()).promise);
   }
 
   protected override async prepareDocument(): Promise<void> {
@@ -149,9 +150,4 @@ export class PageTarget extends DebugTarget {
   }
 }
 
-const targets = new WeakMap<Page, PageTarget>();
-
-export function pageTarget(page: Page): PageTarget {
-  if (!targets.has(page)) targets.set(page, new PageTarget(page));
-  return targets.get(page) as PageTarget;
-}
+export const pageTarget = perObject((page: Page) => new PageTarget(page));

@@ -1,33 +1,21 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
-import { advice, mention } from '../../../shared/advice.js';
-import { notFound } from '../../../shared/failure.js';
-import { integer, text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { advice, mention, notFound } from '../../../shared/failure.js';
+import { defineRoute, integer, ok, z, type FeatureRoutes } from '../../core/routing/route.js';
 import { logpointEntry } from './logpoint.js';
+import { logpointSpec } from './logpoints.js';
 import { debugFeature } from './setup.js';
 
-const addLogpoint = defineRoute({
+const addLogpoint = defineRoute('POST /debug/logpoints', {
   name: 'addLogpoint',
-  method: 'POST',
-  path: '/debug/logpoints',
   summary: 'Record an expression each time a line of your source runs, with no restart and no pause.',
   details: '`data` is the logpoint, with the file and the line that it is on. See [Logpoints](debugging.md#logpoints).',
-  input: z.object({
-    file: text().describe('Any unique end of a path, in the original source.'),
-    line: integer(1).describe('From 1. The expression is read before the line runs.'),
-    expression: text().describe('JavaScript, in the scope of that line.'),
-  }),
+  input: logpointSpec,
   output: logpointEntry,
   example: { body: { file: 'src/main.ts', line: 12, expression: '({ id, count })' } },
   handle: async (spec, context) => ok((await context.get(debugFeature).add(spec, context)).toJSON()),
 });
 
-const listLogpoints = defineRoute({
+const listLogpoints = defineRoute('GET /debug/logpoints', {
   name: 'logpoints',
-  method: 'GET',
-  path: '/debug/logpoints',
   summary: 'List the logpoints, with what they have recorded.',
   details:
     '`data: [{ id, file, line, expression, process, count, hits: [{ time, value }] }]`, with the last 100 hits. A hit whose expression threw has `error`.',
@@ -35,10 +23,8 @@ const listLogpoints = defineRoute({
   handle: (_input, { get }) => ok(Array.from(get(debugFeature).all.values(), (logpoint) => logpoint.toJSON())),
 });
 
-const removeLogpoints = defineRoute({
+const removeLogpoints = defineRoute('DELETE /debug/logpoints', {
   name: 'removeLogpoints',
-  method: 'DELETE',
-  path: '/debug/logpoints',
   summary: 'Remove the logpoints.',
   details: 'Answers as `GET` would, with those that are left.',
   input: z.object({ id: integer(1).optional().describe('Only this one.') }),

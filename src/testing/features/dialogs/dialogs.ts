@@ -1,7 +1,6 @@
 import { dialog } from 'electron';
-import { advice, mention, type Words } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
-import type { Failure } from '../../../shared/failure.js';
+import { advice, mention, type Failure, type Words } from '../../../shared/failure.js';
 import { preview } from '../../../shared/values/preview.js';
 import { takePageDialogs } from '../../core/electronInternals.js';
 import type { Core } from '../../core/feature.js';

@@ -1,14 +1,10 @@
 import type { MessageBoxReturnValue } from 'electron';
-import { z } from 'zod';
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { advice, mention } from '../../../shared/advice.js';
-import { badOption, overLimit } from '../../../shared/failure.js';
+import { advice, badOption, mention, overLimit } from '../../../shared/failure.js';
 import { encode } from '../../../shared/values/encode.js';
 import { requireHooks, type Hook } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
-import { anyJson, choice, integer } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { anyJson, choice, defineRoute, integer, z, type FeatureRoutes } from '../../core/routing/route.js';
 import {
   DIALOG_METHODS,
   EXAMPLE_ANSWERS,
@@ -69,10 +65,8 @@ const notes = z.record(z.string(), z.unknown()).array();
 const queued = z.object({ method: z.string(), answer: z.unknown(), expiresInMs: z.number() }).array();
 const output = z.object({ open: notes, queued, recent: notes });
 
-const list = defineRoute({
+const list = defineRoute('GET /dev/dialogs', {
   name: 'dialogs',
-  method: 'GET',
-  path: '/dev/dialogs',
   summary: 'List the open dialogs, the queued answers, and the dialogs that the harness has answered lately.',
   details:
     '`data: { open: [{ id, method, message?, buttons?, canAnswer }], queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
@@ -84,10 +78,8 @@ const list = defineRoute({
   },
 });
 
-const queue = defineRoute({
+const queue = defineRoute('POST /dev/dialogs', {
   name: 'queueDialog',
-  method: 'POST',
-  path: '/dev/dialogs',
   summary: 'Queue the answer to a dialog that your next call will open, or answer an open one.',
   details: `A queued answer serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](dialogs.md).`,
   input: z.object({
@@ -130,10 +122,8 @@ const queue = defineRoute({
   },
 });
 
-const clear = defineRoute({
+const clear = defineRoute('DELETE /dev/dialogs', {
   name: 'clearDialogs',
-  method: 'DELETE',
-  path: '/dev/dialogs',
   summary: 'Clear the queued answers and the recent dialogs.',
   details: 'Answers as `GET` would.',
   output,

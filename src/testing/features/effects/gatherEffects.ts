@@ -2,14 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { registry } from '../../../main/registry.js';
-import { advice, mention, sentences } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { asFailure, type FailureReply, type Reply } from '../../../shared/failure.js';
+import { advice, asFailure, mention, sentences, type FailureReply, type Reply } from '../../../shared/failure.js';
 import type { Json } from '../../../shared/values/json.js';
+import { requireTraffic } from '../../core/degradation.js';
 import type { Core } from '../../core/feature.js';
 import { trafficOf, type Traffic } from '../../core/ipc/attribution.js';
 import type { IpcCall } from '../../core/ipc/ipcCall.js';
-import { requireTraffic } from '../../core/ipc/requireTraffic.js';
 import type { ScopedRequest } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 import { words } from '../../core/routing/inputs.js';
@@ -65,7 +64,7 @@ async function awaitTail(seen: Effects, scope: RequestScope, settle?: number): P
   const { deadline } = scope;
   const listeners = deadline.within(MAX_LISTENER_WAIT_MS);
   await scope.untilIdle(listeners);
-  await listeners.race(Promise.all(seen.unfinished), () => {});
+  await listeners.wait(Promise.all(seen.unfinished));
   if (settle !== undefined) return delay(Math.min(settle, deadline.remaining));
 
   const tail = deadline.within(MAX_TAIL_MS);

@@ -1,7 +1,6 @@
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { flag, integer } from '../../core/routing/inputs.js';
-import type { Addition } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import type { Addition, FeatureRoutes } from '../../core/routing/route.js';
 import { effectsOutput } from './gatherEffects.js';
 import { effectsFeature } from './setup.js';
 

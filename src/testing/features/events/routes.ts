@@ -1,18 +1,13 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
-import { requireTraffic } from '../../core/ipc/requireTraffic.js';
-import { choice } from '../../core/routing/inputs.js';
-import { defineRoute, type Stream } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { requireTraffic } from '../../core/degradation.js';
+import { choice, defineRoute, ok, z, type FeatureRoutes, type Stream } from '../../core/routing/route.js';
 import { logFilter } from '../logs/routes.js';
-import { KEEP_TO_TYPE, traceFilter } from '../trace/routes.js';
+import { traceFilter } from '../trace/readTrace.js';
+import { KEEP_TO_TYPE } from '../trace/routes.js';
 import { EventStream } from './eventStream.js';
 import { eventsFeature } from './setup.js';
 
-const events = defineRoute({
+const events = defineRoute('GET /dev/events', {
   name: 'events',
-  method: 'GET',
-  path: '/dev/events',
   summary: 'Follow logs and IPC as they happen, as server-sent events. With curl, add -N.',
   details:
     'Each `log` or `ipc` event holds an entry of `/dev/logs` or `/ipc/trace`, and each filter applies to its own kind. The stream ends after `timeout`, if that is given. See [Events](trace.md#events).',

@@ -57,9 +57,7 @@ async function withSession<Result>(work: (send: SendCommand) => Promise<Result>,
     }
   };
   try {
-    return await deadline.race(work(send as SendCommand), () => {
-      throw stillRunning(deadline.ms);
-    });
+    return await deadline.enforce(work(send as SendCommand), () => stillRunning(deadline.ms));
   } finally {
     session.disconnect();
   }

@@ -1,15 +1,10 @@
-import { z } from 'zod';
 import { PROCESSES } from '../../../shared/processes.js';
-import { choice, text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { choice, defineRoute, text, z, type FeatureRoutes } from '../../core/routing/route.js';
 import { runCode } from './runCode.js';
 import { executeFeature } from './setup.js';
 
-const execute = defineRoute({
+const execute = defineRoute('POST /test/execute', {
   name: 'execute',
-  method: 'POST',
-  path: '/test/execute',
   summary: 'Run JavaScript in the page, or with process=main in the main process, as the DevTools console would.',
   details:
     'The body is `{"js": "…"}`, or bare code with `Content-Type: text/javascript`. `data` is the last value, awaited if it is a promise. `await` works, `const` may be declared again, and a strict CSP is no obstacle. A throw is a `RUNTIME` failure with `meta.error`. A loop of the code\'s own [is stopped](debugging.md#hangs) at the deadline. In main, the first use adds a global `require` that resolves from the app\'s folder.',

@@ -1,14 +1,19 @@
-import { z } from 'zod';
 import { fail, ok, toEnvelope, type Fail } from '../../../ipc/envelope.js';
 import { badOption, invalid } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
-import { HOOKS, requireHooks } from '../../core/degradation.js';
-import { requireTraffic } from '../../core/ipc/requireTraffic.js';
+import { HOOKS, requireHooks, requireTraffic } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
-import { anyJson, flag, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, type Addition } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import {
+  anyJson,
+  defineRoute,
+  flag,
+  integer,
+  text,
+  z,
+  type Addition,
+  type FeatureRoutes,
+} from '../../core/routing/route.js';
 import { channelsFeature } from '../channels/setup.js';
 import { faultEntry } from './outputs.js';
 import { faultsFeature } from './setup.js';
@@ -29,10 +34,8 @@ function failureFrom(given: Json | undefined): string | Fail | undefined {
   );
 }
 
-const add = defineRoute({
+const add = defineRoute('POST /ipc/faults', {
   name: 'addFault',
-  method: 'POST',
-  path: '/ipc/faults',
   summary: "Delay a channel, fail it or give a set reply, for the UI's calls too.",
   details: "`data` is the fault. It replaces the channel's earlier one. See [Faults](faults.md).",
   input: z.object({
@@ -65,10 +68,8 @@ const add = defineRoute({
   },
 });
 
-const list = defineRoute({
+const list = defineRoute('GET /ipc/faults', {
   name: 'faults',
-  method: 'GET',
-  path: '/ipc/faults',
   summary: 'List the active faults.',
   details:
     '`data: [{ channel, delayMs?, fail?, reply?, times?, left?, holding?, hits }]`. One that is used up is listed while it is `holding` calls.',
@@ -81,10 +82,8 @@ const list = defineRoute({
     ),
 });
 
-const remove = defineRoute({
+const remove = defineRoute('DELETE /ipc/faults', {
   name: 'removeFaults',
-  method: 'DELETE',
-  path: '/ipc/faults',
   summary: 'Remove the faults. Calls that they are holding back go on at once.',
   details: 'Answers as `GET` would, with those that are left.',
   input: z.object({ channel: text().optional().describe("Only this channel's.") }),

@@ -1,6 +1,7 @@
 import { app } from 'electron';
 import { subscribe } from 'node:diagnostics_channel';
 import { messageOf } from '../../../ipc/envelope.js';
+import { watchCalls } from '../../core/listeners.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import { formatConsole } from './formatConsole.js';
 import type { Level, LogBuffer, LogRecord } from './logBuffer.js';
@@ -38,11 +39,7 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
     subscribe(`console.${method}`, (args) => captureCall(level, args as unknown[]));
   }
   // The one method that publishes on no channel.
-  const { dir } = console;
-  console.dir = (value, ...options) => {
-    captureCall('info', [value]);
-    dir(value, ...options);
-  };
+  watchCalls(console, 'dir', { before: (_console, [value]) => captureCall('info', [value]) });
   subscribe(PINO_CHANNEL, (message) => {
     if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage));
   });

@@ -1,10 +1,6 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
 import { PROCESSES } from '../../../shared/processes.js';
-import { choice, text } from '../../core/routing/inputs.js';
 import { newest, pageOf, paging } from '../../core/routing/paging.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { choice, defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
 import { LEVELS } from './logBuffer.js';
 import { logsFeature } from './setup.js';
 
@@ -22,10 +18,8 @@ export const logEntry = z.looseObject({
   msg: z.string(),
 });
 
-const read = defineRoute({
+const read = defineRoute('GET /dev/logs', {
   name: 'logs',
-  method: 'GET',
-  path: '/dev/logs',
   summary: 'Read the logs of the main process and of every page, with errors and crashes.',
   details:
     "`data: { entries: [{ seq, time, level, source, msg, … }], cursor, dropped }`: the newest `limit` entries, oldest first. It holds main's console, pino records with their fields, page consoles, uncaught errors, preload errors, failed loads and crashes. A pino field that has the name of one of the entry's own gets a leading `_`. `dropped` counts the entries after `since` that are no longer kept, and `omitted` the matches that `limit` left out. `window` keeps to one page.",

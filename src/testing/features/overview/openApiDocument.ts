@@ -139,7 +139,7 @@ function describe(route: Route, shared: object[]): object {
   return {
     operationId: name,
     summary,
-    description: withoutLinks(route.details),
+    description: route.details && withoutLinks(route.details),
     tags: [/^\/(\w+)\//.exec(path)?.[1] ?? 'general'],
     parameters: [
       ...(parameter ? [{ name: parameter, in: 'path', required: true, schema: { type: 'string' } }] : []),

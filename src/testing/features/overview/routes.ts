@@ -1,26 +1,30 @@
 import { app } from 'electron';
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
 import { quotingHint } from '../../../shared/badJsonAdvice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { asFailure, type Failure } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
-import { integer, words } from '../../core/routing/inputs.js';
-import { addedFields, defineRoute, optionNames, type Context } from '../../core/routing/route.js';
+import {
+  addedFields,
+  defineRoute,
+  integer,
+  ok,
+  optionNames,
+  words,
+  z,
+  type Context,
+  type FeatureRoutes,
+} from '../../core/routing/route.js';
 import { exampleLine } from '../../core/routing/routeSpec.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
 import { openApiDocument } from './openApiDocument.js';
 import { overviewFeature } from './setup.js';
 
 /** How long a plain health check gives the page to show that it is not hung. */
 const GLANCE_MS = 500;
 
-const index = defineRoute({
+const index = defineRoute('GET /', {
   name: 'routes',
-  method: 'GET',
-  path: '/',
   summary: 'List every route, with an example of each.',
   details: 'Enough to start with no docs. A browser gets the [dashboard](clients.md#the-dashboard) here.',
   output: z.object({
@@ -60,10 +64,8 @@ const index = defineRoute({
     }),
 });
 
-const health = defineRoute({
+const health = defineRoute('GET /health', {
   name: 'health',
-  method: 'GET',
-  path: '/health',
   summary: 'Say which app this is, and whether a window can take calls.',
   details:
     '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`, and `faults` while there are any. `degraded: [{ feature, detail }]` lists the [hooks into Electron](compatibility.md#degraded-features) that did not take. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
@@ -122,10 +124,8 @@ async function obstacleToCalls({ pages, window }: Context, deadline: Deadline): 
   }
 }
 
-const openApi = defineRoute({
+const openApi = defineRoute('GET /openapi.json', {
   name: 'openapi',
-  method: 'GET',
-  path: '/openapi.json',
   summary: 'Describe every route, and each described channel, in OpenAPI 3.1.',
   details: 'The reply is the document itself. With `pick` or `maxBytes`, it is under `data` in an envelope.',
   output: z.record(z.string(), z.unknown()),

@@ -1,12 +1,17 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
 import { badOption } from '../../../shared/failure.js';
 import { PROCESSES } from '../../../shared/processes.js';
 import { handlerOf } from '../../core/ipc/invokeHandlers.js';
-import { choice, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, type Context } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import {
+  choice,
+  defineRoute,
+  integer,
+  ok,
+  text,
+  z,
+  type Context,
+  type FeatureRoutes,
+} from '../../core/routing/route.js';
 import { receiversOf } from '../channels/catalog.js';
 import { channelsFeature } from '../channels/setup.js';
 import type { Inspect } from '../execute/evaluate.js';
@@ -35,10 +40,8 @@ async function functionsOf(typed: string, context: Context): Promise<unknown[]> 
 const output = z.object({ scopes: closureScope.array() });
 type Scopes = z.output<typeof output>;
 
-const scopes = defineRoute({
+const scopes = defineRoute('POST /debug/scopes', {
   name: 'scopes',
-  method: 'POST',
-  path: '/debug/scopes',
   summary: "Read the variables that a function or a channel's handler has captured, such as a module's cache.",
   details:
     '`data: { scopes: [{ type, variables: { NAME: value } }] }`, innermost first. See [Closure variables](debugging.md#closure-variables).',

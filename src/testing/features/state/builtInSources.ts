@@ -1,13 +1,10 @@
 import { app } from 'electron';
-import { advice, mention } from '../../../shared/advice.js';
-import { resultTooLarge, timedOut } from '../../../shared/failure.js';
+import { advice, mention, resultTooLarge, timedOut } from '../../../shared/failure.js';
 import type { JsonObject } from '../../../shared/values/json.js';
 import type { Outcome } from '../../../shared/values/outcome.js';
 import { shrink } from '../../../shared/values/shrink.js';
 import type { Core } from '../../core/feature.js';
-import { navigated } from '../../core/pages/pageFailures.js';
 import type { Target } from '../../core/pages/pages.js';
-import { runtimeScript } from '../../core/pages/scripts.js';
 import { listWindows } from '../../core/pages/windowList.js';
 import { channelsFeature } from '../channels/setup.js';
 import { logsFeature } from '../logs/setup.js';
@@ -79,16 +76,14 @@ function ipcState({ get }: Core): object {
 async function rendererState({ pages }: Core, target: Target): Promise<object> {
   const { deadline } = target;
   const page = await pages.responsive(target);
-  const answer = page.run(runtimeScript('state', pages.bridge)).catch(() => undefined);
-  const text = await page.during(answer, deadline, () =>
+  const answer = page.ask<Exclude<Outcome, { kind: 'threw' }>>('state', pages.bridge);
+  const outcome = await page.during(answer, deadline, () =>
     timedOut(
       `window.__devHarnessState() in window ${page.id} had not returned after ${deadline.ms} ms.`,
       advice`Make it quicker, or allow more time with ${mention('GET /dev/SOURCE-state', { source: 'renderer', timeout: 'MS' })}.`,
       true,
     ),
   );
-  if (typeof text !== 'string') throw navigated(page.id);
-  const outcome = JSON.parse(text) as Extract<Outcome, { kind: 'value' | 'too-large' }>;
   if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
   return { window: page.id, ...(outcome.value as JsonObject) };
 }

@@ -1,7 +1,6 @@
 import { messageOf } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
-import { advice, mention } from '../../../shared/advice.js';
-import { failed, timedOut } from '../../../shared/failure.js';
+import { advice, failed, mention, timedOut } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { describeThrown } from '../../../shared/thrownError.js';
 import { encode } from '../../../shared/values/encode.js';
@@ -46,11 +45,11 @@ export async function readAppSource({ redactor }: Core, name: string, { deadline
       { mayHaveRun: true, meta: { error: redactor.json({ ...describeThrown(error) }) } },
     );
   });
-  return deadline.race(reading, () => {
-    throw timedOut(
+  return deadline.enforce(reading, () =>
+    timedOut(
       `The state source "${name}" had not answered after ${deadline.ms} ms.`,
       advice`Make it quicker, or allow more time with ${mention('GET /dev/SOURCE-state', { source: name, timeout: 'MS' })}.`,
       true,
-    );
-  });
+    ),
+  );
 }

@@ -1,18 +1,12 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
 import { asFailure, type FailureReply } from '../../../shared/failure.js';
 import type { Json } from '../../../shared/values/json.js';
 import { listWindows, windowEntry } from '../../core/pages/windowList.js';
-import { text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
 import { readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from './readState.js';
 import { stateFeature } from './setup.js';
 
-const full = defineRoute({
+const full = defineRoute('GET /dev/state-full', {
   name: 'state',
-  method: 'GET',
-  path: '/dev/state-full',
   summary: 'Read every state source at once.',
   details:
     "`data: { SOURCE: value }`. The sources are the app's own, and `app`, `windows`, `renderer`, `processes`, `ipc` and `recentErrors`. One that throws or takes over 2 s goes under `errors: { SOURCE: envelope }` and costs no other.",
@@ -37,10 +31,8 @@ const full = defineRoute({
   },
 });
 
-const single = defineRoute({
+const single = defineRoute('GET /dev/SOURCE-state', {
   name: 'stateOf',
-  method: 'GET',
-  path: '/dev/SOURCE-state',
   summary: 'Read one state source.',
   details:
     "`data` is the source's value. It has 2 s, unless `timeout` gives it more. In `/dev/renderer-state`, `page` is what the page's `window.__devHarnessState()` returns.",
@@ -53,10 +45,8 @@ const single = defineRoute({
   },
 });
 
-const windows = defineRoute({
+const windows = defineRoute('GET /dev/windows', {
   name: 'windows',
-  method: 'GET',
-  path: '/dev/windows',
   summary: 'List the windows, views and webviews. Their ids are what the window option takes.',
   details:
     '`data: [{ id, type, url, title, visible, default, status, hasBridge, focused, minimized, bounds, pid }]`. `type` is `window`, `view` or `webview`. `status` is `empty`, `loading`, `ready`, `busy` (it has left a request unanswered) or `crashed`.',

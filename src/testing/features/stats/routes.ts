@@ -1,17 +1,12 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { defineRoute, ok, z, type FeatureRoutes } from '../../core/routing/route.js';
 import { channelStats } from './outputs.js';
 import { statsFeature } from './setup.js';
 
 const output = z.object({ handlers: z.record(z.string(), channelStats), dropped: z.number().optional() });
 
-const readStats = defineRoute({
+const readStats = defineRoute('GET /ipc/stats', {
   name: 'stats',
-  method: 'GET',
-  path: '/ipc/stats',
   summary: "Show calls, errors and latency for each channel, the UI's own calls included.",
   details:
     "Beside `ok`: `handlers: { CHANNEL: { calls, errors, errorRate, p50Ms, p95Ms, p99Ms, maxMs, lastError } }`. A throw or a [returned failure](requests.md#replies) is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
@@ -24,10 +19,8 @@ const readStats = defineRoute({
   },
 });
 
-const resetStats = defineRoute({
+const resetStats = defineRoute('DELETE /ipc/stats', {
   name: 'resetStats',
-  method: 'DELETE',
-  path: '/ipc/stats',
   summary: 'Reset the stats.',
   details: 'Answers as `GET` would, with no handlers.',
   output,

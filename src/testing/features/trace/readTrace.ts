@@ -1,17 +1,18 @@
 import { z } from 'zod';
-import { CHANNEL_TYPES, type ChannelType } from '../../../ipc/channelDefinitions.js';
+import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { now, roundMs } from '../../../shared/clock.js';
 import type { Json } from '../../../shared/values/json.js';
+import { choice, flag, text } from '../../core/routing/inputs.js';
 import { MASK } from '../../core/secrets/maskText.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import type { TraceEntry } from './trace.js';
 
-export interface TraceFilter {
-  channel?: string;
-  type?: ChannelType;
-  errors?: boolean;
-  window?: number;
-}
+export const traceFilter = {
+  channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),
+  type: choice(CHANNEL_TYPES, { push: 'receive' }).optional().describe('Only this type of message.'),
+  errors: flag().optional().describe('Only calls that threw, returned a failure or found no handler.'),
+};
+export type TraceFilter = z.output<z.ZodObject<typeof traceFilter>> & { window?: number };
 
 export function traceTest({ channel, type, errors, window }: TraceFilter): (entry: TraceEntry) => boolean {
   const wanted = channel?.trim().toLowerCase();

@@ -1,27 +1,14 @@
-import { z } from 'zod';
-import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
-import { ok } from '../../../ipc/envelope.js';
 import { advice, option } from '../../../shared/advice.js';
-import { requireTraffic } from '../../core/ipc/requireTraffic.js';
-import { choice, flag, text } from '../../core/routing/inputs.js';
+import { requireTraffic } from '../../core/degradation.js';
 import { newest, pageOf, paging } from '../../core/routing/paging.js';
-import { defineRoute } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
-import { showEntry, traceEntry, traceTest } from './readTrace.js';
+import { defineRoute, ok, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { showEntry, traceEntry, traceFilter, traceTest } from './readTrace.js';
 import { traceFeature } from './setup.js';
 
 export const KEEP_TO_TYPE = advice`Keep to another kind of message with ${option('type', 'invoke')}, send or receive.`;
 
-export const traceFilter = {
-  channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),
-  type: choice(CHANNEL_TYPES, { push: 'receive' }).optional().describe('Only this type of message.'),
-  errors: flag().optional().describe('Only calls that threw, returned a failure or found no handler.'),
-};
-
-const read = defineRoute({
+const read = defineRoute('GET /ipc/trace', {
   name: 'trace',
-  method: 'GET',
-  path: '/ipc/trace',
   summary: "Read the latest invokes, sends and pushes, the UI's own included, with arguments and results.",
   details:
     '`data: { entries: [{ seq, time, type, channel, window, args, result, ms }], cursor, dropped }`: the newest `limit`, oldest first. A push has the type `receive`. An entry may have `pending`, `error` or `fault`. `window` keeps to one page. See [The trace](trace.md).',

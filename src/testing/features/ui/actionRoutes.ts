@@ -1,8 +1,5 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
 import { badOption } from '../../../shared/failure.js';
-import { choice, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute } from '../../core/routing/route.js';
+import { choice, defineRoute, integer, ok, text, z } from '../../core/routing/route.js';
 import { act } from './input/actionAttempt.js';
 import { parseChord } from './input/keys.js';
 import { BUTTON_BITS, type Click } from './input/mouse.js';
@@ -17,10 +14,8 @@ import { actionReport, reportWith } from './outputs.js';
 const MAX_TYPED = 1000;
 const MAX_DISTANCE = 10_000_000;
 
-const clickRoute = defineRoute({
+const clickRoute = defineRoute('POST /ui/click', {
   name: 'click',
-  method: 'POST',
-  path: '/ui/click',
   summary: 'Click an element, once it is visible, enabled and not covered.',
   details:
     "`data.target` has the element's `selector` and `text`. `checked` is added for a checkbox or a radio button, and `navigated` or `closed` if the page went away. See [Actions](ui.md#actions).",
@@ -41,10 +36,8 @@ const clickRoute = defineRoute({
   },
 });
 
-const fillRoute = defineRoute({
+const fillRoute = defineRoute('POST /ui/fill', {
   name: 'fill',
-  method: 'POST',
-  path: '/ui/fill',
   summary: 'Replace the text of a field or an editor.',
   details: '`data.value` is what the field holds afterwards. The field keeps the focus.',
   input: z.object({
@@ -57,10 +50,8 @@ const fillRoute = defineRoute({
   handle: (input, context) => act(context, requireLocator(input), (attempt) => fill(attempt, input.text)),
 });
 
-const pressRoute = defineRoute({
+const pressRoute = defineRoute('POST /ui/press', {
   name: 'press',
-  method: 'POST',
-  path: '/ui/press',
   summary: 'Press a key or a chord such as Control+K, or type text key by key.',
   details:
     "With no target, the keys go to what has the page's focus. A chord that the page leaves alone runs the menu item with that shortcut, and `data.menu` is then its path.",
@@ -86,10 +77,8 @@ const pressRoute = defineRoute({
   },
 });
 
-const selectRoute = defineRoute({
+const selectRoute = defineRoute('POST /ui/select', {
   name: 'select',
-  method: 'POST',
-  path: '/ui/select',
   summary: 'Choose an option of a <select>.',
   details: '`data.selected` is `[{ value, label }]` afterwards.',
   input: z.object({
@@ -104,10 +93,8 @@ const selectRoute = defineRoute({
   handle: (input, context) => act(context, requireLocator(input), (attempt) => select(attempt, input.value)),
 });
 
-const hoverRoute = defineRoute({
+const hoverRoute = defineRoute('POST /ui/hover', {
   name: 'hover',
-  method: 'POST',
-  path: '/ui/hover',
   summary: "Move the page's mouse over an element.",
   details: 'It stays there until the next action that uses the mouse. The target may be disabled.',
   input: z.object({ ...locatorOptions }),
@@ -117,10 +104,8 @@ const hoverRoute = defineRoute({
   handle: (input, context) => act(context, requireLocator(input), hover),
 });
 
-const scrollRoute = defineRoute({
+const scrollRoute = defineRoute('POST /ui/scroll', {
   name: 'scroll',
-  method: 'POST',
-  path: '/ui/scroll',
   summary: 'Scroll an element into view, or turn the wheel over it.',
   details:
     'With no target, the wheel turns over the page, or over its largest scroller if the page itself does not scroll. `data.position` is `{ left, top, maxLeft, maxTop }` of the nearest scroller afterwards.',
@@ -146,10 +131,8 @@ const scrollRoute = defineRoute({
   },
 });
 
-const listMenu = defineRoute({
+const listMenu = defineRoute('GET /ui/menu', {
   name: 'menu',
-  method: 'GET',
-  path: '/ui/menu',
   summary: 'List the application menu.',
   details:
     "`data: [{ label, id?, role?, accelerator?, checked?, enabled?, visible?, items? }]`. `enabled` and `visible` appear when they are false. A window's own menu comes before the application's.",
@@ -157,10 +140,8 @@ const listMenu = defineRoute({
   handle: async (_input, context) => ok(await readMenu(context)),
 });
 
-const clickMenuRoute = defineRoute({
+const clickMenuRoute = defineRoute('POST /ui/menu', {
   name: 'clickMenu',
-  method: 'POST',
-  path: '/ui/menu',
   summary: 'Click an item of the application menu.',
   details: '`data` has its `path`, and `checked` for a checkbox. A disabled or hidden item is refused.',
   input: z.object({

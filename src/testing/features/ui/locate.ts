@@ -1,11 +1,21 @@
 // From what a caller names to the elements of a page.
-import { advice, byCaller, mention } from '../../../shared/advice.js';
-import { badOption, conflict, invalid, notFound, type Failure } from '../../../shared/failure.js';
+import type { z } from 'zod';
+import {
+  advice,
+  badOption,
+  byCaller,
+  conflict,
+  invalid,
+  mention,
+  notFound,
+  type Failure,
+} from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
 import { clip } from '../../../shared/values/json.js';
 import type { Pages } from '../../core/pages/pages.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import { ProtocolError, type Dom, type Handle } from './dom.js';
+import type { locatorOptions } from './inputs.js';
 import type { Asked } from './inspector/identity.page.js';
 import { bestMatches } from './names.js';
 import { refs, staleRef } from './refs.js';
@@ -14,12 +24,7 @@ import { everyItem, roleNamed, type Item } from './snapshot/item.js';
 import { readItems } from './snapshot/readItems.js';
 import { survey, unreadParts } from './survey.js';
 
-export interface Locator {
-  ref?: string;
-  selector?: string;
-  role?: string;
-  name?: string;
-}
+export type Locator = z.output<z.ZodObject<typeof locatorOptions>>;
 
 const MAX_CANDIDATES = 10;
 /** `>>>`, outside quotes. */

@@ -8,6 +8,7 @@ export const actionReport = z.object({
 });
 
 const scrollPosition = z.object({ left: z.number(), top: z.number(), maxLeft: z.number(), maxTop: z.number() });
+export type ScrollPosition = z.output<typeof scrollPosition>;
 
 /** What some add to that. */
 const actionDetails = z

@@ -1,8 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { advice, mention } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { failed, Failure } from '../../../shared/failure.js';
+import { advice, failed, Failure, mention } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { Dom, ProtocolError } from './dom.js';
@@ -62,7 +61,7 @@ export async function retryOnPage<Result>(
 /** Lets the page draw what it has put off. */
 export async function nextFrames(dom: Dom): Promise<void> {
   // A page that is slow to draw is not thereby busy, so this has a deadline of its own.
-  await new Deadline(FRAME_PATIENCE_MS).race(dom.inTop('frames', 2), () => {});
+  await new Deadline(FRAME_PATIENCE_MS).wait(dom.inTop('frames', 2));
 }
 
 function asObstacle(error: unknown, page: Page, isPatient: boolean): Failure {

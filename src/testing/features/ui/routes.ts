@@ -1,10 +1,15 @@
-import { z } from 'zod';
-import { ok } from '../../../ipc/envelope.js';
-import { advice, option } from '../../../shared/advice.js';
-import { badOption, type Reply } from '../../../shared/failure.js';
-import { choice, flag, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, type Context } from '../../core/routing/route.js';
-import type { FeatureRoutes } from '../../core/routing/routeTable.js';
+import { advice, badOption, option, type Reply } from '../../../shared/failure.js';
+import {
+  choice,
+  defineRoute,
+  flag,
+  integer,
+  ok,
+  text,
+  z,
+  type Context,
+  type FeatureRoutes,
+} from '../../core/routing/route.js';
 import { actionRoutes } from './actionRoutes.js';
 import { anomaliesOutput, findAnomalies } from './anomalies/findAnomalies.js';
 import { ANOMALY_KINDS } from './anomalies/kinds.js';
@@ -29,10 +34,8 @@ function look<Data>(
   }));
 }
 
-const snapshot = defineRoute({
+const snapshot = defineRoute('GET /ui/snapshot', {
   name: 'snapshot',
-  method: 'GET',
-  path: '/ui/snapshot',
   summary: 'Read what the page shows, as an outline with a ref for each thing that can be acted on.',
   details: `\`data: { title, text }\`. With a target it shows only that, and all matches of a selector. It is cut to ${DEFAULT_SNAPSHOT_BYTES / 1000} KB unless \`maxBytes\` says otherwise, and \`data.cut\` then says how to narrow it. See [The snapshot](ui.md#the-snapshot).`,
   input: z.object(locatorOptions),
@@ -43,10 +46,8 @@ const snapshot = defineRoute({
   },
 });
 
-const screenshot = defineRoute({
+const screenshot = defineRoute('GET /ui/screenshot', {
   name: 'screenshot',
-  method: 'GET',
-  path: '/ui/screenshot',
   summary: 'Take a PNG of the page or of one element, also of a hidden or minimised window.',
   details: 'The reply is the picture, or a failure in JSON. See [Screenshots](screenshots.md#screenshots).',
   input: z.object({
@@ -66,10 +67,8 @@ const screenshot = defineRoute({
   },
 });
 
-const wait = defineRoute({
+const wait = defineRoute('POST /ui/wait', {
   name: 'wait',
-  method: 'POST',
-  path: '/ui/wait',
   summary: 'Wait until an element or a text is visible or gone, code is true, or a channel has been used.',
   details:
     'Give a target, `text`, both, `js` or `channel`. `data` is `{ visible }` or `{ gone }`, `{ value }` for `js`, and the trace entry for `channel`. See [Waiting](ui.md#waiting).',
@@ -104,10 +103,8 @@ const wait = defineRoute({
   },
 });
 
-const anomalies = defineRoute({
+const anomalies = defineRoute('GET /dev/ui-anomalies', {
   name: 'anomalies',
-  method: 'GET',
-  path: '/dev/ui-anomalies',
   summary: 'Find what looks broken: cut text, covered controls, broken images, a visible undefined and more.',
   details: '`data: { anomalies: [{ kind, selector, detail }] }`. See [Anomalies](screenshots.md#anomalies).',
   input: z.object({

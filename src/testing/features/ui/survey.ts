@@ -1,6 +1,7 @@
 // What a page's own scripts cannot see, and so the inspector cannot either: closed shadow roots, and frames in other
 // processes. To find them takes a copy of the whole document, so it is done only before something is called absent.
 import type { Protocol } from 'devtools-protocol';
+import { perObject } from '../../../shared/perObject.js';
 import { Handle, type Dom } from './dom.js';
 
 export interface Survey {
@@ -14,12 +15,7 @@ export interface Survey {
 const LEVELS_AT_ONCE = 60;
 const MAX_NAMED = 3;
 
-const surveys = new WeakMap<Dom, Promise<Survey>>();
-
-export function survey(dom: Dom): Promise<Survey> {
-  if (!surveys.has(dom)) surveys.set(dom, take(dom));
-  return surveys.get(dom) as Promise<Survey>;
-}
+export const survey = perObject(take);
 
 async function take(dom: Dom): Promise<Survey> {
   const { top, parents } = await dom.frames();

@@ -1,12 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { advice, mention, option, TIMEOUT, type Words } from '../../../shared/advice.js';
 import { now, roundMs } from '../../../shared/clock.js';
-import { badOption, Failure, resultTooLarge, timedOut, type Reply } from '../../../shared/failure.js';
+import {
+  advice,
+  badOption,
+  Failure,
+  mention,
+  option,
+  resultTooLarge,
+  timedOut,
+  TIMEOUT,
+  type Reply,
+  type Words,
+} from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
 import { clip, isJsonObject, type Json } from '../../../shared/values/json.js';
-import { requireTraffic } from '../../core/ipc/requireTraffic.js';
+import { requireTraffic } from '../../core/degradation.js';
 import { requireCursor } from '../../core/routing/paging.js';
 import type { Context } from '../../core/routing/route.js';
 import { channelsFeature } from '../channels/setup.js';
@@ -165,7 +175,7 @@ export async function waitForChannel(context: Context, channel: string, given?: 
   const { promise: ended, resolve } = Promise.withResolvers<TraceEntry>();
   const hear = (entry: TraceEntry): unknown => isMeant(entry) && resolve(entry);
   trace.on('ended', hear);
-  const entry = trace.buffer.after(since).find(isMeant) ?? (await deadline.race(ended, () => undefined));
+  const entry = trace.buffer.after(since).find(isMeant) ?? (await deadline.wait(ended));
   trace.off('ended', hear);
   if (entry && isRecent && served.action === action) served.seqs.set(channel, entry.seq);
   if (entry) return ok(showEntry(entry, redactor));

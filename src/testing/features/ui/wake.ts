@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { Deadline } from '../../../shared/deadline.js';
+import { perObject } from '../../../shared/perObject.js';
 import type { Page } from '../../core/pages/page.js';
 import { ownerOf } from '../../core/pages/placement.js';
 import { Dom } from './dom.js';
@@ -45,7 +46,7 @@ class Wakefulness {
       // Drawing may take a moment on the screen, which reading is not worth.
       if (isOffScreen && (intent !== 'read' || !(isHidden || this.hasUnthrottled)))
         this.drawing ??= keepDrawing(contents, owner);
-      await dom.deadline.race(Promise.resolve(this.drawing?.started), () => {});
+      await dom.deadline.wait(Promise.resolve(this.drawing?.started));
       return isHidden;
     });
   }
@@ -66,7 +67,7 @@ class Wakefulness {
       if (this.isEmulating) await this.emulateFocus(false, dom).catch(() => this.emulateNoMore(dom));
       this.hasUnthrottled = this.hasActed = false;
     };
-    await deadline.race(this.inTurn(fallAsleep), () => {});
+    await deadline.wait(this.inTurn(fallAsleep));
   }
 
   /** The next document has been set up as unthrottled, and cannot be told otherwise until it is there. */
@@ -91,9 +92,4 @@ class Wakefulness {
   }
 }
 
-const ofPages = new WeakMap<Page, Wakefulness>();
-
-export function wakefulnessOf(page: Page): Wakefulness {
-  if (!ofPages.has(page)) ofPages.set(page, new Wakefulness(page));
-  return ofPages.get(page) as Wakefulness;
-}
+export const wakefulnessOf = perObject((page: Page) => new Wakefulness(page));

@@ -1,7 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { messageOf, ok } from '../../../../ipc/envelope.js';
-import { advice, mention } from '../../../../shared/advice.js';
-import { conflict, Failure, type Reply } from '../../../../shared/failure.js';
+import { advice, conflict, Failure, mention, type Reply } from '../../../../shared/failure.js';
 import type { Core } from '../../../core/feature.js';
 import type { RequestScope } from '../../../core/requests/requestScope.js';
 import type { Context } from '../../../core/routing/route.js';
@@ -16,12 +15,9 @@ import type { ActionReport } from '../outputs.js';
 import { withPageLock } from '../pageLock.js';
 import { staleRef } from '../refs.js';
 import { nextFrames, NotYet, retryOnPage } from '../retryOnPage.js';
-import { beginAction } from './focusAndMenuStubs.js';
+import { beginAction, CALLS_PATIENCE_MS } from './focusAndMenuStubs.js';
 import { noteHover, restoreHover } from './hovering.js';
 import { blocked, nowhereToType, reach } from './reach.js';
-
-/** Long enough for most handlers, so that the next snapshot shows the result. */
-const CALLS_PATIENCE_MS = 500;
 
 const NO_HANDLES = cannotAnswer(
   'The page has opened a File System Access picker, such as showOpenFilePicker(), which can only be cancelled from outside.',
@@ -194,6 +190,6 @@ export class ActionAttempt {
   /** Electron tells of a closed window or a navigation a moment after the protocol has lost the page. */
   private async settle(): Promise<void> {
     const { page, deadline } = this.dom;
-    if (page.status === 'ready') await deadline.within(CALLS_PATIENCE_MS).race(page.probe(), () => {});
+    if (page.status === 'ready') await deadline.within(CALLS_PATIENCE_MS).wait(page.probe());
   }
 }

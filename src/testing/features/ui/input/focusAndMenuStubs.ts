@@ -12,6 +12,8 @@ import { dialogsFeature } from '../../dialogs/setup.js';
 import { traceFeature } from '../../trace/setup.js';
 import { clickItem, findItem, labelsIn } from '../menu/menuItems.js';
 
+/** Long enough for most handlers, so that the next snapshot shows what an action did. */
+export const CALLS_PATIENCE_MS = 500;
 const RECENT_MS = 2000;
 
 /** It outlasts the reply, as the action's timers do. */

@@ -1,11 +1,10 @@
 // Click, hover and scroll.
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { advice, mention } from '../../../../shared/advice.js';
-import { invalid } from '../../../../shared/failure.js';
+import { advice, invalid, mention } from '../../../../shared/failure.js';
 import type { Handle } from '../dom.js';
-import type { ScrollPosition } from '../inspector/scrolling.page.js';
 import { inWords } from '../locate.js';
+import type { ScrollPosition } from '../outputs.js';
 import { nextFrames } from '../retryOnPage.js';
 import type { ActionAttempt } from './actionAttempt.js';
 import { clickMouse, moveMouse, turnWheel, type Click } from './mouse.js';

@@ -1,4 +1,5 @@
 // What scrolls in a frame, and how far.
+import type { ScrollPosition } from '../outputs.js';
 import { descendantsOf, everywhere, lineageOf } from './tree.page.js';
 
 /** The result puts all that is around the element back to where it is scrolled now. */
@@ -15,13 +16,6 @@ export const restoreScroll = (): void => undoers.splice(0).forEach((undo) => und
 
 export function reveal(element: Element): void {
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-}
-
-export interface ScrollPosition {
-  left: number;
-  top: number;
-  maxLeft: number;
-  maxTop: number;
 }
 
 function canScroll(element: Element): boolean {

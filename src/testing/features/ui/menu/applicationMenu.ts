@@ -9,11 +9,9 @@ import { ownerOf } from '../../../core/pages/placement.js';
 import type { RequestScope } from '../../../core/requests/requestScope.js';
 import type { Context } from '../../../core/routing/route.js';
 import { appThrew } from '../appThrew.js';
-import { beginAction } from '../input/focusAndMenuStubs.js';
+import { beginAction, CALLS_PATIENCE_MS } from '../input/focusAndMenuStubs.js';
 import { ownMenuOf, WINDOW_SETTINGS } from '../windowSettings.js';
 import { acceleratorOf, clickItem, findItem, itemsOf, labelOf, type Found } from './menuItems.js';
-
-const ECHO_PATIENCE_MS = 500;
 
 export const menuEntry = z.object({
   label: z.string(),
@@ -71,9 +69,9 @@ export function clickMenu(
     const { menu, page } = await menuFor(context);
     const found = findItem(menu ?? new Menu(), path);
     clickMenuItem(context, scope, found, page, false);
-    // Most items tell the page, which then calls back. It answers the probe after it has heard them.
-    const patience = context.deadline.within(ECHO_PATIENCE_MS);
-    if (page?.status === 'ready') await patience.race(page.probe(), () => {});
+    // Most items tell the page, which then calls back.
+    const patience = context.deadline.within(CALLS_PATIENCE_MS);
+    if (page?.status === 'ready') await page.answers(patience);
     await scope.untilIdle(patience);
     const { type, checked } = found.item;
     const data = { path: found.path, checked: type === 'checkbox' || type === 'radio' ? checked : undefined };

@@ -1,13 +1,11 @@
 import type { NativeImage } from 'electron';
-import { setTimeout as delay } from 'node:timers/promises';
-import { advice, mention } from '../../../../shared/advice.js';
-import { conflict, type Failure } from '../../../../shared/failure.js';
+import { advice, conflict, mention, type Failure } from '../../../../shared/failure.js';
 import { ownerOf } from '../../../core/pages/placement.js';
 import type { Dom } from '../dom.js';
+import { nextFrames } from '../retryOnPage.js';
 
 /** By the fourth, what the page drew in the first has been handed to the display. */
 const FRAMES_TO_DISPLAY = 4;
-const RETRY_MS = 20;
 
 /** The page as it is now. It must be drawing. */
 export async function capture(dom: Dom): Promise<NativeImage> {
@@ -17,7 +15,7 @@ export async function capture(dom: Dom): Promise<NativeImage> {
   if (width === 0 || height === 0 || (!ownerOf(contents) && !contents.isOffscreen())) throw notDrawn(page.id);
 
   await dom.inTop('frames', FRAMES_TO_DISPLAY);
-  for (; !deadline.passed; await delay(RETRY_MS)) {
+  for (; !deadline.passed; await nextFrames(dom)) {
     page.requireOpen();
     // It fails for a moment while a surface is being replaced.
     const taking = contents.capturePage(undefined, { stayHidden: true }).catch(() => undefined);
