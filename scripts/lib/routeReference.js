@@ -21,18 +21,25 @@ function optionsTable(input, names) {
 }
 
 export async function routeReference() {
-  const { allRoutes, optionNames, commonOptions, exampleLine } = await loadTable();
+  const { allRoutes, optionNames, commonOptions, exampleLine, plainSchema, typeHint } = await loadTable();
+  /** @param {(typeof allRoutes.routes)[number]} route */
+  const shapeOf = ({ output, answers }) => {
+    const shape = typeHint(plainSchema(output, 'input'));
+    const name = answers === 'fields' ? 'Fields' : 'Data';
+    return /^(?:unknown|Record)/.test(shape) ? '' : `\`\`\`ts\ntype ${name} = ${shape};\n\`\`\``;
+  };
   const sections = allRoutes.routes.flatMap((route) => [
     `## \`${route.method} ${route.path}\``,
     `${route.summary} ${route.details}`,
     `Its [name](clients.md) is \`${route.name}\`.`,
     optionsTable(route.input, optionNames(route)),
     `\`\`\`sh\n${exampleLine(route, { port: 3010, needsToken: false })}\n\`\`\``,
+    shapeOf(route),
   ]);
   const markdown = [
     '<!-- Written by `npm run docs` from src/testing/routes. Edit it there. -->',
     '# Routes',
-    "[Requests and replies](requests.md) has what all routes share. A route's own options go in the query or, for `POST`, in a JSON body. These go in the query of any route:",
+    "[Requests and replies](requests.md) has what all routes share. A route's own options go in the query or, for `POST`, in a JSON body. Below a command, `Data` is the shape of the reply's `data`, and `Fields` stand beside `ok` in its place. These options go in the query of any route:",
     optionsTable(commonOptions, Object.keys(commonOptions.shape)),
     ...sections,
   ].join('\n\n');

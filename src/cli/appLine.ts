@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { END_ORDER, type RunMessage } from '../shared/run/runProtocol.js';
 
@@ -47,12 +48,8 @@ export class AppLine {
 
   private accept(connection: Socket): void {
     this.pids.set(connection, undefined);
-    let unread = '';
-    connection.setEncoding('utf8').on('data', (text: string) => {
-      const lines = (unread + text).split('\n');
-      unread = lines.pop() as string;
-      for (const line of lines) this.receive(connection, JSON.parse(line) as RunMessage);
-    });
+    const lines = createInterface({ input: connection }).on('error', () => {});
+    lines.on('line', (line) => this.receive(connection, JSON.parse(line) as RunMessage));
     const forget = (): boolean => this.pids.delete(connection);
     connection.on('end', forget).on('error', forget);
   }

@@ -17,12 +17,6 @@ function tableOf(apps: RunningApp[]): string {
     ...apps.map(({ name, port, pid, appPath }) => [name, port, pid, appPath].map(String).map(printable)),
   ];
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widthOf(column)))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  const lineOf = (row: string[]): string => row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ');
+  return rows.map((row) => lineOf(row).trimEnd()).join('\n');
 }

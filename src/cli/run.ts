@@ -1,6 +1,7 @@
 import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
+import { orUndefined } from '../shared/orUndefined.js';
 import { endWithRun } from '../shared/run/endWithRun.js';
 import { readMetadataFile } from '../shared/run/metadataFile.js';
 import { addHook, markStarted, removeHook } from '../shared/run/runProtocol.js';
@@ -80,7 +81,7 @@ async function supervise(
     const survivors = await line.runningPids();
     // A shell or a dev server in between may have ended without passing the signal on.
     if (relayed.isEnding && !hasSignals(process.platform)) await line.endApps();
-    else if (relayed.ending) for (const pid of survivors) signal(pid, relayed.ending);
+    else if (relayed.ending) for (const pid of survivors) orUndefined(() => process.kill(pid, relayed.ending));
     if (!line.hasStarted) warn(`The command ended without having started an Electron with the harness. ${whyMissed()}`);
     return ending;
   } catch (error) {
@@ -94,14 +95,6 @@ async function supervise(
     return [code === 'ENOENT' ? 127 : 126, null];
   } finally {
     clearTimeout(reminder);
-  }
-}
-
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch {
-    // It has just ended by itself.
   }
 }
 

@@ -106,12 +106,7 @@ function routeNamed(name: string): RouteSpec {
   const answering = routes.filter(({ answers }) => answers !== 'events');
   const route = answering.find((candidate) => candidate.name === name);
   if (route) return route;
-  const near = nearest(
-    String(name),
-    answering.map((candidate) => candidate.name),
-  );
-  throw badOption(
-    `There is no route "${name}" with one reply.`,
-    `${didYouMean(near)}Use the name of the app's method.`,
-  );
+  const names = answering.map((candidate) => candidate.name);
+  const recovery = `${didYouMean(nearest(String(name), names))}Use the name of the app's method.`;
+  throw badOption(`There is no route "${name}" with one reply.`, recovery);
 }

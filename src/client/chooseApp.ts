@@ -1,8 +1,9 @@
 // Which of the running apps a caller means.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { advice, byCaller, type Advice } from '../shared/advice.js';
 import { isAlive, isKept, readRecords } from '../shared/apps/appRecords.js';
-import { advice, byCaller, conflict, notReady, type Advice, type Failure } from '../shared/failure.js';
+import { conflict, notReady, type Failure } from '../shared/failure.js';
 import { runningApps, type RunningApp } from './runningApps.js';
 
 /** With those that are between two starts under `run`, which must not lose their callers to a neighbour. */

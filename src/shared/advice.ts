@@ -1,17 +1,18 @@
 // Advice names routes and options as data, so that each kind of caller is told in its own terms what to do next.
 import { encodeName } from './curl.js';
 import { toolCallInWords } from './mcpTools.js';
-import type { RouteSpec } from './routeSpec.js';
+import type { RouteHead } from './routeSpec.js';
 
+export const CALLERS = ['http', 'client', 'mcp'] as const;
 export const CALLER_HEADER = 'X-Harness-Caller';
 
 type Input = Record<string, unknown>;
-export type Caller = 'http' | 'client' | 'mcp';
+export type Caller = (typeof CALLERS)[number];
 export type Words = string | Advice;
 
 export interface Reader {
   caller: Caller;
-  routes: readonly Pick<RouteSpec, 'name' | 'method' | 'path'>[];
+  routes: readonly RouteHead[];
 }
 
 type Part =

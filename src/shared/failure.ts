@@ -2,9 +2,6 @@ import type { ErrorCode, Ok } from '../ipc/envelope.js';
 import { advice, mention, type Words } from './advice.js';
 import { LimitError } from './values/json.js';
 
-// A failure is written with these.
-export { advice, byCaller, mention, option, sentences, TIMEOUT, type Advice, type Words } from './advice.js';
-
 export interface FailureFields {
   code: ErrorCode;
   /** A stable word that a program can branch on. */

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { advice, notFound, type Failure, type Words } from './failure.js';
+import { advice, type Words } from './advice.js';
+import { notFound, type Failure } from './failure.js';
 
 const MAX_COMPARED_LENGTH = 200;
 

@@ -9,7 +9,7 @@ export interface OptionSpec {
   schema: JsonSchema;
 }
 
-export interface RouteSpec {
+export interface RouteHead {
   /** Of the client's method, and in OpenAPI and MCP. */
   name: string;
   method: 'GET' | 'POST' | 'DELETE';
@@ -18,6 +18,9 @@ export interface RouteSpec {
   summary: string;
   /** How `data` is sent, if not in an envelope: its fields beside `ok`, by itself, as a PNG, or as a stream. */
   answers?: 'fields' | 'document' | 'image' | 'events';
+}
+
+export interface RouteSpec extends RouteHead {
   /** The input field that is the path's word in capitals. */
   parameter?: string;
   takesArguments: boolean;

@@ -3,6 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { routes } from '../../client/routeTable.js';
 import { bodyInCurlLine } from '../../shared/curl.js';
 import { toolCallInWords } from '../../shared/mcpTools.js';
+import { orUndefined } from '../../shared/orUndefined.js';
 import type { RouteSpec } from '../../shared/routeSpec.js';
 import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 
@@ -46,12 +47,9 @@ function forAnAgent(entry: Json): Json {
   return { ...Object.fromEntries(fields), ...(args && { exampleArgs: args }) };
 }
 
-function argumentsIn(body: string | undefined): Json[] | undefined {
-  try {
-    const json = JSON.parse(body ?? '{"args":[]}') as Json;
-    return isJsonObject(json) && Array.isArray(json.args) ? json.args : [json];
-  } catch {
-    // It was cut, or is not JSON.
-    return undefined;
-  }
+/** Undefined if the body was cut, or is not JSON. */
+function argumentsIn(body = '{"args":[]}'): Json[] | undefined {
+  const json = orUndefined(() => JSON.parse(body) as Json);
+  if (json === undefined) return undefined;
+  return isJsonObject(json) && Array.isArray(json.args) ? json.args : [json];
 }

@@ -8,7 +8,7 @@ import { badOption, Failure } from '../../shared/failure.js';
 import { toolCallInWords } from '../../shared/mcpTools.js';
 import { nearest } from '../../shared/nearest.js';
 import type { RouteSpec } from '../../shared/routeSpec.js';
-import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
+import { isJsonObject, jsonIn, type Json, type JsonObject } from '../../shared/values/json.js';
 import { imageResult, resultOf, routesResult } from './results.js';
 import type { Tool } from './tools.js';
 
@@ -122,13 +122,7 @@ const takesList = ({ options }: RouteSpec, key: string): boolean =>
   key === 'only' || options.some(({ name, schema }) => name === key && schema.type === 'array');
 
 /** Models often send a list or an object as its JSON text. */
-function unquoted(value: unknown): unknown {
-  try {
-    return typeof value === 'string' && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
-}
+const unquoted = (value: unknown): unknown => (typeof jsonIn(value) === 'object' ? jsonIn(value) : value);
 
 /** Models fill in the fields that they do not mean, with null or something empty. */
 function isFiller({ options }: RouteSpec, [name, value]: [string, unknown]): boolean {

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { orUndefined } from '../orUndefined.js';
 import type { RunIdentity } from '../run/runProtocol.js';
 
 export interface AppRecord {
@@ -22,31 +23,17 @@ export function addRecord(record: AppRecord): void {
   writeFileSync(fileOf(record), JSON.stringify(record));
 }
 
-export function removeRecord(record: AppRecord): void {
-  try {
-    rmSync(fileOf(record), { force: true });
-  } catch {
-    // A reader that may not write, such as an agent in a sandbox, leaves it for the next.
-  }
-}
+/** A reader that may not write, such as an agent in a sandbox, leaves it for the next. */
+export const removeRecord = (record: AppRecord): void => orUndefined(() => rmSync(fileOf(record), { force: true }));
 
-/** Those of dead apps too. */
+/** Those of dead apps too. The folder may not exist yet, and another process may be writing or removing a file. */
 export function readRecords(): AppRecord[] {
-  const names = orNothing(() => readdirSync(folder())) ?? [];
+  const names = orUndefined(() => readdirSync(folder())) ?? [];
   return names.flatMap((name) => {
-    const record = orNothing(() => JSON.parse(readFileSync(join(folder(), name), 'utf8')) as AppRecord | null);
+    const record = orUndefined(() => JSON.parse(readFileSync(join(folder(), name), 'utf8')) as AppRecord | null);
     const isWhole = record && record.pid > 0 && fileOf(record) === join(folder(), name);
     return isWhole ? record : [];
   });
-}
-
-/** The folder may not exist yet, and another process may be writing or removing a file. */
-function orNothing<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 export function isAlive(pid: number): boolean {

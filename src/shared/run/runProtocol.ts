@@ -1,6 +1,7 @@
 // What `electron-dev-harness run` and the Electron that its command starts say to each other.
 
 import { writeFileSync } from 'node:fs';
+import { orUndefined } from '../orUndefined.js';
 import type { RedactOptions } from '../settings.js';
 
 const RUN_VARIABLE = 'DEV_HARNESS_RUN';
@@ -36,14 +37,8 @@ export interface RunMessage {
 export const END_ORDER = 'end';
 
 /** False if that `run` has ended. */
-export function markStarted({ startedFile }: RunOrders): boolean {
-  try {
-    writeFileSync(startedFile, '');
-    return true;
-  } catch {
-    return false;
-  }
-}
+export const markStarted = ({ startedFile }: RunOrders): boolean =>
+  orUndefined(() => (writeFileSync(startedFile, ''), true)) ?? false;
 
 export function addHook(env: NodeJS.ProcessEnv, orders: RunOrders): void {
   env[RUN_VARIABLE] = JSON.stringify(orders);

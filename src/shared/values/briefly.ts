@@ -1,7 +1,7 @@
 // What was thrown or returned, in words, for a call that the harness only watches. It runs in pages too.
+import { stringify } from './json.js';
 import { peek } from './peek.js';
 import { preview } from './preview.js';
-import { stringify } from './stringify.js';
 
 const BUDGET = 4000;
 

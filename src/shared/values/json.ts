@@ -1,3 +1,5 @@
+import { orUndefined } from '../orUndefined.js';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 
 export interface JsonObject {
@@ -26,4 +28,20 @@ export function clip(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   const head = text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '');
   return `${head}…[cut ${text.length - head.length} chars]`;
+}
+
+/** The value of a text that is a JSON object, list or string. Undefined for anything else. */
+export const jsonIn = (text: unknown): Json | undefined =>
+  typeof text === 'string' && /^\s*[[{"]/.test(text) ? orUndefined(() => JSON.parse(text) as Json) : undefined;
+
+export const unlessEmpty = <Value extends object>(value: Value): Value | undefined =>
+  Object.keys(value).length > 0 ? value : undefined;
+
+/** For pages, where some old libraries give every array a `toJSON`. */
+export function stringify(json: unknown): string {
+  return JSON.stringify(json, 'toJSON' in Array.prototype ? asItIs : undefined);
+}
+
+function asItIs(this: Record<string, unknown>, key: string): unknown {
+  return this[key];
 }

@@ -1,8 +1,7 @@
 import { messageOf } from '../../ipc/envelope.js';
 import { MAX_REPLY_BYTES, TOO_LARGE } from '../limits.js';
 import { encode } from './encode.js';
-import { LimitError, type Json } from './json.js';
-import { stringify } from './stringify.js';
+import { LimitError, stringify, type Json } from './json.js';
 
 /** It crosses as JSON text: `executeJavaScript` on a frame would lose Maps, BigInts and `undefined`. */
 export type Outcome =

@@ -1,4 +1,5 @@
 import { MAX_DEPTH, MAX_REPLY_BYTES } from '../limits.js';
+import { orUndefined } from '../orUndefined.js';
 import { decode } from './decode.js';
 import { encode } from './encode.js';
 import type { Json } from './json.js';
@@ -34,12 +35,8 @@ function isPlainAt(value: unknown, depth: number): boolean {
 
 /** As `encode`, but the result may be the value itself, so it is for one that is written out at once. */
 export function encodeInPlace(value: unknown): Json {
-  try {
-    if (isPlain(value)) return value as Json;
-  } catch {
-    // A getter threw, which `encode` can show.
-  }
-  return encode(value);
+  // A getter may throw, which `encode` can show.
+  return orUndefined(() => isPlain(value)) ? (value as Json) : encode(value);
 }
 
 /** As `decode`, for JSON that nothing else holds. */

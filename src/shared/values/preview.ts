@@ -1,8 +1,7 @@
 // Also runs in pages, inside a logpoint's condition, so it imports nothing of Node's.
 import { BINARY_TAGS, toBase64 } from './binary.js';
-import { clip, setOwn, type Json, type JsonObject } from './json.js';
+import { clip, setOwn, stringify, type Json, type JsonObject } from './json.js';
 import { descriptorOf, peek } from './peek.js';
-import { stringify } from './stringify.js';
 import { tagDate, tagPrimitive, tagRecord, typeTagOf } from './tags.js';
 
 const MAX_DEPTH = 8;

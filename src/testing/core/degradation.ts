@@ -2,7 +2,8 @@
 import { EventEmitter } from 'node:events';
 import { CHANNEL_TYPES, type ChannelType } from '../../ipc/channelDefinitions.js';
 import { messageOf } from '../../ipc/envelope.js';
-import { advice, mention, notReady, type Failure, type Words } from '../../shared/failure.js';
+import { advice, mention, type Words } from '../../shared/advice.js';
+import { notReady, type Failure } from '../../shared/failure.js';
 
 /** A hook into Electron: what is lost if it does not take, and what a caller can do instead. */
 export interface Hook {

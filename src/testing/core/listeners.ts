@@ -22,7 +22,7 @@ export function wrapEmit(
   Object.defineProperty(emitter, 'emit', { value, writable: true, configurable: true });
 }
 
-type HearCall<Holder> = (self: Holder, args: unknown[]) => unknown;
+type HearCall<Holder> = (self: Holder, args: unknown[], result?: unknown) => unknown;
 
 /** Hears of each call of a method, on an object or on a prototype's instances. `after` is for one that has succeeded. */
 export function watchCalls<Holder extends object>(
@@ -35,7 +35,7 @@ export function watchCalls<Holder extends object>(
     [method](this: Holder, ...args: unknown[]) {
       before?.(this, args);
       const result = original.apply(this, args);
-      after?.(this, args);
+      after?.(this, args, result);
       return result;
     },
   });

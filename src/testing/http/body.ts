@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
+import { advice, TIMEOUT } from '../../shared/advice.js';
 import type { Deadline } from '../../shared/deadline.js';
-import { advice, invalid, overLimit, TIMEOUT, type Failure } from '../../shared/failure.js';
+import { invalid, overLimit, type Failure } from '../../shared/failure.js';
 import { MAX_BODY_BYTES, MIB } from '../../shared/limits.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });

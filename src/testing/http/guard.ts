@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { byCaller, refused } from '../../shared/failure.js';
+import { byCaller } from '../../shared/advice.js';
+import { refused } from '../../shared/failure.js';
 import { clip } from '../../shared/values/json.js';
 import type { Page } from '../core/pages/page.js';
 import type { Pages } from '../core/pages/pages.js';

@@ -12,6 +12,8 @@ import { askHolder } from '../../shared/apps/askHolder.js';
 import { appIdOf } from '../../shared/apps/identity.js';
 import type { RunIdentity } from '../../shared/run/runProtocol.js';
 
+type Occupant = { name: string; mayBeDying: boolean };
+
 /** The other apps of this user, and their ports, as one app sees them. */
 export class Neighbours {
   constructor(
@@ -31,8 +33,8 @@ export class Neighbours {
   }
 
   /** Who has a port that is kept, or that could not be bound on `busyHost`. */
-  async holderOf(port: number, busyHost?: string): Promise<{ name: string; mayBeDying: boolean }> {
-    const known = (record: AppRecord): { name: string; mayBeDying: boolean } => ({
+  async holderOf(port: number, busyHost?: string): Promise<Occupant> {
+    const known = (record: AppRecord): Occupant => ({
       name: this.describe(record),
       mayBeDying: record.appPath === this.appPath,
     });

@@ -88,6 +88,7 @@ function applyPick(reply: Reply, path: string): Reply {
     'bad-pick',
     `The request succeeded, but pick found no "${clip(step, 100)}" in ${at || 'data'}, which is ${holds}.`,
     `${tip}Repeating the request runs it again.`,
+    // The call may not be safe to repeat, so the start of its result is shown.
     { mayHaveRun: true, data: shrink(JSON.parse(JSON.stringify(root)) as Json, MISSED_PICK_BYTES) },
   ).reply;
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { advice, badOption, byCaller, invalid, mention, type Advice, type Failure } from '../../shared/failure.js';
+import { advice, byCaller, mention, type Advice } from '../../shared/advice.js';
+import { badOption, invalid, type Failure } from '../../shared/failure.js';
 import { didYouMean, nearest } from '../../shared/nearest.js';
 import { clip, isJsonObject } from '../../shared/values/json.js';
 import { commonOptions, type CommonOptions } from '../core/routing/inputs.js';

@@ -1,7 +1,7 @@
 import { app } from 'electron';
 import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { advice, CALLER_HEADER, mention, TIMEOUT } from '../../shared/advice.js';
+import { advice, CALLER_HEADER, CALLERS, mention, TIMEOUT } from '../../shared/advice.js';
 import { APP_HEADER, APP_ID_HEADER, appIdOf, FIND_PORT, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
 import { Deadline } from '../../shared/deadline.js';
 import {
@@ -110,29 +110,17 @@ export class Responder {
     if (!deadline.passed) this.unanswered.add(exchange);
 
     const match = this.router.match(request.method ?? '', request.url ?? '', address);
-    const { window, timeout, maxBytes, pick } = (exchange.options = readCommonOptions(match));
-    deadline.ms = timeout ?? deadline.ms;
+    const options = (exchange.options = readCommonOptions(match));
+    deadline.ms = options.timeout ?? deadline.ms;
     refuseDeclaredExcess(request);
     if (request.headers.expect) response.writeContinue();
     const input = readInput(match, await readBody(request, deadline), request.headers['content-type']);
     if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
 
     const { route } = match;
-    const { routes } = allRoutes;
     exchange.running = route;
     this.backstop ??= setInterval(() => this.answerOverdue(), BACKSTOP_MS / 4).unref();
-    return route.handle(input, {
-      ...this.core,
-      address,
-      route,
-      routes,
-      input,
-      deadline,
-      window,
-      timeout,
-      maxBytes,
-      pick,
-    });
+    return route.handle(input, { ...this.core, ...options, address, route, routes: allRoutes.routes, input, deadline });
   }
 
   private answerOverdue(): void {
@@ -157,12 +145,11 @@ export class Responder {
   }
 
   private answer(exchange: Exchange, reply: Reply): void {
-    const { response, options, running } = exchange;
+    const { request, response, options, running } = exchange;
     if (response.headersSent) return;
     if (reply.ok && running?.answers === 'events') return this.answerWithStream(exchange, reply.data as Stream);
-    const caller = exchange.request.headers[CALLER_HEADER.toLowerCase()];
-    const reader =
-      caller === 'mcp' || caller === 'client' ? ({ caller, routes: allRoutes.routes } as const) : undefined;
+    const caller = CALLERS.find((name) => name === request.headers[CALLER_HEADER.toLowerCase()]);
+    const reader = caller && { caller, routes: allRoutes.routes };
     this.write(exchange, render(reply, { ...options, reader, route: running, redactor: this.core.redactor }));
   }
 

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
+import { advice, mention } from '../../shared/advice.js';
 import { curlLine, type Address } from '../../shared/curl.js';
-import { advice, invalid, mention, type Failure } from '../../shared/failure.js';
+import { invalid, type Failure } from '../../shared/failure.js';
 import { nearest, unknownName } from '../../shared/nearest.js';
 import { clip } from '../../shared/values/json.js';
 import { pathParts, type Route } from '../core/routing/route.js';

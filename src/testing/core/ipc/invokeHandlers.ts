@@ -2,13 +2,7 @@
 import type { IpcMain } from 'electron';
 import { isElectronChannel, privateHandlerMap } from '../electronInternals.js';
 import type { InvokeHandler } from './ipcCall.js';
-
-export interface HandlerTap {
-  /** What Electron gets in the handler's place. */
-  wrap(channel: string, handler: InvokeHandler): InvokeHandler;
-  /** `callee` is the function that the app has called to register it, which is still running. */
-  added(channel: string, callee: (...args: never[]) => unknown): void;
-}
+import type { IpcTap } from './ipcTap.js';
 
 const tables = new WeakMap<IpcMain, Map<string, InvokeHandler>>();
 
@@ -22,7 +16,12 @@ export function handledChannels(ipc: IpcMain): string[] {
   return [...(tables.get(ipc)?.keys() ?? [])].filter((channel) => handlerOf(ipc, channel));
 }
 
-export function tapHandlers(ipc: IpcMain, { wrap, added }: HandlerTap): void {
+/** `wrap` makes what Electron gets in a handler's place. */
+export function tapHandlers(
+  tap: IpcTap,
+  ipc: IpcMain,
+  wrap: (channel: string, handler: InvokeHandler) => InvokeHandler,
+): void {
   const table = new Map<string, InvokeHandler>();
   tables.set(ipc, table);
   const isApps = (channel: unknown, handler: unknown): boolean =>
@@ -48,14 +47,15 @@ export function tapHandlers(ipc: IpcMain, { wrap, added }: HandlerTap): void {
     const store = map.set.bind(map);
     for (const [channel, handler] of map) register(channel, handler, (stored) => store(channel, stored));
     map.set = function set(channel, handler) {
-      if (register(channel, handler, (stored) => store(channel, stored))) added(channel, set);
+      if (register(channel, handler, (stored) => store(channel, stored))) tap.emit('handlerAdded', ipc, channel, set);
       return map;
     };
   }
 
   const { handle: handleItself, removeHandler } = ipc;
   ipc.handle = function handle(channel, handler) {
-    if (register(channel, handler, (stored) => handleItself.call(ipc, channel, stored))) added(channel, handle);
+    if (register(channel, handler, (stored) => handleItself.call(ipc, channel, stored)))
+      tap.emit('handlerAdded', ipc, channel, handle);
   };
   const remove = (channel: string): void => {
     removeHandler.call(ipc, channel);

@@ -31,6 +31,7 @@ export class IpcTap extends EventEmitter<{
   unhandled: [UnhandledCall];
   pushed: [Push];
   watching: [IpcMain];
+  /** `callee` is the function that the app has called to register it, which is still running. */
   handlerAdded: [IpcMain, channel: string, callee: (...args: never[]) => unknown];
   fromPreload: [window: number, PreloadMessage];
 }> {

@@ -7,13 +7,11 @@ import type { IpcTap } from './ipcTap.js';
 import { watchReply } from './unclonableResults.js';
 
 export function tapInvokes(tap: IpcTap, ipc: IpcMain): void {
-  tapHandlers(ipc, {
-    wrap:
-      (channel, handler) =>
-      (event, ...args) =>
-        record(tap, channel, handler, event, args),
-    added: (channel, callee) => tap.emit('handlerAdded', ipc, channel, callee),
-  });
+  const wrap =
+    (channel: string, own: InvokeHandler): InvokeHandler =>
+    (event, ...args) =>
+      record(tap, channel, own, event, args);
+  tapHandlers(tap, ipc, wrap);
 }
 
 function record(tap: IpcTap, channel: string, own: InvokeHandler, event: IpcMainInvokeEvent, args: unknown[]): unknown {

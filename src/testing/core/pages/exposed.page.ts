@@ -1,5 +1,6 @@
 // Part of the runtime inside a page: finds the bridge and the functions that its preloads have exposed.
-import { isFunctionHolder, MAX_BRIDGE_DEPTH } from '../preload/functionHolder.js';
+import { orUndefined } from '../../../shared/orUndefined.js';
+import { isFunctionHolder, MAX_BRIDGE_DEPTH } from '../preload/preloadProtocol.js';
 
 export type BridgeObject = Partial<Record<'invoke' | 'send', (channel: string, ...args: unknown[]) => unknown>>;
 
@@ -42,7 +43,7 @@ export function exposedFunctions(otherGlobals: string[], wanted?: string): Expos
         found.push({ path });
         continue;
       }
-      const value = read(holder, key);
+      const value = orUndefined(() => Reflect.get(holder, key) as unknown);
       if (typeof value === 'function' && (wanted ?? path) === path) {
         found.push({ path, call: (args) => Reflect.apply(value, holder, args) });
       } else if (isFunctionHolder(value) && !around.includes(value) && around.length <= MAX_BRIDGE_DEPTH) {
@@ -62,14 +63,6 @@ function isGetter(holder: object | null, key: string): boolean {
   if (!holder) return false;
   const field = Object.getOwnPropertyDescriptor(holder, key);
   return field ? field.get !== undefined : isGetter(Object.getPrototypeOf(holder) as object | null, key);
-}
-
-function read(holder: object, key: string): unknown {
-  try {
-    return Reflect.get(holder, key);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Without isolation, the page can also call the methods of an instance, such as `ipcRenderer` itself. */

@@ -1,14 +1,5 @@
-import {
-  advice,
-  conflict,
-  failed,
-  mention,
-  notReady,
-  option,
-  TIMEOUT,
-  type Advice,
-  type Failure,
-} from '../../../shared/failure.js';
+import { advice, mention, option, TIMEOUT, type Advice } from '../../../shared/advice.js';
+import { conflict, failed, notReady, type Failure } from '../../../shared/failure.js';
 import { clip, isJsonObject } from '../../../shared/values/json.js';
 import { HOOKS, refusalFor } from '../degradation.js';
 

@@ -1,8 +1,9 @@
 import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
+import { advice, mention, option } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { advice, mention, notFound, notReady, option, type Failure } from '../../../shared/failure.js';
+import { notFound, notReady, type Failure } from '../../../shared/failure.js';
 import { forEachContents } from '../listeners.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { BENEFIT_OF_DOUBT_MS, DefaultPage } from './defaultPage.js';

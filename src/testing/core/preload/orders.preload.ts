@@ -1,6 +1,6 @@
 // Takes the main process's orders. A listener hears them, which is public API, and all that a native `ipcRenderer` calls.
 import { ipcRenderer, type IpcRendererEvent } from 'electron';
-import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
+import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
 import {
   CALL_ORDER,
   PUSH_ORDER,
@@ -10,7 +10,6 @@ import {
   type TracedPush,
 } from './preloadProtocol.js';
 import { beginTurn } from './requestIds.preload.js';
-import { tell } from './tell.preload.js';
 
 const { apply } = Reflect;
 const { parse } = JSON;

@@ -1,7 +1,6 @@
 // Tells the main process what password fields hold, ahead of any message that could carry it, so that it can be masked.
-import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
+import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
 import { WORK_EVENT } from './preloadProtocol.js';
-import { tell } from './tell.preload.js';
 
 /** When a field may have come into use. The window's `blur` comes as the focus goes into a frame. */
 const OCCASIONS = ['DOMContentLoaded', 'click', 'submit', 'blur', WORK_EVENT];

@@ -1,5 +1,5 @@
 // Tells the main process when the page is working for one of the harness's requests.
-import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
+import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
 import {
   CALL_EVENT,
   INPUT_EVENT,
@@ -10,7 +10,6 @@ import {
   WORK_EVENT,
   type Uncaught,
 } from './preloadProtocol.js';
-import { tell } from './tell.preload.js';
 
 const later = setTimeout;
 const { parse } = JSON;

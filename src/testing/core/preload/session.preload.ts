@@ -4,11 +4,10 @@
 // which the page can replace. So `ipcRenderer` and a call's channel pass only through built-ins that were taken here.
 import { contextBridge } from 'electron';
 import { BUILT_IN_NAMES, BUILT_INS_KEY, setAside } from './builtIns.js';
-import { wrapIpcRenderer } from './ipcRendererMethods.preload.js';
+import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
 import { watchPasswords } from './passwords.preload.js';
 import { followRequests, labelCalls } from './requestIds.preload.js';
-import { tell } from './tell.preload.js';
 import { reportUncaught } from './uncaught.page.js';
 import { newUserOf, watchedCopy } from './watchFunctions.preload.js';
 

@@ -1,6 +1,6 @@
 // A world of a page hears only of its own errors. This passes them on to the harness's preload, which knows the request.
 import { briefly, placeOf } from '../../../shared/values/briefly.js';
-import { stringify } from '../../../shared/values/stringify.js';
+import { stringify } from '../../../shared/values/json.js';
 import { THREW_EVENT, type Uncaught } from './preloadProtocol.js';
 
 function uncaughtIn(event: ErrorEvent | PromiseRejectionEvent): Uncaught {

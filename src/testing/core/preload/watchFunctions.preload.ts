@@ -1,6 +1,6 @@
 // Tells which of the functions that a preload has exposed is running.
 import { contextBridge } from 'electron';
-import { isFunctionHolder, MAX_BRIDGE_DEPTH } from './functionHolder.js';
+import { isFunctionHolder, MAX_BRIDGE_DEPTH } from './preloadProtocol.js';
 
 const { apply } = Reflect;
 

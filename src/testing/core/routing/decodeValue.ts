@@ -1,4 +1,5 @@
-import { byCaller, invalid, overLimit, type Failure } from '../../../shared/failure.js';
+import { byCaller } from '../../../shared/advice.js';
+import { invalid, overLimit, type Failure } from '../../../shared/failure.js';
 import { TOO_DEEP } from '../../../shared/limits.js';
 import { TagError } from '../../../shared/values/decode.js';
 import { LimitError, type Json } from '../../../shared/values/json.js';

@@ -2,33 +2,27 @@ import type { Writable } from 'node:stream';
 import { z } from 'zod';
 import type { Address } from '../../../shared/curl.js';
 import type { Reply } from '../../../shared/failure.js';
-import type { RouteSpec } from '../../../shared/routeSpec.js';
+import type { RouteHead } from '../../../shared/routeSpec.js';
 import type { Core, Feature } from '../feature.js';
-import type { Target } from '../pages/pages.js';
 import type { ScopedRequest } from '../requests/requests.js';
 import type { CommonOptions } from './inputs.js';
-
-// All that a file of routes is written with.
-export { z } from 'zod';
-export { ok } from '../../../ipc/envelope.js';
-export * from './inputs.js';
 
 /** The `data` of a route that answers with server-sent events. It writes them to `output` until that closes. */
 export type Stream = (output: Writable, lastEventId: string | undefined) => void;
 
-export interface Context extends Core, Target, ScopedRequest, Pick<CommonOptions, 'timeout' | 'maxBytes' | 'pick'> {
+export interface Context extends Core, ScopedRequest, CommonOptions {
   address: Address;
   route: Route;
   routes: readonly Route[];
 }
 
 /** The router, the index at `/`, OpenAPI, the client, the MCP tools and the reference page all come from these. */
-export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> extends Pick<
-  RouteSpec,
-  'name' | 'method' | 'path' | 'summary' | 'answers'
-> {
+export interface Route<
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodType = z.ZodType,
+> extends RouteHead {
   /** Markdown for the reference page. */
-  details?: string;
+  details: string;
   /** The fields of the path, the query and the body together. */
   input: Input;
   /** The shape of `data`. It types the handler, and the tests check each reply against it. */

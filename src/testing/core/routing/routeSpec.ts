@@ -25,16 +25,9 @@ export const withoutLinks = (markdown: string): string =>
 
 export function routeSpec(route: Route): RouteSpec {
   const { name, method, path, summary, answers, body, input } = route;
-  return {
-    name,
-    method,
-    path,
-    summary,
-    answers,
-    parameter: pathParts(route).parameter,
-    takesArguments: body === 'arguments',
-    options: optionSpecs(input, optionNames(route)),
-  };
+  const { parameter } = pathParts(route);
+  const options = optionSpecs(input, optionNames(route));
+  return { name, method, path, summary, answers, parameter, takesArguments: body === 'arguments', options };
 }
 
 export function exampleLine({ method, path, example }: Route, address: Address): string {

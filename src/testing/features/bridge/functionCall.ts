@@ -1,4 +1,5 @@
-import { advice, mention, option, timedOut, TIMEOUT, type Failure } from '../../../shared/failure.js';
+import { advice, mention, option, TIMEOUT } from '../../../shared/advice.js';
+import { timedOut, type Failure } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { encode } from '../../../shared/values/encode.js';
 import { clip } from '../../../shared/values/json.js';

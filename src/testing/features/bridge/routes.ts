@@ -1,4 +1,7 @@
-import { argumentList, defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
+import { argumentList, text } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { FunctionCall } from './functionCall.js';
 import { functionEntry, listFunctions } from './listFunctions.js';
 import { bridgeFeature } from './setup.js';
@@ -7,7 +10,7 @@ const list = defineRoute('GET /bridge', {
   name: 'bridge',
   summary: "List the functions that the app's preload exposes to the page.",
   details:
-    '`data: [{ path, channel? }]`, nested functions included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. Without isolation, only a `/bridge/call` shows it. One that used several has them all in `channels`. One that takes its channel as an argument has neither. `unread` marks a getter, in a page without isolation: it may hold functions, but is read only to call one.',
+    'Nested functions are included. `channel` is the one that the function was seen to use, before its first `await`, since the page loaded. Without isolation, only a `/bridge/call` shows it. One that used several has them all in `channels`. One that takes its channel as an argument has neither. `unread` marks a getter, in a page without isolation: it may hold functions, but is read only to call one.',
   output: functionEntry.array(),
   handle: async (_input, context) => ok(await listFunctions(context.pages, context)),
 });

@@ -1,4 +1,4 @@
-import { stringify } from '../../../shared/values/stringify.js';
+import { stringify } from '../../../shared/values/json.js';
 import { exposedFunctions, type ExposedFunction } from '../../core/pages/exposed.page.js';
 import { extendRuntime, reportingThrows } from '../../core/pages/runtime.page.js';
 import { announce } from '../../core/preload/announce.page.js';

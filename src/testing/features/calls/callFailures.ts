@@ -1,15 +1,6 @@
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
-import {
-  advice,
-  failed,
-  invalid,
-  mention,
-  option,
-  refused,
-  timedOut,
-  TIMEOUT,
-  type Failure,
-} from '../../../shared/failure.js';
+import { advice, mention, option, TIMEOUT } from '../../../shared/advice.js';
+import { failed, invalid, refused, timedOut, type Failure } from '../../../shared/failure.js';
 import type { ChannelName } from '../../core/ipc/ipcCall.js';
 
 export function wrongVerb({ type, channel }: ChannelName, actual: ChannelType): Failure {

@@ -1,7 +1,8 @@
 // From what a page reports of a call, and what the main process saw of it, to the reply.
 import { fail, ok, toEnvelope, type Envelope } from '../../../ipc/envelope.js';
+import type { Words } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { resultTooLarge, type Words } from '../../../shared/failure.js';
+import { resultTooLarge } from '../../../shared/failure.js';
 import { describeThrown, describeThrownOutcome, type ThrownError } from '../../../shared/thrownError.js';
 import { isJsonObject, isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import type { Outcome } from '../../../shared/values/outcome.js';

@@ -1,5 +1,6 @@
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { advice, mention, sentences, type Failure, type Words } from '../../../shared/failure.js';
+import { advice, mention, sentences, type Words } from '../../../shared/advice.js';
+import type { Failure } from '../../../shared/failure.js';
 import { encode } from '../../../shared/values/encode.js';
 import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import { encodeInPlace } from '../../../shared/values/plain.js';
@@ -33,7 +34,7 @@ import { callsFeature } from './setup.js';
 export interface ChannelRequest extends CallRequest {
   type: CallType;
   channel: string;
-  /** By default the bridge, if the page has one for this type of request. */
+  /** By default the bridge, if the page has one for this type of call. */
   via?: CallMeta['via'];
   /** `earlier` is the end of the call before it, in a batch that is in order. */
   batch?: { id: number; earlier?: Promise<unknown> };
@@ -61,10 +62,9 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     super(core, page, request);
     this.via = request.via ?? 'bridge';
     this.document = page.document;
-    const { type, channel, args, scope } = request;
-    const expected = { type, channel, args, scope, window: page.id, sendsIds: page.preload.isPresent };
+    const expected = { ...request, window: page.id, sendsIds: page.preload.isPresent };
     this.arrival = core.get(callsFeature).expect(expected);
-    trafficOf(scope).onStranded = (call) => {
+    trafficOf(request.scope).onStranded = (call) => {
       if (this.arrival.call !== call) return;
       this.arrival.unclonable = true;
       if (!this.arrival.isOurs) return;
@@ -128,18 +128,16 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
 
   /** A batch would repeat the words on the skipped bridge for each of its calls. */
   hint(isAlone = true): Words | undefined {
-    const { request, arrival } = this;
-    const { catalog } = this;
+    const { request, arrival, catalog } = this;
     const { prefer } = catalog.describe(request);
     const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
-    const hints = [
+    return sentences(
       prefer && advice`Prefer "${prefer}": ${mention(`POST /ipc/${preferredType}/CHANNEL`, { channel: prefer })}.`,
       arrival.isLikely &&
         arrival.hasOtherArgs &&
         'The handler got other arguments than were sent: the bridge changed them.',
       isAlone && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
-    ];
-    return sentences(...hints);
+    );
   }
 
   protected notes(): Pick<CallMeta, 'hint'> {
@@ -234,14 +232,14 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       return bridgePending(request, page.id, request.deadline.ms);
     // Even with no arrival it may have run: the page can have begun just before the deadline.
     const busy = pageBusy(page.id, request.deadline.ms).with({ mayHaveRun: true });
-    const causes = [
+    const detail = sentences(
       arrival.isLikely &&
         `The handler of "${request.channel}" has finished, but its result is late, or cannot be cloned.`,
       busy.reply.detail,
       request.deadline.extendedBy(STALL_MS).passed &&
         'Or the main process held it up, which was blocked at the deadline.',
-    ];
-    return busy.with({ detail: sentences(...causes) });
+    );
+    return busy.with({ detail });
   }
 
   private notPassedOn(outcome: Settled): Failure {
@@ -252,20 +250,16 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       ({ channel, type }) => channel !== request.channel || type !== request.type,
     );
     const hasRefusedOutright = outcome.kind === 'threw' && outcome.atOnce;
-    if (other && !hasRefusedOutright) {
-      return bridgeSentOther(request, this.core.pages.bridge, other, other !== unhandled).with({
-        data: resultIn(outcome),
-      });
-    }
-    // Unless it refuses outright, a bridge may have queued the request.
+    const data = resultIn(outcome);
+    if (other && !hasRefusedOutright)
+      return bridgeSentOther(request, this.core.pages.bridge, other, other !== unhandled).with({ data });
+    // Unless it refuses outright, a bridge may have queued the call.
     if (outcome.kind === 'threw') return refusal(`threw: ${outcome.message}`).with({ mayHaveRun: !outcome.atOnce });
     const doubt = this.arrival.call
       ? " One came with other arguments, which is either the UI's or this one, rewritten."
       : '';
-    return refusal(`returned without sending it. It has dropped the call, or may yet send it.${doubt}`).with({
-      mayHaveRun: true,
-      data: resultIn(outcome),
-    });
+    const how = `returned without sending it. It has dropped the call, or may yet send it.${doubt}`;
+    return refusal(how).with({ mayHaveRun: true, data });
   }
 
   private interpret(outcome: Settled): CallResult {
@@ -278,8 +272,6 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       return resultOf(outcome, error, arrival.isLikely ? arrival.call : undefined);
     if (error) return threw(error);
     const returnValue = arrival.call?.result;
-    return {
-      envelope: ok({ received: true, returnValue: returnValue === undefined ? undefined : encode(returnValue) }),
-    };
+    return { envelope: ok({ received: true, ...(returnValue !== undefined && { returnValue: encode(returnValue) }) }) };
   }
 }

@@ -1,19 +1,12 @@
+import { z } from 'zod';
 import { badOption, overLimit } from '../../../shared/failure.js';
 import { MAX_BATCH_CALLS } from '../../../shared/limits.js';
 import { isJsonObject, isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import type { CallType } from '../../core/ipc/ipcCall.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
-import {
-  argumentList,
-  choice,
-  defineRoute,
-  flag,
-  text,
-  words,
-  z,
-  type FeatureRoutes,
-  type Route,
-} from '../../core/routing/route.js';
+import { failureFields } from '../../core/routing/envelope.js';
+import { argumentList, choice, flag, text } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes, type Route } from '../../core/routing/route.js';
 import { callInBatch, type Batch } from './batch.js';
 import { callThroughPage } from './ipcProxy.js';
 import { callsFeature } from './setup.js';
@@ -84,17 +77,9 @@ function callFrom(entry: unknown, index: number): Batch['calls'][number] {
   );
 }
 
-const envelope = z.object({
-  ok: z.boolean(),
-  data: z.unknown().optional(),
-  code: z.string().optional(),
-  detail: words().optional(),
-  recovery: words().optional(),
-  reason: z.string().optional(),
-  mayHaveRun: z.boolean().optional(),
-  ran: z.boolean().optional(),
-  meta: z.looseObject({}).optional(),
-});
+const envelope = failureFields
+  .partial()
+  .extend({ ok: z.boolean(), ran: z.boolean().optional(), meta: z.looseObject({}).optional() });
 
 const batch = defineRoute('POST /ipc/batch', {
   name: 'batch',

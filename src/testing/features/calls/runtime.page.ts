@@ -1,5 +1,5 @@
 // The page's end of `CallQueue`.
-import { stringify } from '../../../shared/values/stringify.js';
+import { stringify } from '../../../shared/values/json.js';
 import { bridgeNamed, exposedFunctions } from '../../core/pages/exposed.page.js';
 import { extendRuntime, reportingThrows } from '../../core/pages/runtime.page.js';
 import { announce, announceQuietly, hasSent } from '../../core/preload/announce.page.js';
@@ -28,6 +28,7 @@ let isStarting = false;
 let isDue = false;
 let waiter: ((lines: string) => void) | undefined;
 
+/** Resolves to a line for each outcome there is, or to none when the next exchange comes. */
 function exchange(request: string): Promise<string> {
   const { calls, skip, hurry } = JSON.parse(request) as Exchange;
   waiter?.('');

@@ -1,5 +1,6 @@
 import { bodyInCurlLine, curlLine, encodeName, type Address } from '../../../shared/curl.js';
 import { encode } from '../../../shared/values/encode.js';
+import { jsonIn } from '../../../shared/values/json.js';
 import type { CallType } from '../../core/ipc/ipcCall.js';
 
 export const callPath = (type: CallType, channel: string): string => `/ipc/${type}/${encodeName(channel)}`;
@@ -18,15 +19,7 @@ export function exampleCall(address: Address, type: CallType, channel: string, e
 
 /** The same as a request's body. */
 export function exampleBody(example: unknown): unknown {
-  if (example === undefined || isCurlLine(example)) return jsonWrittenIn(example && bodyInCurlLine(example));
-  const value = jsonWrittenIn(example) ?? encode(example);
+  if (example === undefined || isCurlLine(example)) return jsonIn(example && bodyInCurlLine(example));
+  const value = jsonIn(example) ?? encode(example);
   return Array.isArray(value) ? { args: value } : value;
-}
-
-function jsonWrittenIn(example: unknown): unknown {
-  try {
-    return typeof example === 'string' && /^\s*[[{"]/.test(example) ? JSON.parse(example) : undefined;
-  } catch {
-    return undefined;
-  }
 }

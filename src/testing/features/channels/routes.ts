@@ -1,6 +1,9 @@
+import { z } from 'zod';
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
+import { ok } from '../../../ipc/envelope.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
-import { defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { text } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { findDrift } from './doctor.js';
 import { channelEntries, channelFilter, inputSchemaOf, listChannels } from './listing.js';
 import { channelEntry, finding, type ChannelEntry } from './outputs.js';
@@ -10,7 +13,7 @@ const list = defineRoute('GET /ipc/channels', {
   name: 'channels',
   summary: "List the app's channels, with descriptions, arguments and examples.",
   details:
-    'Beside `ok`: `count`, `described`, `invoke`, `send` and `receive`, which count the filtered list, then `categories` and `channels: [{ channel, type, hasHandler, source, observedArgs, stats, description?, category?, args?, example?, prefer? }]`. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
+    'The counts are of the filtered list. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
   input: channelFilter,
   output: z.object({
     count: z.number(),
@@ -66,7 +69,7 @@ const doctor = defineRoute('GET /ipc/doctor', {
   name: 'doctor',
   summary: 'Find the drift between the channels that are declared, handled, called and described.',
   details:
-    '`data: { findings: [{ kind, channel, detail, recovery }] }`. [Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
+    '[Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
   output: z.object({ findings: finding.array(), dropped: z.number().optional() }),
   handle(_input, { get }) {
     const catalog = get(channelsFeature);

@@ -1,6 +1,7 @@
 import { app } from 'electron';
+import { advice, mention } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { advice, conflict, mention } from '../../../shared/failure.js';
+import { conflict } from '../../../shared/failure.js';
 import type { Pages } from '../../core/pages/pages.js';
 import { typeOf } from '../../core/pages/placement.js';
 import { askEmbedded, UnloadVeto, unsavedWork } from './unloadVeto.js';

@@ -1,5 +1,6 @@
+import { advice, mention, option } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { advice, conflict, Failure, mention, option, timedOut } from '../../../shared/failure.js';
+import { conflict, Failure, timedOut } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { allowVeto, askEmbedded, couldVeto, UnloadVeto, unsavedWork } from './unloadVeto.js';

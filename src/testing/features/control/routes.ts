@@ -1,6 +1,9 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { badOption, type Reply } from '../../../shared/failure.js';
 import { describeWindow, windowEntry } from '../../core/pages/windowList.js';
-import { defineRoute, flag, integer, ok, z, type Context, type FeatureRoutes } from '../../core/routing/route.js';
+import { flag, integer } from '../../core/routing/inputs.js';
+import { defineRoute, type Context, type FeatureRoutes } from '../../core/routing/route.js';
 import { quitApp } from './quit.js';
 import { reloadPage } from './reload.js';
 import { controlFeature } from './setup.js';
@@ -65,7 +68,7 @@ const quit = defineRoute('POST /control/quit', {
   name: 'quit',
   summary: 'Quit the app, with app.quit().',
   details:
-    '`data` is `{ quit: true }`, sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',
+    'The reply is sent as the process ends. A `beforeunload` veto answers `CONFLICT`, and so does an app that is still running after 5 s.',
   input: z.object({ force }),
   output: z.object({ quit: z.boolean() }),
   replyOnQuit: ok({ quit: true }),

@@ -1,7 +1,8 @@
 import type { Event, WebFrameMain } from 'electron';
 import { once } from 'node:events';
+import { advice, type Advice, type Words } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { advice, conflict, type Advice, type Failure, type Words } from '../../../shared/failure.js';
+import { conflict, type Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import { mayBeSandboxed } from '../../core/pages/scripting.js';
 

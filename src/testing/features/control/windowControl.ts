@@ -1,6 +1,7 @@
 import { app, type BaseWindow } from 'electron';
+import { advice, mention } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { advice, conflict, mention } from '../../../shared/failure.js';
+import { conflict } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { ownerOf, typeOf } from '../../core/pages/placement.js';

@@ -1,6 +1,7 @@
 // Where a page that has left a request unanswered is stuck.
+import { sentences } from '../../../shared/advice.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { sentences, type Failure } from '../../../shared/failure.js';
+import type { Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import { pageTarget, type Frames, type PageTarget } from './pageTarget.js';
 

@@ -1,8 +1,7 @@
 // Part of each logpoint's condition, in a page or in the main process.
 import { messageOf } from '../../../ipc/envelope.js';
-import { clip } from '../../../shared/values/json.js';
+import { clip, stringify } from '../../../shared/values/json.js';
 import { preview } from '../../../shared/values/preview.js';
-import { stringify } from '../../../shared/values/stringify.js';
 import { HIT_FUNCTION, type Hit } from './logpointProtocol.js';
 
 const VALUE_BUDGET = 4000;

@@ -2,18 +2,11 @@ import { basename } from 'node:path';
 import { Script as Compiled } from 'node:vm';
 import { z } from 'zod';
 import { messageOf } from '../../../ipc/envelope.js';
+import { advice, mention, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import {
-  advice,
-  invalid,
-  mention,
-  notFound,
-  overLimit,
-  timedOut,
-  TIMEOUT,
-  type Failure,
-} from '../../../shared/failure.js';
+import { invalid, notFound, overLimit, timedOut, type Failure } from '../../../shared/failure.js';
 import { perObject } from '../../../shared/perObject.js';
+import { jsonIn } from '../../../shared/values/json.js';
 import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Target } from '../../core/pages/pages.js';
@@ -190,12 +183,8 @@ export class Logpoints {
 
 /** The page's own scripts can call the reporting function too. */
 function parseHit(json: string): Hit | undefined {
-  try {
-    const hit = JSON.parse(json) as Hit;
-    return json.length < 100_000 && typeof (hit.error ?? '') === 'string' ? hit : undefined;
-  } catch {
-    return undefined;
-  }
+  const hit = json.length < 100_000 ? (jsonIn(json) as Hit | undefined) : undefined;
+  return typeof (hit?.error ?? '') === 'string' ? hit : undefined;
 }
 
 function requireExpression(expression: string): void {

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { app } from 'electron';
 import { readFileSync } from 'node:fs';
 import type { Deadline } from '../../../shared/deadline.js';
+import { orUndefined } from '../../../shared/orUndefined.js';
 import { perObject } from '../../../shared/perObject.js';
 import { preloadPathOf } from '../../core/electronInternals.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
@@ -116,11 +117,7 @@ export class PageTarget extends DebugTarget {
   private sandboxedPreload(): { url: string; text: string } | undefined {
     if (this.preload === undefined) {
       const path = preloadPathOf(this.page.contents);
-      try {
-        this.preload = path ? { url: urlOf(path), text: readFileSync(path, 'utf8') } : null;
-      } catch {
-        this.preload = null;
-      }
+      this.preload = (path && orUndefined(() => ({ url: urlOf(path), text: readFileSync(path, 'utf8') }))) || null;
     }
     return this.preload ?? undefined;
   }

@@ -1,5 +1,9 @@
-import { advice, mention, notFound } from '../../../shared/failure.js';
-import { defineRoute, integer, ok, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { notFound } from '../../../shared/failure.js';
+import { integer } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { logpointEntry } from './logpoint.js';
 import { logpointSpec } from './logpoints.js';
 import { debugFeature } from './setup.js';
@@ -17,8 +21,7 @@ const addLogpoint = defineRoute('POST /debug/logpoints', {
 const listLogpoints = defineRoute('GET /debug/logpoints', {
   name: 'logpoints',
   summary: 'List the logpoints, with what they have recorded.',
-  details:
-    '`data: [{ id, file, line, expression, process, count, hits: [{ time, value }] }]`, with the last 100 hits. A hit whose expression threw has `error`.',
+  details: 'Each has its last 100 hits. A hit whose expression threw has `error`.',
   output: logpointEntry.array(),
   handle: (_input, { get }) => ok(Array.from(get(debugFeature).all.values(), (logpoint) => logpoint.toJSON())),
 });

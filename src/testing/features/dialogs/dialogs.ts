@@ -1,6 +1,7 @@
 import { dialog } from 'electron';
+import { advice, mention, type Words } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
-import { advice, mention, type Failure, type Words } from '../../../shared/failure.js';
+import type { Failure } from '../../../shared/failure.js';
 import { preview } from '../../../shared/values/preview.js';
 import { takePageDialogs } from '../../core/electronInternals.js';
 import type { Core } from '../../core/feature.js';
@@ -41,6 +42,7 @@ export class Dialogs {
   ) {}
 
   start(): void {
+    this.events.start();
     for (const method of NATIVE_METHODS) {
       const show = dialog[method] as (...args: unknown[]) => unknown;
       const answerOrShow = (...args: unknown[]): unknown => {
@@ -57,6 +59,7 @@ export class Dialogs {
 
   watch(page: Page): void {
     const { attribution } = this.core.tap;
+    this.events.follow(page.contents);
     takePageDialogs(page.contents, (method, message, show) => {
       const scope = attribution.workingIn(page.id);
       if (scope) return this.answer(scope, method, { message }) === true;

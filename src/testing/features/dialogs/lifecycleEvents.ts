@@ -134,12 +134,10 @@ export class LifecycleEvents {
 
   /** The events of a `net` request are for whoever made it. */
   private followRequests(): void {
-    const { request } = net;
-    net.request = (...options) => {
-      const made = request(...options);
+    const after = (_net: unknown, _options: unknown, made: unknown): void => {
       const scope = this.requests.current('traced');
-      if (scope) wrapEmit(made, (_name, _args, emit) => this.requests.within(scope, emit));
-      return made;
+      if (scope) wrapEmit(made as object, (_name, _args, emit) => this.requests.within(scope, emit));
     };
+    watchCalls(net, 'request', { after });
   }
 }

@@ -1,5 +1,6 @@
 import type { MessageBoxReturnValue } from 'electron';
-import { advice, conflict, mention, notFound, type Failure, type Words } from '../../../shared/failure.js';
+import { advice, mention, type Words } from '../../../shared/advice.js';
+import { conflict, notFound, type Failure } from '../../../shared/failure.js';
 import type { DialogMethod, DialogNote, Options } from './dialogMethods.js';
 
 export interface OpenDialog {

@@ -1,10 +1,13 @@
 import type { MessageBoxReturnValue } from 'electron';
+import { z } from 'zod';
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { advice, badOption, mention, overLimit } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { badOption, overLimit } from '../../../shared/failure.js';
 import { encode } from '../../../shared/values/encode.js';
 import { requireHooks, type Hook } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
-import { anyJson, choice, defineRoute, integer, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { anyJson, choice, integer } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import {
   DIALOG_METHODS,
   EXAMPLE_ANSWERS,
@@ -69,7 +72,7 @@ const list = defineRoute('GET /dev/dialogs', {
   name: 'dialogs',
   summary: 'List the open dialogs, the queued answers, and the dialogs that the harness has answered lately.',
   details:
-    '`data: { open: [{ id, method, message?, buttons?, canAnswer }], queued: [{ method, answer, expiresInMs }], recent }`. `recent` has the last 20, as in `meta.dialogs`.',
+    'An open one is `{ id, method, message?, buttons?, canAnswer }`. `recent` has the last 20, as in `meta.dialogs`.',
   output,
   handle(_input, { get }) {
     const dialogs = get(dialogsFeature);

@@ -1,4 +1,5 @@
-import { advice, mention, withMeta, type Reply } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { withMeta, type Reply } from '../../../shared/failure.js';
 import { tryHook } from '../../core/degradation.js';
 import { defineFeature } from '../../core/feature.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
@@ -18,13 +19,9 @@ export const dialogsFeature = defineFeature({
     const events = new LifecycleEvents(requests, tap.attribution, navigations);
     const dialogs = new Dialogs(core, events);
     const followDownloadsOf = followDownloads(requests, navigations, dialogs);
-    tryHook(NATIVE_DIALOGS, () => {
-      events.start();
-      dialogs.start();
-    });
+    tryHook(NATIVE_DIALOGS, () => dialogs.start());
     pages.on('added', (page) =>
       tryHook(PAGE_DIALOGS, () => {
-        events.follow(page.contents);
         followDownloadsOf(page.contents);
         dialogs.watch(page);
       }),

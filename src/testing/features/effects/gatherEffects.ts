@@ -2,9 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { registry } from '../../../main/registry.js';
+import { advice, mention, sentences } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { advice, asFailure, mention, sentences, type FailureReply, type Reply } from '../../../shared/failure.js';
-import type { Json } from '../../../shared/values/json.js';
+import type { Reply } from '../../../shared/failure.js';
+import { unlessEmpty, type Json } from '../../../shared/values/json.js';
 import { requireTraffic } from '../../core/degradation.js';
 import type { Core } from '../../core/feature.js';
 import { trafficOf, type Traffic } from '../../core/ipc/attribution.js';
@@ -13,7 +14,7 @@ import type { ScopedRequest } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 import { words } from '../../core/routing/inputs.js';
 import { logEntry } from '../logs/routes.js';
-import { readAppSource, SOURCE_TIMEOUT_MS } from '../state/readState.js';
+import { readAppSource, readEach, SOURCE_TIMEOUT_MS, type Readings } from '../state/readState.js';
 import { showEntry, traceEntry } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
@@ -35,8 +36,6 @@ export const effectsOutput = z.object({
   omitted: z.record(z.string(), z.number()).optional(),
   hint: words().optional(),
 });
-
-type State = Map<string, { value: Json } | { failure: FailureReply }>;
 
 /** Does a request's work, and adds to its reply what came of that, whether it fails or not. */
 export async function gatherEffects(
@@ -74,47 +73,35 @@ async function awaitTail(seen: Effects, scope: RequestScope, settle?: number): P
   }
 }
 
-async function readState(core: Core, deadline: Deadline): Promise<State> {
-  const reads = Array.from(registry.stateSources.keys(), async (name) => {
-    const result = await readAppSource(core, name, { deadline }).then(
-      (value) => ({ value }),
-      (error: unknown) => ({ failure: asFailure(error).reply }),
-    );
-    return [name, result] as const;
-  });
-  return new Map(await Promise.all(reads));
-}
+const readState = (core: Core, deadline: Deadline): Promise<Readings> =>
+  readEach([...registry.stateSources.keys()], (name) => readAppSource(core, name, { deadline }));
 
 function report(
   { redactor, get }: Core,
   { own, suspects }: Traffic,
   seen: Effects,
-  before: State,
-  after: State,
+  before: Readings,
+  after: Readings,
 ): z.output<typeof effectsOutput> {
   const entryOf = (call?: IpcCall): TraceEntry | undefined => call && get(traceFeature).entryOf.get(call);
-  const errors = new Map(
-    [...before, ...after].flatMap(([name, read]) => ('failure' in read ? [[name, read.failure]] : [])),
-  );
-  const valuesOf = (state: State): Json =>
-    Object.fromEntries(
-      [...state].flatMap(([name, read]) => ('value' in read && !errors.has(name) ? [[name, read.value]] : [])),
-    );
+  const errors = { ...before.errors, ...after.errors };
+  const valuesOf = ({ values }: Readings): Json =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => !Object.hasOwn(errors, name)));
   const { changes, omitted } = stateChanges(valuesOf(before), valuesOf(after), redactor);
   const left = Object.entries({ ...seen.omitted, state: omitted }).filter(([, count]) => count > 0);
   const firstSuspect = entryOf(suspects[0])?.seq;
-  const hints = [
+  const hint = sentences(
     left.length > 0 &&
       advice`The rest is in ${mention('GET /dev/logs')}, ${mention('GET /ipc/trace')} and ${mention('GET /dev/state-full')}.`,
     firstSuspect &&
       advice`The page made other calls meanwhile, which may be this one's after a timer or a fetch: ${mention('GET /ipc/trace', { since: firstSuspect - 1 })}.`,
-  ];
+  );
   return {
     logs: seen.logs.map((json) => JSON.parse(json)),
     ipc: seen.ipc.filter((entry) => entry !== entryOf(own)).map((entry) => showEntry(entry, redactor)),
     state: changes,
-    errors: errors.size > 0 ? Object.fromEntries(errors) : undefined,
-    omitted: left.length > 0 ? Object.fromEntries(left) : undefined,
-    hint: sentences(...hints),
+    errors: unlessEmpty(errors),
+    omitted: unlessEmpty(Object.fromEntries(left)),
+    hint,
   };
 }

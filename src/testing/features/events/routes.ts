@@ -1,5 +1,8 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { requireTraffic } from '../../core/degradation.js';
-import { choice, defineRoute, ok, z, type FeatureRoutes, type Stream } from '../../core/routing/route.js';
+import { choice } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes, type Stream } from '../../core/routing/route.js';
 import { logFilter } from '../logs/routes.js';
 import { traceFilter } from '../trace/readTrace.js';
 import { KEEP_TO_TYPE } from '../trace/routes.js';

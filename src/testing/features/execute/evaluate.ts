@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { randomUUID } from 'node:crypto';
 import { Script } from 'node:vm';
 import type { Deadline } from '../../../shared/deadline.js';
+import { orUndefined } from '../../../shared/orUndefined.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
 import { outcomeOf, type Outcome } from '../../../shared/values/outcome.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
@@ -93,13 +94,8 @@ function withOwnStack(result: Evaluation): Evaluation {
 
 /** The console reads `{ a: 1 }` as an object, where a script would read a block. */
 function isObjectLiteral(js: string): boolean {
-  if (!js.trimStart().startsWith('{') || !js.trimEnd().endsWith('}')) return false;
-  try {
-    new Script(`async () => (${js}\n)`);
-    return true;
-  } catch {
-    return false;
-  }
+  const isBraced = js.trimStart().startsWith('{') && js.trimEnd().endsWith('}');
+  return isBraced && orUndefined(() => new Script(`async () => (${js}\n)`)) !== undefined;
 }
 
 /** A SyntaxError from running code, such as that of `JSON.parse`, has frames of that code. One from compiling has none. */

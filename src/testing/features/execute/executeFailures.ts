@@ -1,6 +1,7 @@
 import { messageOf } from '../../../ipc/envelope.js';
+import { advice, byCaller, TIMEOUT } from '../../../shared/advice.js';
 import { curlLine, type Address } from '../../../shared/curl.js';
-import { advice, byCaller, Failure, invalid, timedOut, TIMEOUT } from '../../../shared/failure.js';
+import { Failure, invalid, timedOut } from '../../../shared/failure.js';
 import { clip } from '../../../shared/values/json.js';
 import type { Evaluation } from './evaluate.js';
 

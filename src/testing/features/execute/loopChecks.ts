@@ -1,6 +1,7 @@
 // Puts a check into each loop of a caller's code. V8's own timeout would also end the app's functions that it has called.
 import { parse, type AnyNode } from 'acorn';
 import { ancestor } from 'acorn-walk';
+import { orUndefined } from '../../../shared/orUndefined.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
 import { scriptNameOf } from './loopGuard.js';
 
@@ -9,7 +10,10 @@ const LOOPS = ['ForStatement', 'ForInStatement', 'ForOfStatement', 'WhileStateme
 
 /** The script with its checks, on the same lines. Undefined if it has no loop, or does not compile. */
 export function withLoopChecks(script: string, id: string): string | undefined {
-  const tree = MAY_LOOP.test(script) ? treeOf(script) : undefined;
+  // V8 reports a mistake, at its true place.
+  const tree =
+    MAY_LOOP.test(script) &&
+    orUndefined(() => parse(script, { ecmaVersion: 'latest', allowAwaitOutsideFunction: true }));
   if (!tree) return undefined;
   const check = `{if(--$left<0)$left=$stride=${RUNTIME}.loops.check(${JSON.stringify(id)},$stride);`;
   // At one place, what closes goes before what opens, inner closings first and outer openings first.
@@ -28,13 +32,4 @@ export function withLoopChecks(script: string, id: string): string | undefined {
   insertions.sort((a, b) => a.at - b.at || a.rank - b.rank);
   const pieces = insertions.map(({ at, text }, index) => script.slice(insertions[index - 1]?.at ?? 0, at) + text);
   return `${pieces.join('')}${script.slice(insertions.at(-1)?.at)}\n//# sourceURL=${scriptNameOf(id)}`;
-}
-
-function treeOf(script: string): AnyNode | undefined {
-  try {
-    return parse(script, { ecmaVersion: 'latest', allowAwaitOutsideFunction: true });
-  } catch {
-    // V8 reports the mistake, at its true place.
-    return undefined;
-  }
 }

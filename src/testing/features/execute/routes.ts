@@ -1,5 +1,7 @@
+import { z } from 'zod';
 import { PROCESSES } from '../../../shared/processes.js';
-import { choice, defineRoute, text, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { choice, text } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { runCode } from './runCode.js';
 import { executeFeature } from './setup.js';
 

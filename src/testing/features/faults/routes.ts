@@ -1,19 +1,12 @@
+import { z } from 'zod';
 import { fail, ok, toEnvelope, type Fail } from '../../../ipc/envelope.js';
 import { badOption, invalid } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
 import { HOOKS, requireHooks, requireTraffic } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
-import {
-  anyJson,
-  defineRoute,
-  flag,
-  integer,
-  text,
-  z,
-  type Addition,
-  type FeatureRoutes,
-} from '../../core/routing/route.js';
+import { anyJson, flag, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute, type Addition, type FeatureRoutes } from '../../core/routing/route.js';
 import { channelsFeature } from '../channels/setup.js';
 import { faultEntry } from './outputs.js';
 import { faultsFeature } from './setup.js';
@@ -71,8 +64,7 @@ const add = defineRoute('POST /ipc/faults', {
 const list = defineRoute('GET /ipc/faults', {
   name: 'faults',
   summary: 'List the active faults.',
-  details:
-    '`data: [{ channel, delayMs?, fail?, reply?, times?, left?, holding?, hits }]`. One that is used up is listed while it is `holding` calls.',
+  details: 'One that is used up is listed while it is `holding` calls.',
   output: faultEntry.array(),
   handle: (_input, { get }) =>
     ok(

@@ -1,4 +1,5 @@
-import { advice, mention, withMeta, type Reply } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { withMeta, type Reply } from '../../../shared/failure.js';
 import { defineFeature } from '../../core/feature.js';
 import { trafficOf } from '../../core/ipc/attribution.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';

@@ -1,6 +1,9 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { PROCESSES } from '../../../shared/processes.js';
+import { choice, text } from '../../core/routing/inputs.js';
 import { newest, pageOf, paging } from '../../core/routing/paging.js';
-import { choice, defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { LEVELS } from './logBuffer.js';
 import { logsFeature } from './setup.js';
 
@@ -22,7 +25,7 @@ const read = defineRoute('GET /dev/logs', {
   name: 'logs',
   summary: 'Read the logs of the main process and of every page, with errors and crashes.',
   details:
-    "`data: { entries: [{ seq, time, level, source, msg, … }], cursor, dropped }`: the newest `limit` entries, oldest first. It holds main's console, pino records with their fields, page consoles, uncaught errors, preload errors, failed loads and crashes. A pino field that has the name of one of the entry's own gets a leading `_`. `dropped` counts the entries after `since` that are no longer kept, and `omitted` the matches that `limit` left out. `window` keeps to one page.",
+    "The newest `limit` entries, oldest first. It holds main's console, pino records with their fields, page consoles, uncaught errors, preload errors, failed loads and crashes. A pino field that has the name of one of the entry's own gets a leading `_`. `dropped` counts the entries after `since` that are no longer kept, and `omitted` the matches that `limit` left out. `window` keeps to one page.",
   input: z.object({ ...paging, ...logFilter }),
   output: pageOf(logEntry),
   example: { path: '/dev/logs?limit=50' },

@@ -1,8 +1,8 @@
 import { app } from 'electron';
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { ERROR_CODES } from '../../../ipc/envelope.js';
 import type { JsonSchema, OptionSpec } from '../../../shared/routeSpec.js';
+import { failureFields, metaFields } from '../../core/routing/envelope.js';
 import { commonOptions } from '../../core/routing/inputs.js';
 import type { Context, Route } from '../../core/routing/route.js';
 import { optionSpecs, plainSchema, routeSpec, withoutLinks } from '../../core/routing/routeSpec.js';
@@ -14,31 +14,6 @@ import { channelsFeature } from '../channels/setup.js';
 const nameOf = (field: string): string => field.charAt(0).toUpperCase() + field.slice(1);
 const linksTo = (fields: object): object =>
   Object.fromEntries(Object.keys(fields).map((field) => [field, { $ref: `#/components/schemas/${nameOf(field)}` }]));
-
-const meta = z.looseObject({
-  via: z.string().optional(),
-  window: z.number().optional(),
-  ms: z.number().optional(),
-  hint: z.string().optional(),
-  degraded: z.string().array().optional(),
-  handlerFailed: z.boolean().optional(),
-  errors: z.object({ message: z.string(), source: z.string(), at: z.string().optional() }).array().optional(),
-  error: z.looseObject({ name: z.string(), message: z.string(), stack: z.string().optional() }).optional(),
-});
-
-const FAILURE = {
-  type: 'object',
-  required: ['ok', 'code', 'detail', 'recovery'],
-  properties: {
-    ok: { const: false },
-    code: { enum: ERROR_CODES },
-    detail: { type: 'string' },
-    recovery: { type: 'string', description: 'What to do next.' },
-    reason: { type: 'string', description: "A stable word, on the harness's own failures." },
-    mayHaveRun: { type: 'boolean', description: 'False only if the work has not run and never will.' },
-    data: {},
-  },
-};
 
 const listOfArguments = (list: object = { items: {} }): object => ({
   type: 'object',
@@ -63,9 +38,13 @@ export function openApiDocument({ get, routes, address }: Context): Record<strin
   const common = optionSpecs(commonOptions);
   const shared = common.map(({ name }) => ({ $ref: `#/components/parameters/${name}` }));
   const paths: Record<string, Record<string, object>> = {};
-  const beside = Object.assign({ meta }, ...routes.map((route) => route.beside)) as Record<string, z.ZodType>;
+  const beside = Object.assign({ meta: metaFields }, ...routes.map((route) => route.beside)) as Record<
+    string,
+    z.ZodType
+  >;
+  const failure = plainSchema(failureFields.extend({ ok: z.literal(false) }), 'input');
   const schemas: Record<string, object> = {
-    Failure: { ...FAILURE, properties: { ...FAILURE.properties, ...linksTo(beside) } },
+    Failure: { ...failure, properties: { ...failure.properties, ...linksTo(beside) } },
     ...Object.fromEntries(Object.entries(beside).map(([field, type]) => [nameOf(field), plainSchema(type, 'input')])),
   };
   for (const route of routes) {
@@ -139,7 +118,7 @@ function describe(route: Route, shared: object[]): object {
   return {
     operationId: name,
     summary,
-    description: route.details && withoutLinks(route.details),
+    description: withoutLinks(route.details),
     tags: [/^\/(\w+)\//.exec(path)?.[1] ?? 'general'],
     parameters: [
       ...(parameter ? [{ name: parameter, in: 'path', required: true, schema: { type: 'string' } }] : []),
@@ -159,7 +138,7 @@ function successOf({ answers, output, beside }: Route): object {
   if (answers === 'events') return { 'text/event-stream': {} };
   const data = plainSchema(output, 'input');
   if (answers === 'document') return json(data);
-  const properties = { data, ...linksTo({ meta, ...beside }) };
+  const properties = { data, ...linksTo({ meta: metaFields, ...beside }) };
   const fields = answers === 'fields' ? data : { properties, required: ['data'] };
   return json({
     type: 'object',

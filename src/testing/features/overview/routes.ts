@@ -1,21 +1,14 @@
 import { app } from 'electron';
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { quotingHint } from '../../../shared/badJsonAdvice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { asFailure, type Failure } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
-import {
-  addedFields,
-  defineRoute,
-  integer,
-  ok,
-  optionNames,
-  words,
-  z,
-  type Context,
-  type FeatureRoutes,
-} from '../../core/routing/route.js';
+import { integer, words } from '../../core/routing/inputs.js';
+import { addedFields, defineRoute, optionNames, type Context, type FeatureRoutes } from '../../core/routing/route.js';
 import { exampleLine } from '../../core/routing/routeSpec.js';
 import { openApiDocument } from './openApiDocument.js';
 import { overviewFeature } from './setup.js';
@@ -68,7 +61,7 @@ const health = defineRoute('GET /health', {
   name: 'health',
   summary: 'Say which app this is, and whether a window can take calls.',
   details:
-    '`data` has `name`, `version`, `appPath`, `pid`, `port`, `startedAt`, `electron` and `ready`, and `faults` while there are any. `degraded: [{ feature, detail }]` lists the [hooks into Electron](compatibility.md#degraded-features) that did not take. While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
+    '`faults` is there while there are any. `degraded` lists the [features that could not hook into Electron](compatibility.md#degraded-features). While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
   input: z.object({
     wait: integer(0, MAX_TIMEOUT_MS)
       .optional()

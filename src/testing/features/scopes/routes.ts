@@ -1,17 +1,11 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
 import { badOption } from '../../../shared/failure.js';
 import { PROCESSES } from '../../../shared/processes.js';
 import { handlerOf } from '../../core/ipc/invokeHandlers.js';
-import {
-  choice,
-  defineRoute,
-  integer,
-  ok,
-  text,
-  z,
-  type Context,
-  type FeatureRoutes,
-} from '../../core/routing/route.js';
+import { choice, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute, type Context, type FeatureRoutes } from '../../core/routing/route.js';
 import { receiversOf } from '../channels/catalog.js';
 import { channelsFeature } from '../channels/setup.js';
 import type { Inspect } from '../execute/evaluate.js';
@@ -43,8 +37,7 @@ type Scopes = z.output<typeof output>;
 const scopes = defineRoute('POST /debug/scopes', {
   name: 'scopes',
   summary: "Read the variables that a function or a channel's handler has captured, such as a module's cache.",
-  details:
-    '`data: { scopes: [{ type, variables: { NAME: value } }] }`, innermost first. See [Closure variables](debugging.md#closure-variables).',
+  details: 'The innermost scope comes first. See [Closure variables](debugging.md#closure-variables).',
   input: z.object({
     js: text().optional().describe('Code whose last value is the function.'),
     process: choice(PROCESSES).default('renderer').describe('Where `js` runs.'),

@@ -1,5 +1,6 @@
 import { app } from 'electron';
-import { advice, mention, resultTooLarge, timedOut } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { resultTooLarge, timedOut } from '../../../shared/failure.js';
 import type { JsonObject } from '../../../shared/values/json.js';
 import type { Outcome } from '../../../shared/values/outcome.js';
 import { shrink } from '../../../shared/values/shrink.js';

@@ -1,10 +1,11 @@
 import { messageOf } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
-import { advice, failed, mention, timedOut } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { asFailure, failed, Failure, timedOut, type FailureReply } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { describeThrown } from '../../../shared/thrownError.js';
 import { encode } from '../../../shared/values/encode.js';
-import { clip, type Json } from '../../../shared/values/json.js';
+import { clip, type Json, type JsonObject } from '../../../shared/values/json.js';
 import type { Core } from '../../core/feature.js';
 import type { Target } from '../../core/pages/pages.js';
 import { BUILT_IN_SOURCES } from './builtInSources.js';
@@ -52,4 +53,17 @@ export async function readAppSource({ redactor }: Core, name: string, { deadline
       true,
     ),
   );
+}
+
+export interface Readings {
+  values: JsonObject;
+  errors: Record<string, FailureReply>;
+}
+
+/** A source that fails costs no other. */
+export async function readEach(names: string[], read: (name: string) => Promise<Json>): Promise<Readings> {
+  const results = await Promise.all(names.map(async (name) => [name, await read(name).catch(asFailure)] as const));
+  const failures = results.flatMap(([name, result]) => (result instanceof Failure ? [[name, result.reply]] : []));
+  const values = results.filter(([, result]) => !(result instanceof Failure));
+  return { values: Object.fromEntries(values) as JsonObject, errors: Object.fromEntries(failures) };
 }

@@ -1,8 +1,10 @@
-import { asFailure, type FailureReply } from '../../../shared/failure.js';
-import type { Json } from '../../../shared/values/json.js';
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
+import { unlessEmpty } from '../../../shared/values/json.js';
 import { listWindows, windowEntry } from '../../core/pages/windowList.js';
-import { defineRoute, ok, text, z, type FeatureRoutes } from '../../core/routing/route.js';
-import { readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from './readState.js';
+import { text } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { readEach, readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from './readState.js';
 import { stateFeature } from './setup.js';
 
 const full = defineRoute('GET /dev/state-full', {
@@ -18,16 +20,8 @@ const full = defineRoute('GET /dev/state-full', {
     const asked = only.split(',').flatMap((name) => name.trim() || []);
     const names = asked.length > 0 ? [...new Set(asked.map(resolveSource))] : sourceNames();
     const target = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS) };
-    const results = await Promise.allSettled(names.map((name) => readSource(context, name, target)));
-
-    const values: [string, Json][] = [];
-    const errors: [string, FailureReply][] = [];
-    for (const [index, result] of results.entries()) {
-      const name = names[index] as string;
-      if (result.status === 'fulfilled') values.push([name, result.value]);
-      else errors.push([name, asFailure(result.reason).reply]);
-    }
-    return { ...ok(Object.fromEntries(values)), errors: errors.length > 0 ? Object.fromEntries(errors) : undefined };
+    const { values, errors } = await readEach(names, (name) => readSource(context, name, target));
+    return { ...ok(values), errors: unlessEmpty(errors) };
   },
 });
 
@@ -48,8 +42,7 @@ const single = defineRoute('GET /dev/SOURCE-state', {
 const windows = defineRoute('GET /dev/windows', {
   name: 'windows',
   summary: 'List the windows, views and webviews. Their ids are what the window option takes.',
-  details:
-    '`data: [{ id, type, url, title, visible, default, status, hasBridge, focused, minimized, bounds, pid }]`. `type` is `window`, `view` or `webview`. `status` is `empty`, `loading`, `ready`, `busy` (it has left a request unanswered) or `crashed`.',
+  details: '`status` is `empty`, `loading`, `ready`, `busy` (it has left a request unanswered) or `crashed`.',
   output: windowEntry.array(),
   handle: (_input, { pages }) => ok(listWindows(pages)),
 });

@@ -1,5 +1,7 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
-import { defineRoute, ok, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { channelStats } from './outputs.js';
 import { statsFeature } from './setup.js';
 
@@ -9,7 +11,7 @@ const readStats = defineRoute('GET /ipc/stats', {
   name: 'stats',
   summary: "Show calls, errors and latency for each channel, the UI's own calls included.",
   details:
-    "Beside `ok`: `handlers: { CHANNEL: { calls, errors, errorRate, p50Ms, p95Ms, p99Ms, maxMs, lastError } }`. A throw or a [returned failure](requests.md#replies) is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
+    "`handlers` is by channel. A throw or a [returned failure](requests.md#replies) is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4%. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000.",
   output,
   answers: 'fields',
   handle(_input, { get }) {

@@ -1,7 +1,9 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { advice, option } from '../../../shared/advice.js';
 import { requireTraffic } from '../../core/degradation.js';
 import { newest, pageOf, paging } from '../../core/routing/paging.js';
-import { defineRoute, ok, z, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { showEntry, traceEntry, traceFilter, traceTest } from './readTrace.js';
 import { traceFeature } from './setup.js';
 
@@ -11,7 +13,7 @@ const read = defineRoute('GET /ipc/trace', {
   name: 'trace',
   summary: "Read the latest invokes, sends and pushes, the UI's own included, with arguments and results.",
   details:
-    '`data: { entries: [{ seq, time, type, channel, window, args, result, ms }], cursor, dropped }`: the newest `limit`, oldest first. A push has the type `receive`. An entry may have `pending`, `error` or `fault`. `window` keeps to one page. See [The trace](trace.md).',
+    'The newest `limit`, oldest first. A push has the type `receive`. `window` keeps to one page. See [The trace](trace.md).',
   input: z.object({ ...traceFilter, ...paging }),
   output: pageOf(traceEntry),
   example: { path: '/ipc/trace?limit=20' },

@@ -1,5 +1,8 @@
+import { z } from 'zod';
+import { ok } from '../../../ipc/envelope.js';
 import { badOption } from '../../../shared/failure.js';
-import { choice, defineRoute, integer, ok, text, z } from '../../core/routing/route.js';
+import { choice, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute } from '../../core/routing/route.js';
 import { act } from './input/actionAttempt.js';
 import { parseChord } from './input/keys.js';
 import { BUTTON_BITS, type Click } from './input/mouse.js';
@@ -18,7 +21,7 @@ const clickRoute = defineRoute('POST /ui/click', {
   name: 'click',
   summary: 'Click an element, once it is visible, enabled and not covered.',
   details:
-    "`data.target` has the element's `selector` and `text`. `checked` is added for a checkbox or a radio button, and `navigated` or `closed` if the page went away. See [Actions](ui.md#actions).",
+    '`checked` is added for a checkbox or a radio button, and `navigated` or `closed` if the page went away. See [Actions](ui.md#actions).',
   input: z.object({
     ...locatorOptions,
     button: choice(Object.keys(BUTTON_BITS) as Click['button'][])
@@ -80,7 +83,7 @@ const pressRoute = defineRoute('POST /ui/press', {
 const selectRoute = defineRoute('POST /ui/select', {
   name: 'select',
   summary: 'Choose an option of a <select>.',
-  details: '`data.selected` is `[{ value, label }]` afterwards.',
+  details: '`data.selected` is what is selected afterwards.',
   input: z.object({
     ...locatorOptions,
     value: list(textOrNumber(), (value) => [value]).describe(
@@ -108,7 +111,7 @@ const scrollRoute = defineRoute('POST /ui/scroll', {
   name: 'scroll',
   summary: 'Scroll an element into view, or turn the wheel over it.',
   details:
-    'With no target, the wheel turns over the page, or over its largest scroller if the page itself does not scroll. `data.position` is `{ left, top, maxLeft, maxTop }` of the nearest scroller afterwards.',
+    'With no target, the wheel turns over the page, or over its largest scroller if the page itself does not scroll. `data.position` is that of the nearest scroller afterwards.',
   input: z.object({
     ...locatorOptions,
     dy: integer(-MAX_DISTANCE, MAX_DISTANCE).optional().describe('Pixels down, or up if negative.'),
@@ -134,8 +137,7 @@ const scrollRoute = defineRoute('POST /ui/scroll', {
 const listMenu = defineRoute('GET /ui/menu', {
   name: 'menu',
   summary: 'List the application menu.',
-  details:
-    "`data: [{ label, id?, role?, accelerator?, checked?, enabled?, visible?, items? }]`. `enabled` and `visible` appear when they are false. A window's own menu comes before the application's.",
+  details: "`enabled` and `visible` appear when they are false. A window's own menu comes before the application's.",
   output: menuEntry.array(),
   handle: async (_input, context) => ok(await readMenu(context)),
 });
@@ -143,7 +145,7 @@ const listMenu = defineRoute('GET /ui/menu', {
 const clickMenuRoute = defineRoute('POST /ui/menu', {
   name: 'clickMenu',
   summary: 'Click an item of the application menu.',
-  details: '`data` has its `path`, and `checked` for a checkbox. A disabled or hidden item is refused.',
+  details: 'A disabled or hidden item is refused.',
   input: z.object({
     path: list(z.union([text(), z.int().min(0)], { error: 'must hold labels' }), (path) => path.split(' > '))
       .refine(({ length }) => length > 0, 'must not be empty')

@@ -1,25 +1,20 @@
 // From what a caller names to the elements of a page.
 import type { z } from 'zod';
-import {
-  advice,
-  badOption,
-  byCaller,
-  conflict,
-  invalid,
-  mention,
-  notFound,
-  type Failure,
-} from '../../../shared/failure.js';
+import { ok } from '../../../ipc/envelope.js';
+import { advice, byCaller, mention } from '../../../shared/advice.js';
+import { now, roundMs } from '../../../shared/clock.js';
+import { badOption, conflict, invalid, notFound, type Failure, type Reply } from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
 import { clip } from '../../../shared/values/json.js';
 import type { Pages } from '../../core/pages/pages.js';
+import type { Context } from '../../core/routing/route.js';
 import type { Redactor } from '../../core/secrets/redactor.js';
 import { ProtocolError, type Dom, type Handle } from './dom.js';
 import type { locatorOptions } from './inputs.js';
 import type { Asked } from './inspector/identity.page.js';
 import { bestMatches } from './names.js';
 import { refs, staleRef } from './refs.js';
-import { NotYet } from './retryOnPage.js';
+import { NotYet, retryOnPage, type Retry } from './retryOnPage.js';
 import { everyItem, roleNamed, type Item } from './snapshot/item.js';
 import { readItems } from './snapshot/readItems.js';
 import { survey, unreadParts } from './survey.js';
@@ -53,7 +48,7 @@ const badLocator = (detail: string): Failure =>
   );
 
 /** A ref knows its window. */
-export function windowFor(pages: Pages, locator: Locator | undefined, window: number | undefined): number | undefined {
+function windowFor(pages: Pages, locator: Locator | undefined, window: number | undefined): number | undefined {
   if (window !== undefined || !locator?.ref) return window;
   const own = refs.windowOf(locator.ref);
   if (!pages.get(own)) throw staleRef(locator.ref, `belongs to window ${own}, which has closed`);
@@ -198,4 +193,18 @@ export class Finder {
       ),
     );
   }
+}
+
+/** Retries on the page that the request or its ref names, and makes a reply of the result. */
+export function replyFromPage<Data>(
+  { pages, window, deadline }: Context,
+  locator: Locator | undefined,
+  how: Pick<Retry, 'intent' | 'isPatient'>,
+  attempt: (dom: Dom) => Promise<Data>,
+): Promise<Reply<Data>> {
+  const startedAt = now();
+  return retryOnPage(pages, { ...how, window: windowFor(pages, locator, window), deadline }, async (dom) => ({
+    ...ok(await attempt(dom)),
+    meta: { window: dom.page.id, ms: how.isPatient ? roundMs(now() - startedAt) : undefined },
+  }));
 }

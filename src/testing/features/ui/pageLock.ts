@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
+import { advice, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { advice, timedOut, TIMEOUT } from '../../../shared/failure.js';
+import { timedOut } from '../../../shared/failure.js';
 import { perObject } from '../../../shared/perObject.js';
 import type { Page } from '../../core/pages/page.js';
 

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import QuickLRU from 'quick-lru';
-import { advice, mention, notFound, type Failure } from '../../../shared/failure.js';
+import { advice, mention } from '../../../shared/advice.js';
+import { notFound, type Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Dom, Handle } from './dom.js';
 

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { advice, mention } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { advice, failed, Failure, mention } from '../../../shared/failure.js';
+import { failed, Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { Dom, ProtocolError } from './dom.js';

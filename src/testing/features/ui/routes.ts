@@ -1,48 +1,32 @@
-import { advice, badOption, option, type Reply } from '../../../shared/failure.js';
-import {
-  choice,
-  defineRoute,
-  flag,
-  integer,
-  ok,
-  text,
-  z,
-  type Context,
-  type FeatureRoutes,
-} from '../../core/routing/route.js';
+import { z } from 'zod';
+import { advice, option } from '../../../shared/advice.js';
+import { badOption } from '../../../shared/failure.js';
+import { choice, flag, integer, text } from '../../core/routing/inputs.js';
+import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
 import { actionRoutes } from './actionRoutes.js';
 import { anomaliesOutput, findAnomalies } from './anomalies/findAnomalies.js';
 import { ANOMALY_KINDS } from './anomalies/kinds.js';
 import type { Dom } from './dom.js';
 import { list, locatorOptions, textOrNumber } from './inputs.js';
-import { locatorIn, windowFor, type Locator } from './locate.js';
-import { retryOnPage } from './retryOnPage.js';
+import { locatorIn, replyFromPage } from './locate.js';
 import { takeScreenshot } from './screenshot/takeScreenshot.js';
 import { uiFeature } from './setup.js';
 import { DEFAULT_SNAPSHOT_BYTES, snapshotOutput, takeSnapshot } from './snapshot/takeSnapshot.js';
 import { waited, waitForChannel, waitForCode, waitToSee } from './wait.js';
 
-function look<Data>(
-  { pages, window, deadline }: Context,
-  locator: Locator | undefined,
-  read: (dom: Dom) => Promise<Data>,
-): Promise<Reply<Data>> {
-  const target = { window: windowFor(pages, locator, window), deadline };
-  return retryOnPage(pages, { ...target, intent: 'read', isPatient: false }, async (dom) => ({
-    ...ok(await read(dom)),
-    meta: { window: dom.page.id },
-  }));
-}
+const READ = { intent: 'read', isPatient: false } as const;
 
 const snapshot = defineRoute('GET /ui/snapshot', {
   name: 'snapshot',
   summary: 'Read what the page shows, as an outline with a ref for each thing that can be acted on.',
-  details: `\`data: { title, text }\`. With a target it shows only that, and all matches of a selector. It is cut to ${DEFAULT_SNAPSHOT_BYTES / 1000} KB unless \`maxBytes\` says otherwise, and \`data.cut\` then says how to narrow it. See [The snapshot](ui.md#the-snapshot).`,
+  details: `With a target it shows only that, and all matches of a selector. It is cut to ${DEFAULT_SNAPSHOT_BYTES / 1000} KB unless \`maxBytes\` says otherwise, and \`data.cut\` then says how to narrow it. See [The snapshot](ui.md#the-snapshot).`,
   input: z.object(locatorOptions),
   output: snapshotOutput,
   handle(input, context) {
     const locator = locatorIn(input);
-    return look(context, locator, (dom) => takeSnapshot(dom, context.redactor, locator, context.maxBytes));
+    return replyFromPage(context, locator, READ, (dom) =>
+      takeSnapshot(dom, context.redactor, locator, context.maxBytes),
+    );
   },
 });
 
@@ -57,13 +41,12 @@ const screenshot = defineRoute('GET /ui/screenshot', {
   output: z.unknown(),
   answers: 'image',
   example: { output: 'screenshot.png' },
-  async handle(input, context) {
-    const { pages, window, deadline, maxBytes } = context;
-    if (maxBytes)
+  handle(input, context) {
+    if (context.maxBytes)
       throw badOption('A picture cannot be cut to maxBytes.', advice`Make it smaller with ${option('maxWidth', 'N')}.`);
     const locator = locatorIn(input);
-    const target = { window: windowFor(pages, locator, window), deadline };
-    return ok(await takeScreenshot(context, target, locator, input.maxWidth));
+    const take = (dom: Dom): Promise<Buffer> => takeScreenshot(context, dom, locator, input.maxWidth);
+    return replyFromPage(context, locator, { intent: 'watch', isPatient: false }, take);
   },
 });
 
@@ -106,7 +89,7 @@ const wait = defineRoute('POST /ui/wait', {
 const anomalies = defineRoute('GET /dev/ui-anomalies', {
   name: 'anomalies',
   summary: 'Find what looks broken: cut text, covered controls, broken images, a visible undefined and more.',
-  details: '`data: { anomalies: [{ kind, selector, detail }] }`. See [Anomalies](screenshots.md#anomalies).',
+  details: 'See [Anomalies](screenshots.md#anomalies).',
   input: z.object({
     kind: list(choice(ANOMALY_KINDS), (kinds) => kinds.split(',').filter((kind) => kind.trim()))
       .optional()
@@ -114,7 +97,9 @@ const anomalies = defineRoute('GET /dev/ui-anomalies', {
   }),
   output: anomaliesOutput,
   handle: ({ kind }, context) =>
-    look(context, undefined, (dom) => findAnomalies(dom, context.redactor, kind?.length ? kind : ANOMALY_KINDS)),
+    replyFromPage(context, undefined, READ, (dom) =>
+      findAnomalies(dom, context.redactor, kind?.length ? kind : ANOMALY_KINDS),
+    ),
 });
 
 export const uiRoutes: FeatureRoutes = {

@@ -1,19 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { now, roundMs } from '../../../shared/clock.js';
-import {
-  advice,
-  badOption,
-  Failure,
-  mention,
-  option,
-  resultTooLarge,
-  timedOut,
-  TIMEOUT,
-  type Reply,
-  type Words,
-} from '../../../shared/failure.js';
+import { advice, mention, option, TIMEOUT, type Words } from '../../../shared/advice.js';
+import { now } from '../../../shared/clock.js';
+import { badOption, Failure, resultTooLarge, timedOut, type Reply } from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
 import { clip, isJsonObject, type Json } from '../../../shared/values/json.js';
 import { requireTraffic } from '../../core/degradation.js';
@@ -27,8 +17,8 @@ import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
 import type { Dom, Handle } from './dom.js';
 import { latestAction } from './input/focusAndMenuStubs.js';
-import { Finder, inWords, windowFor, type Locator } from './locate.js';
-import { NotYet, retryOnPage } from './retryOnPage.js';
+import { Finder, inWords, replyFromPage, type Locator } from './locate.js';
+import { NotYet } from './retryOnPage.js';
 import { isShownWithin, survey, unreadParts } from './survey.js';
 
 export interface Condition {
@@ -49,29 +39,14 @@ const FALSY_TAGS = new Set<unknown>(['undefined', 'NaN', '-0']);
 const notYet = ({ deadline }: Context, detail: string, tip: Words): NotYet =>
   new NotYet(timedOut(`After ${deadline.ms} ms, ${detail}.`, advice`${tip}, ${MORE_TIME}`, false));
 
-async function waitInPage(
-  context: Context,
-  window: number | undefined,
-  check: (dom: Dom) => Promise<Waited>,
-): Promise<Reply<Waited>> {
-  const startedAt = now();
-  return retryOnPage(
-    context.pages,
-    { window, deadline: context.deadline, intent: 'watch', isPatient: true },
-    async (dom) => ({
-      ...ok(await check(dom)),
-      meta: { window: dom.page.id, ms: roundMs(now() - startedAt) },
-    }),
-  );
-}
+const WATCH = { intent: 'watch', isPatient: true } as const;
 
 export function waitToSee(context: Context, { locator, text, gone }: Condition): Promise<Reply<Waited>> {
-  const { pages, redactor, window } = context;
   const subject = [text !== undefined && `the text ${JSON.stringify(clip(text, 200))}`, locator && inWords(locator)]
     .filter(Boolean)
     .join(' in ');
-  return waitInPage(context, windowFor(pages, locator, window), async (dom) => {
-    const found = locator && (await matchesOf(new Finder(dom, redactor), locator, gone));
+  return replyFromPage<Waited>(context, locator, WATCH, async (dom) => {
+    const found = locator && (await matchesOf(new Finder(dom, context.redactor), locator, gone));
     const isShown = (): Promise<boolean> =>
       text === undefined ? anySeen(dom, found ?? []) : showsText(dom, text, found);
     const isThere = (await isShown()) || ((await survey(dom)).hasOpenedMore && (await isShown()));
@@ -129,8 +104,8 @@ async function matchesOf(finder: Finder, locator: Locator, gone: boolean): Promi
 }
 
 export function waitForCode(context: Context, js: string): Promise<Reply<Waited>> {
-  const { pages, deadline, address, window } = context;
-  return waitInPage(context, window, async ({ page }) => {
+  const { pages, deadline, address } = context;
+  return replyFromPage(context, undefined, WATCH, async ({ page }) => {
     // Not the request's own deadline, which a last attempt would meet and report as a hang.
     const result = await evaluateInPage(pages, page, { js, deadline: deadline.extendedBy(100) }, randomUUID());
     const tip = advice`Try the code with ${mention('POST /test/execute')}`;

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
-import { messageOf, ok } from '../../../../ipc/envelope.js';
-import { advice, conflict, Failure, mention, type Reply } from '../../../../shared/failure.js';
+import { messageOf } from '../../../../ipc/envelope.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict, Failure, type Reply } from '../../../../shared/failure.js';
 import type { Core } from '../../../core/feature.js';
 import type { RequestScope } from '../../../core/requests/requestScope.js';
 import type { Context } from '../../../core/routing/route.js';
@@ -10,11 +11,11 @@ import { ProtocolError, type Dom, type Handle } from '../dom.js';
 import type { Obstacle, Point } from '../inspector/aim.page.js';
 import type { Gesture, Guard } from '../inspector/gesture.page.js';
 import type { Asked } from '../inspector/identity.page.js';
-import { Finder, inWords, windowFor, type Locator } from '../locate.js';
+import { Finder, inWords, replyFromPage, type Locator } from '../locate.js';
 import type { ActionReport } from '../outputs.js';
 import { withPageLock } from '../pageLock.js';
 import { staleRef } from '../refs.js';
-import { nextFrames, NotYet, retryOnPage } from '../retryOnPage.js';
+import { nextFrames, NotYet } from '../retryOnPage.js';
 import { beginAction, CALLS_PATIENCE_MS } from './focusAndMenuStubs.js';
 import { noteHover, restoreHover } from './hovering.js';
 import { blocked, nowhereToType, reach } from './reach.js';
@@ -30,15 +31,13 @@ export function act(
   locator: Locator | undefined,
   action: (attempt: ActionAttempt) => Promise<void>,
 ): Promise<Reply<ActionReport>> {
-  const { pages, requests, deadline } = context;
-  return requests.run(context, (scope) => {
-    const target = { window: windowFor(pages, locator, context.window), deadline };
-    return retryOnPage(pages, { ...target, intent: 'act', isPatient: true }, async (dom) => {
+  return context.requests.run(context, (scope) =>
+    replyFromPage(context, locator, { intent: 'act', isPatient: true }, async (dom) => {
       const attempt = new ActionAttempt(context, scope, dom, locator);
-      await withPageLock(dom.page, deadline, () => attempt.run(action));
-      return { ...ok(attempt.report), meta: { window: dom.page.id, ms: scope.elapsedMs } };
-    });
-  });
+      await withPageLock(dom.page, context.deadline, () => attempt.run(action));
+      return attempt.report;
+    }),
+  );
 }
 
 /** One attempt at an action. */

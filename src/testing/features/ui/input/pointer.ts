@@ -1,7 +1,8 @@
 // Click, hover and scroll.
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { advice, invalid, mention } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { invalid } from '../../../../shared/failure.js';
 import type { Handle } from '../dom.js';
 import { inWords } from '../locate.js';
 import type { ScrollPosition } from '../outputs.js';

@@ -1,4 +1,5 @@
-import { advice, conflict, mention, TIMEOUT, type Failure, type Words } from '../../../../shared/failure.js';
+import { advice, mention, TIMEOUT, type Words } from '../../../../shared/advice.js';
+import { conflict, type Failure } from '../../../../shared/failure.js';
 import type { Dom, Handle } from '../dom.js';
 import type { Aim, Obstacle } from '../inspector/aim.page.js';
 import { inWords, type Locator } from '../locate.js';

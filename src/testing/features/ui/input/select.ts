@@ -1,4 +1,5 @@
-import { advice, badOption, conflict, invalid, mention, notFound } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { badOption, conflict, invalid, notFound } from '../../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../../shared/nearest.js';
 import { clip } from '../../../../shared/values/json.js';
 import type { Handle } from '../dom.js';

@@ -1,5 +1,6 @@
 // Fill and press.
-import { advice, badOption, conflict, invalid, mention } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { badOption, conflict, invalid } from '../../../../shared/failure.js';
 import { clip } from '../../../../shared/values/json.js';
 import { requireHooks } from '../../../core/degradation.js';
 import { MASK } from '../../../core/secrets/maskText.js';

@@ -1,5 +1,6 @@
 import type { Menu, MenuItem } from 'electron';
-import { advice, conflict, mention, type Failure } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict, type Failure } from '../../../../shared/failure.js';
 import { nearest, unknownName } from '../../../../shared/nearest.js';
 import { clip } from '../../../../shared/values/json.js';
 import type { Page } from '../../../core/pages/page.js';

@@ -1,6 +1,7 @@
 // On macOS the system performs most roles, and an item's `click()` does nothing for them.
 import { app, Menu, type BaseWindow, type WebContents } from 'electron';
-import { advice, conflict, mention } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict } from '../../../../shared/failure.js';
 
 export interface RoleTarget {
   window?: BaseWindow;

@@ -1,4 +1,5 @@
 import type { Menu, MenuItem } from 'electron';
+import { orUndefined } from '../../../../shared/orUndefined.js';
 import { parseChord, spell, type Chord } from '../input/keys.js';
 import { acceleratorOf, itemsOf, labelOf, type Found } from './menuItems.js';
 
@@ -24,11 +25,7 @@ function takesShortcut(platform: NodeJS.Platform, item: MenuItem & { accelerator
 }
 
 function hasShortcut(item: MenuItem, chord: Chord): boolean {
-  const accelerator = acceleratorOf(item);
-  try {
-    return Boolean(accelerator) && spell(parseChord(String(accelerator).toLowerCase())) === spell(chord);
-  } catch {
-    // A media key or the like, which cannot be pressed here.
-    return false;
-  }
+  const accelerator = acceleratorOf(item)?.toLowerCase();
+  // A media key or the like cannot be parsed, nor pressed here.
+  return Boolean(accelerator) && orUndefined(() => spell(parseChord(accelerator as string))) === spell(chord);
 }

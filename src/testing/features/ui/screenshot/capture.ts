@@ -1,5 +1,6 @@
 import type { NativeImage } from 'electron';
-import { advice, conflict, mention, type Failure } from '../../../../shared/failure.js';
+import { advice, mention } from '../../../../shared/advice.js';
+import { conflict, type Failure } from '../../../../shared/failure.js';
 import { ownerOf } from '../../../core/pages/placement.js';
 import type { Dom } from '../dom.js';
 import { nextFrames } from '../retryOnPage.js';

@@ -1,6 +1,5 @@
 import type { NativeImage } from 'electron';
 import type { Core } from '../../../core/feature.js';
-import type { Target } from '../../../core/pages/pages.js';
 import { ownerOf, typeOf } from '../../../core/pages/placement.js';
 import type { Dom, Handle } from '../dom.js';
 import { blocked } from '../input/reach.js';
@@ -10,16 +9,9 @@ import { retryOnPage } from '../retryOnPage.js';
 import { capture } from './capture.js';
 import { overlay, viewsOn } from './childViews.js';
 
-export async function takeScreenshot(
-  core: Core,
-  target: Target,
-  locator: Locator | undefined,
-  maxWidth = Infinity,
-): Promise<Buffer> {
-  const image = await retryOnPage(core.pages, { ...target, intent: 'watch', isPatient: false }, (dom) =>
-    withPageLock(dom.page, dom.deadline, async () =>
-      locator ? ofElement(dom, await new Finder(dom, core.redactor).one(locator), locator) : ofPage(core, dom),
-    ),
+export async function takeScreenshot(core: Core, dom: Dom, locator?: Locator, maxWidth = Infinity): Promise<Buffer> {
+  const image = await withPageLock(dom.page, dom.deadline, async () =>
+    locator ? ofElement(dom, await new Finder(dom, core.redactor).one(locator), locator) : ofPage(core, dom),
   );
   const { width, height } = image.getSize();
   if (width <= maxWidth) return image.toPNG();

@@ -1,6 +1,10 @@
 import { ipcRenderer } from 'electron';
+import { OWN_CHANNEL, type PreloadMessage } from './preloadProtocol.js';
 
 const { apply } = Reflect;
+const { postMessage } = ipcRenderer;
+
+export const tell = (message: PreloadMessage): void => apply(postMessage, ipcRenderer, [OWN_CHANNEL, message]);
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
