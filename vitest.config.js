@@ -12,7 +12,15 @@ export default defineConfig({
     // Each worker runs an Electron, which is several processes.
     maxWorkers: 2,
     projects: [
-      { test: { name: 'unit', include: ['test/unit/*.test.js'], testTimeout: 30_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['test/unit/*.test.js'],
+          testTimeout: 30_000,
+          setupFiles: 'test/support/newerBuiltIns.js',
+        },
+      },
+      { test: { name: 'structure', include: ['test/structure/*.test.js'], testTimeout: 120_000 } },
       { test: { name: 'e2e', include: ['test/e2e/*.test.js'], testTimeout: 60_000, ...withElectron } },
       {
         test: {

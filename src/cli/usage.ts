@@ -54,13 +54,11 @@ export function readOptions<const Types extends OptionTypes>(
     if (token.kind !== 'option') return result(args.slice(token.index + Number(token.kind === 'option-terminator')));
     const { name, rawName, value, inlineValue } = token;
     if (name === 'help' || name === 'h') return result([], true);
-    if (!Object.hasOwn(types, name)) {
+    if (!Object.hasOwn(types, name))
       throw new UsageError(`There is no option ${rawName}. Nearest: --${nearest(name, Object.keys(types), 1).join()}`);
-    }
     if (types[name] === 'boolean' && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
-    if (types[name] !== 'boolean' && (!value?.trim() || (!inlineValue && value.startsWith('--')))) {
+    if (types[name] !== 'boolean' && (!value?.trim() || (!inlineValue && value.startsWith('--'))))
       throw new UsageError(`${rawName} needs a value.`);
-    }
     if (types[name] === 'list')
       values[name] = [...((values[name] ?? []) as string[]), ...(value as string).trim().split(/\s*,\s*/)];
     else if (name in values && values[name] !== (value ?? true)) throw new UsageError(`${rawName} is given twice.`);

@@ -26,9 +26,8 @@ export function connect(options: ConnectOptions = {}): Promise<App> {
 
 async function open(options: ConnectOptions): Promise<App> {
   const { port, token, timeout = DEFAULT_WAIT_MS, ...others } = options;
-  if (typeof options !== 'object' || Object.keys(others).length > 0 || !(timeout >= 0)) {
+  if (typeof options !== 'object' || Object.keys(others).length > 0 || !(timeout >= 0))
     throw badOption('connect takes an object with port, token and timeout.', 'Call it as connect({ port: 3010 }).');
-  }
   const connection = new Connection('client', port, token);
   const health = routes.find(({ name }) => name === 'health') as (typeof routes)[number];
   const deadline = new Deadline(Math.min(timeout, MAX_TIMEOUT_MS));

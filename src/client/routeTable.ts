@@ -28,9 +28,8 @@ export function requestFor({ name, method, path, parameter, takesArguments }: Ro
   ).toString();
 
   const word = parameter && input[parameter];
-  if (parameter && (typeof word !== 'string' || !word)) {
+  if (parameter && (typeof word !== 'string' || !word))
     throw badOption(`${name} needs "${parameter}" as a string.`, 'Give it, and try again.');
-  }
   return {
     method,
     path: path.replace(/[A-Z]+/, () => encodeName(word as string)) + (query && `?${query}`),

@@ -122,9 +122,8 @@ class Host {
 /** `isPackaged` looks only at the executable's name, and `electron app.asar` is a default app, so it takes all three. */
 function requireDevelopment(): void {
   if (!app) throw new Error("startTestingServer belongs in Electron's main process.");
-  if (app.isPackaged || !process.defaultApp || /\.asar(?:[\\/]|$)/i.test(app.getAppPath())) {
+  if (app.isPackaged || !process.defaultApp || /\.asar(?:[\\/]|$)/i.test(app.getAppPath()))
     throw new Error('this is a packaged app.');
-  }
 }
 
 function appHasStarted(): Promise<void> {

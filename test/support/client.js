@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { checkReply } from './replySchemas.js';
 
 /** Speaks to a harness as curl does: no headers of its own, and the path as it is given. */
 export function clientFor(port) {
@@ -12,6 +13,7 @@ export function clientFor(port) {
     const bytes = await buffer(response);
     const raw = bytes.toString();
     const reply = /json/.test(response.headers['content-type']) ? JSON.parse(raw) : { bytes };
+    checkReply(method, path, reply);
     // Out of sight of `toEqual`, which then compares the reply alone.
     return Object.defineProperties(reply, {
       status: { value: response.statusCode },

@@ -16,9 +16,9 @@ it('is bounded by size as well as by count, also when a call ends after it was d
   }));
   for (const name of ['started', 'ended']) for (const call of calls) tap.emit(name, call);
 
-  const entries = trace.entries();
+  const entries = trace.buffer.after();
   const characters = entries.reduce((sum, { args, result }) => sum + args.length + result.length, 0);
   expect(characters).toBeLessThanOrEqual(8 * 2 ** 20);
   expect(characters).toBeGreaterThan(7 * 2 ** 20);
-  expect([entries.at(-1).seq, entries.length + trace.oldestSeq - 1]).toEqual([3000, 3000]);
+  expect([entries.at(-1).seq, entries.length + trace.buffer.droppedAfter(0)]).toEqual([3000, 3000]);
 });

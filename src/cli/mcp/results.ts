@@ -13,9 +13,8 @@ export function resultOf(reply: JsonObject, route?: RouteSpec): CallToolResult {
   if (!reply.ok) return { ...text(JSON.stringify(reply)), isError: true };
 
   const { data, channels } = reply;
-  if (route?.name === 'snapshot' && isJsonObject(data) && typeof data.text === 'string') {
+  if (route?.name === 'snapshot' && isJsonObject(data) && typeof data.text === 'string')
     return text([data.text, data.cut, data.hint].filter(Boolean).join('\n\n'));
-  }
   if (route?.name === 'channels' && Array.isArray(channels)) reply.channels = channels.map(forAnAgent);
   if (route?.name === 'channel' && data) reply.data = forAnAgent(data);
   return text(JSON.stringify(reply));

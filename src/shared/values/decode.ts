@@ -111,9 +111,8 @@ function decodeDate(value: string): Date {
   if (value === 'Invalid Date') return date;
   // `Date` alone would guess at 01/02/2030, and roll 30 February over into March.
   const [, day, dayOfMonth] = ISO_DATE.exec(value) ?? [];
-  if (!day || Number.isNaN(date.getTime()) || new Date(day).getUTCDate() !== Number(dayOfMonth)) {
+  if (!day || Number.isNaN(date.getTime()) || new Date(day).getUTCDate() !== Number(dayOfMonth))
     throw new Error('expected an ISO date');
-  }
   return date;
 }
 

@@ -103,13 +103,11 @@ class Encoder {
     const name = object.constructor?.name || tag;
     if ('nodeType' in object && 'cloneNode' in object) return { $js: 'Node', value: previewNode(object as Node) };
     if (object === globalThis || tag === 'Window') return { $js: 'Instance', class: name };
-    if ('toJSON' in object && typeof object.toJSON === 'function') {
+    if ('toJSON' in object && typeof object.toJSON === 'function')
       return { $js: 'Instance', class: name, value: this.child('value', object, () => (object as Date).toJSON()) };
-    }
     // Reading an iterator would use it up, so only the platform's collections are listed.
-    if (tag !== 'Object' && Symbol.iterator in object && !('next' in object)) {
+    if (tag !== 'Object' && Symbol.iterator in object && !('next' in object))
       return { $js: 'Instance', class: name, value: this.items(object as Iterable<unknown>) };
-    }
     const isPlainInAnotherFrame = Object.hasOwn(Object.getPrototypeOf(object) as object, 'isPrototypeOf');
     if (isPlainInAnotherFrame || Object.keys(object).length > 0) return this.record(object);
 

@@ -18,9 +18,8 @@ export function outcomeOf(kind: 'value' | 'threw', value: unknown, atOnce?: bool
         : { kind, message: messageOf(value), error: encode(value), atOnce };
     const text = stringify(outcome);
     // `encode` counts characters. Chromium ends a renderer that sends too many bytes, so they are counted here.
-    if (text.length * 3 > MAX_REPLY_BYTES && new TextEncoder().encode(text).length > MAX_REPLY_BYTES) {
+    if (text.length * 3 > MAX_REPLY_BYTES && new TextEncoder().encode(text).length > MAX_REPLY_BYTES)
       throw new LimitError(TOO_LARGE);
-    }
     return text;
   } catch (error) {
     const isTooLarge = error instanceof LimitError || error instanceof RangeError;

@@ -52,10 +52,7 @@ export const HOOKS = {
   ),
 };
 
-export interface Degradation {
-  feature: string;
-  detail: string;
-}
+type Degradation = { feature: string; detail: string };
 
 const details = new Map<Hook, string>();
 

@@ -1,13 +1,6 @@
 // What rests on Electron's private fields, events and wording. docs/compatibility.md says what each was checked against.
-import {
-  ipcMain,
-  type App,
-  type IpcMain,
-  type IpcMainEvent,
-  type IpcMainInvokeEvent,
-  type Session,
-  type WebContents,
-} from 'electron';
+import { ipcMain } from 'electron';
+import type { App, IpcMain, IpcMainEvent, IpcMainInvokeEvent, Session, WebContents } from 'electron';
 import { wrapEmit } from './listeners.js';
 import { OWN_CHANNEL } from './preload/preloadProtocol.js';
 

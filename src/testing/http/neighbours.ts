@@ -1,13 +1,6 @@
 import { messageOf } from '../../ipc/envelope.js';
-import {
-  addRecord,
-  forgetDeadApps,
-  isAlive,
-  isKept,
-  readRecords,
-  removeRecord,
-  type AppRecord,
-} from '../../shared/apps/appRecords.js';
+import { addRecord, forgetDeadApps, isAlive, isKept, readRecords, removeRecord } from '../../shared/apps/appRecords.js';
+import type { AppRecord } from '../../shared/apps/appRecords.js';
 import { askHolder } from '../../shared/apps/askHolder.js';
 import { appIdOf } from '../../shared/apps/identity.js';
 import type { RunIdentity } from '../../shared/run/runProtocol.js';

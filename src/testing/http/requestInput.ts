@@ -47,9 +47,8 @@ function bodyFields(route: Route, text: string, contentType: string): Record<str
   if (!isJsonObject(body)) throw badOption('The body must be a JSON object.', usage(route));
   const known = optionNames(route);
   for (const name of Object.keys(body)) {
-    if (COMMON_NAMES.includes(name)) {
+    if (COMMON_NAMES.includes(name))
       throw badOption(`"${name}" belongs in the query, not in the body.`, `Add ?${name}=… to the URL.`);
-    }
     if (!known.includes(name)) throw unknownOption(route, name, known, lackingFrom(body, route));
   }
   return body;

@@ -4,16 +4,8 @@ import type { Duplex } from 'node:stream';
 import { advice, CALLER_HEADER, CALLERS, mention, TIMEOUT } from '../../shared/advice.js';
 import { APP_HEADER, APP_ID_HEADER, appIdOf, FIND_PORT, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
 import { Deadline } from '../../shared/deadline.js';
-import {
-  asFailure,
-  conflict,
-  invalid,
-  notReady,
-  overLimit,
-  timedOut,
-  type Failure,
-  type Reply,
-} from '../../shared/failure.js';
+import { asFailure, conflict, invalid, notReady, overLimit, timedOut } from '../../shared/failure.js';
+import type { Failure, Reply } from '../../shared/failure.js';
 import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../../shared/limits.js';
 import { allRoutes } from '../allRoutes.js';
 import type { Core } from '../core/feature.js';

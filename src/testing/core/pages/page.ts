@@ -9,16 +9,7 @@ import { isOwnPreload } from '../preload/preloadFile.js';
 import { PreloadLink } from '../preload/preloadLink.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { DevtoolsSession } from './devtoolsSession.js';
-import {
-  closed,
-  loadFailed,
-  navigated,
-  noAnswer,
-  noBridge,
-  noScripts,
-  preloadFailed,
-  rendererGone,
-} from './pageFailures.js';
+import { closed, loadFailed, navigated, noAnswer, noScripts, preloadFailed, rendererGone } from './pageFailures.js';
 import { ownerOf } from './placement.js';
 import type { Probe } from './runtimeProtocol.js';
 import { ifRunsScripts } from './scripting.js';
@@ -135,10 +126,6 @@ export class Page {
     if (this.loadError) return loadFailed(this.id, this.context.redactor.text(this.loadError));
     if (!this.preloadError || this.hasBridge) return undefined;
     return preloadFailed(this.id, this.context.redactor.text(this.preloadError));
-  }
-
-  missingBridge(method: string): Failure {
-    return this.loadFailure() ?? noBridge(this.id, `${this.context.bridge}.${method}`);
   }
 
   /** Rejects with a Failure if the document ends first: Electron leaves such a script's promise pending for good. */

@@ -1,14 +1,8 @@
 // Takes the main process's orders. A listener hears them, which is public API, and all that a native `ipcRenderer` calls.
 import { ipcRenderer, type IpcRendererEvent } from 'electron';
 import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
-import {
-  CALL_ORDER,
-  PUSH_ORDER,
-  SEALED_ORDER,
-  type DirectCall,
-  type DirectOutcome,
-  type TracedPush,
-} from './preloadProtocol.js';
+import { CALL_ORDER, PUSH_ORDER, SEALED_ORDER } from './preloadProtocol.js';
+import type { DirectCall, DirectOutcome, TracedPush } from './preloadProtocol.js';
 import { beginTurn } from './requestIds.preload.js';
 
 const { apply } = Reflect;

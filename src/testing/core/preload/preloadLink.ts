@@ -2,13 +2,8 @@ import type { WebContents } from 'electron';
 import { randomUUID } from 'node:crypto';
 import { clip } from '../../../shared/values/json.js';
 import { HOOKS, markDegraded } from '../degradation.js';
-import {
-  CALL_ORDER,
-  SEALED_ORDER,
-  type DirectCall,
-  type DirectOutcome,
-  type PreloadMessage,
-} from './preloadProtocol.js';
+import { CALL_ORDER, SEALED_ORDER } from './preloadProtocol.js';
+import type { DirectCall, DirectOutcome, PreloadMessage } from './preloadProtocol.js';
 
 const MAX_CAUSE_LENGTH = 200;
 const MAX_FUNCTIONS = 5000;

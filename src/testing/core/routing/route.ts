@@ -82,22 +82,22 @@ export function optionNames(route: Route): string[] {
   return Object.keys(route.input.shape).filter((name) => name !== parameter && name !== 'args');
 }
 
-export interface FeatureRoutes {
-  feature: Feature;
-  routes?: Route[];
-  additions?: Addition[];
+type FeatureRoutes = { feature: Feature; routes: Route[]; additions: Addition[] };
+
+export function featureRoutes(feature: Feature, routes: Route[], additions: Addition[] = []): FeatureRoutes {
+  return { feature, routes, additions };
 }
 
 /** All routes, each with what other features add to it, and the features that they need set up. */
 export function routeTable(parts: FeatureRoutes[]): { features: Feature[]; routes: Route[] } {
-  const allAdditions = parts.flatMap(({ additions = [] }) => additions);
+  const allAdditions = parts.flatMap(({ additions }) => additions);
   const withAdditions = (route: Route): Route => {
     const additions = allAdditions.filter(({ appliesTo }) => appliesTo(route));
     return additions.reduce(extend, { ...route, additions });
   };
   return {
     features: parts.map(({ feature }) => feature),
-    routes: parts.flatMap(({ routes = [] }) => routes.map(withAdditions)),
+    routes: parts.flatMap(({ routes }) => routes.map(withAdditions)),
   };
 }
 

@@ -40,6 +40,7 @@ export class KnownSecrets {
     this.spellings = [...new Set(spelt)].sort((a, b) => b.length - a.length);
   }
 
+  /** A quick test of JSON text. */
   mayBeIn(json: string): boolean {
     return this.spellings.some((secret) => json.includes(secret));
   }

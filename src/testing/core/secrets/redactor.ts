@@ -21,18 +21,8 @@ export class Redactor {
   private readonly keys: string[] = [];
   private readonly channels = new Set<string>();
   private readonly revealed: string[] = [];
-  private readonly known = new KnownSecrets();
+  readonly known = new KnownSecrets();
   private isSecret = secretNameTest();
-
-  /** What was masked under an earlier one may show a secret that has been learnt since. */
-  get generation(): number {
-    return this.known.generation;
-  }
-
-  /** A quick test of JSON text. */
-  mayHoldKnown(json: string): boolean {
-    return this.known.mayBeIn(json);
-  }
 
   add({ keys = [], channels = [], reveal = [] }: RedactOptions): void {
     this.keys.push(...keys);

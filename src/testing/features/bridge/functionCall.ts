@@ -7,16 +7,8 @@ import { trafficOf, type Traffic } from '../../core/ipc/attribution.js';
 import type { IpcCall, UnhandledCall } from '../../core/ipc/ipcCall.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
-import {
-  mentions,
-  requireSettled,
-  resultOf,
-  threw,
-  thrownIn,
-  type CallMeta,
-  type CallResult,
-  type Settled,
-} from '../calls/callResult.js';
+import { mentions, requireSettled, resultOf, threw, thrownIn } from '../calls/callResult.js';
+import type { CallMeta, CallResult, Settled } from '../calls/callResult.js';
 import type { CallOutcome } from '../calls/protocol.js';
 import { ProxiedCall, type CallRequest } from '../calls/proxiedCall.js';
 import { exposedIn, exposureOf } from './listFunctions.js';

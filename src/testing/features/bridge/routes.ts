@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { argumentList, text } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { FunctionCall } from './functionCall.js';
 import { functionEntry, listFunctions } from './listFunctions.js';
 import { bridgeFeature } from './setup.js';
@@ -32,4 +32,4 @@ const call = defineRoute('POST /bridge/call/PATH', {
     }),
 });
 
-export const bridgeRoutes: FeatureRoutes = { feature: bridgeFeature, routes: [list, call] };
+export const bridgeRoutes = featureRoutes(bridgeFeature, [list, call]);

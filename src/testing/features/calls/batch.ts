@@ -95,7 +95,7 @@ function repliesTo(
 function replyOf(result: CallResult | Failure, call?: ChannelCall): Reply {
   if (result instanceof Failure) return result.reply;
   const { envelope, error, handlerFailed } = result;
-  const hint = call?.hint(false);
+  const hint = call?.notes().hint;
   return error || hint || handlerFailed ? { ...envelope, meta: { hint, error, handlerFailed } } : envelope;
 }
 

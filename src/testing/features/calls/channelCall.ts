@@ -11,22 +11,14 @@ import { trafficOf } from '../../core/ipc/attribution.js';
 import { tapEmitter } from '../../core/ipc/installTap.js';
 import type { CallType, IpcCall } from '../../core/ipc/ipcCall.js';
 import type { Page } from '../../core/pages/page.js';
-import { navigated, needsReload, pageBusy } from '../../core/pages/pageFailures.js';
+import { navigated, needsReload, noBridge, pageBusy } from '../../core/pages/pageFailures.js';
 import { receiversOf } from '../channels/catalog.js';
 import { traceFeature } from '../trace/setup.js';
 import { bridgePending, bridgeRefused, bridgeSentOther, unclonable } from './callFailures.js';
 import type { Arrival } from './callMatcher.js';
 import { queueOf, type Ticket } from './callQueue.js';
-import {
-  mentions,
-  requireSettled,
-  resultOf,
-  threw,
-  thrownIn,
-  type CallMeta,
-  type CallResult,
-  type Settled,
-} from './callResult.js';
+import { mentions, requireSettled, resultOf, threw, thrownIn } from './callResult.js';
+import type { CallMeta, CallResult, Settled } from './callResult.js';
 import type { CallOutcome } from './protocol.js';
 import { ProxiedCall, type CallRequest } from './proxiedCall.js';
 import { callsFeature } from './setup.js';
@@ -126,22 +118,18 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     }
   }
 
-  /** A batch would repeat the words on the skipped bridge for each of its calls. */
-  hint(isAlone = true): Words | undefined {
+  /** A batch would repeat the words on the skipped bridge for each of its calls, so it says them itself. */
+  notes(): Pick<CallMeta, 'hint'> {
     const { request, arrival, catalog } = this;
     const { prefer } = catalog.describe(request);
     const preferredType = prefer && catalog.typesOf(prefer)[0] === 'send' ? 'send' : 'invoke';
-    return sentences(
+    const wasChanged = arrival.isLikely && arrival.hasOtherArgs;
+    const hint = sentences(
       prefer && advice`Prefer "${prefer}": ${mention(`POST /ipc/${preferredType}/CHANNEL`, { channel: prefer })}.`,
-      arrival.isLikely &&
-        arrival.hasOtherArgs &&
-        'The handler got other arguments than were sent: the bridge changed them.',
-      isAlone && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
+      wasChanged && 'The handler got other arguments than were sent: the bridge changed them.',
+      !request.batch && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
     );
-  }
-
-  protected notes(): Pick<CallMeta, 'hint'> {
-    return { hint: this.hint() };
+    return { hint };
   }
 
   private skippedChecks(): Words | undefined {
@@ -165,7 +153,8 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       outcome = await this.throughIpcRenderer();
     }
 
-    if (outcome.kind === 'missing') throw page.missingBridge(request.type);
+    if (outcome.kind === 'missing')
+      throw page.loadFailure() ?? noBridge(page.id, `${this.core.pages.bridge}.${request.type}`);
     const settled = requireSettled(outcome, page.id, request.deadline);
     if (request.type === 'send' && outcome.kind === 'value' && !arrival.isLikely) {
       const arrived = new Promise<void>((resolve) => (arrival.onArrived = resolve));

@@ -6,7 +6,7 @@ import type { CallType } from '../../core/ipc/ipcCall.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
 import { failureFields } from '../../core/routing/envelope.js';
 import { argumentList, choice, flag, text } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes, type Route } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes, type Route } from '../../core/routing/route.js';
 import { callInBatch, type Batch } from './batch.js';
 import { callThroughPage } from './ipcProxy.js';
 import { callsFeature } from './setup.js';
@@ -110,4 +110,4 @@ const batch = defineRoute('POST /ipc/batch', {
   },
 });
 
-export const callsRoutes: FeatureRoutes = { feature: callsFeature, routes: [invoke, send, batch] };
+export const callsRoutes = featureRoutes(callsFeature, [invoke, send, batch]);

@@ -22,7 +22,7 @@ export function receiversOf({ contents }: Page): IpcMain[] {
 /** The app's channels, read from its definitions and from what is registered right now. */
 export class Catalog {
   private readonly declared = { invoke: new Set<string>(), send: new Set<string>(), receive: new Set<string>() };
-  private readonly metadata = new Map<string, ChannelMetadata>();
+  readonly metadata = new Map<string, ChannelMetadata>();
   private hasDeclarations = false;
 
   constructor(
@@ -59,10 +59,6 @@ export class Catalog {
   has({ channel, type }: ChannelName): boolean {
     if (this.declared[type].has(channel)) return true;
     return type === 'receive' ? this.discovery.pushed.has(channel) : this.hasHandler({ channel, type });
-  }
-
-  describedChannels(): string[] {
-    return [...this.metadata.keys()];
   }
 
   /** One name can be both an invoke and a send channel. */

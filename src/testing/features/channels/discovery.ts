@@ -3,7 +3,7 @@ import QuickLRU from 'quick-lru';
 import { now } from '../../../shared/clock.js';
 import { HOOKS, tryHook } from '../../core/degradation.js';
 import { trafficOf } from '../../core/ipc/attribution.js';
-import type { CallType, ChannelName, IpcCall, UnhandledCall } from '../../core/ipc/ipcCall.js';
+import type { ChannelName, IpcCall, UnhandledCall } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
 import { callSiteOf, type CallSite } from '../../core/sourceMaps/callSite.js';
 import { ObservedArgs } from './observedArgs.js';
@@ -78,14 +78,8 @@ export class Discovery {
   }
 
   siteOf({ type, channel }: ChannelName, receivers: IpcMain[]): CallSite | undefined {
-    return type === 'receive' ? this.pushed.peek(channel)?.site : this.registeredAt(type, channel, receivers);
-  }
-
-  private registeredAt(type: CallType, channel: string, receivers: IpcMain[]): CallSite | undefined {
-    return receivers
-      .values()
-      .map((ipc) => this.registrations.get(ipc)?.siteOf(type, channel))
-      .find(Boolean);
+    if (type === 'receive') return this.pushed.peek(channel)?.site;
+    return receivers.map((ipc) => this.registrations.get(ipc)?.siteOf(type, channel)).find(Boolean);
   }
 
   private noteCall(call: IpcCall): void {

@@ -64,7 +64,7 @@ function* strayCalls(catalog: Catalog, suggest: (typed: string) => string): Gene
 
 function* metadataDrift(catalog: Catalog, all: ChannelName[], suggest: (typed: string) => string): Generator<Finding> {
   const known = new Set(all.map(({ channel }) => channel));
-  for (const channel of new Set([...catalog.describedChannels(), ...known])) {
+  for (const channel of new Set([...catalog.metadata.keys(), ...known])) {
     if (!known.has(channel)) {
       yield {
         kind: 'unknown-metadata',

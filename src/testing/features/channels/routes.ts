@@ -3,7 +3,7 @@ import type { ChannelType } from '../../../ipc/channelDefinitions.js';
 import { ok } from '../../../ipc/envelope.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
 import { text } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { findDrift } from './doctor.js';
 import { channelEntries, channelFilter, inputSchemaOf, listChannels } from './listing.js';
 import { channelEntry, finding, type ChannelEntry } from './outputs.js';
@@ -78,4 +78,4 @@ const doctor = defineRoute('GET /ipc/doctor', {
   },
 });
 
-export const channelsRoutes: FeatureRoutes = { feature: channelsFeature, routes: [list, show, doctor] };
+export const channelsRoutes = featureRoutes(channelsFeature, [list, show, doctor]);

@@ -54,9 +54,8 @@ export function typesOf(args: unknown[]): { types: Type[]; keysListed: number } 
 
     const keys = Object.keys(value);
     keysListed += keys.length;
-    if (keys.length > MAX_FIELDS || !keys.every((key) => FIELD_NAME.test(key))) {
+    if (keys.length > MAX_FIELDS || !keys.every((key) => FIELD_NAME.test(key)))
       return { names: [], record: items(dataIn(value, keys)) };
-    }
     const fields = new Map<string, Type>();
     for (const key of keys) {
       const field = Object.getOwnPropertyDescriptor(value, key);

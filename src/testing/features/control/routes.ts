@@ -3,7 +3,7 @@ import { ok } from '../../../ipc/envelope.js';
 import { badOption, type Reply } from '../../../shared/failure.js';
 import { describeWindow, windowEntry } from '../../core/pages/windowList.js';
 import { flag, integer } from '../../core/routing/inputs.js';
-import { defineRoute, type Context, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes, type Context } from '../../core/routing/route.js';
 import { quitApp } from './quit.js';
 import { reloadPage } from './reload.js';
 import { controlFeature } from './setup.js';
@@ -56,9 +56,8 @@ const resize = defineRoute('POST /control/resize', {
   output: windowEntry,
   example: { body: { width: 1200, height: 800 } },
   async handle(size, context) {
-    if (size.width === undefined && size.height === undefined) {
+    if (size.width === undefined && size.height === undefined)
       throw badOption('Neither width nor height was given.', 'Send, for example, {"width":1200,"height":800}.');
-    }
     const { pages } = context;
     return ok(describeWindow(pages, await resizeWindow(pages, context, size)));
   },
@@ -75,4 +74,4 @@ const quit = defineRoute('POST /control/quit', {
   handle: (input, context) => answeringDialogs(context, () => quitApp(context.pages, context.deadline, input.force)),
 });
 
-export const controlRoutes: FeatureRoutes = { feature: controlFeature, routes: [reload, focus, resize, quit] };
+export const controlRoutes = featureRoutes(controlFeature, [reload, focus, resize, quit]);

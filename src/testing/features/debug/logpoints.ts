@@ -48,7 +48,7 @@ export class Logpoints {
   private searches = 0;
 
   constructor(private readonly core: Core) {
-    core.pages.on('added', (page) => setImmediate(() => page.contents.isDestroyed() || this.hold(this.targetOf(page))));
+    core.pages.on('added', (page) => setImmediate(() => page.contents.isDestroyed() || this.hold([page])));
   }
 
   async add(
@@ -59,7 +59,7 @@ export class Logpoints {
     if (this.all.size >= MAX_LOGPOINTS) throw tooMany();
     const page = window === undefined ? undefined : await this.core.pages.ready({ window, deadline });
     const adding = async (): Promise<Logpoint> => {
-      const loaded = await this.loadedScripts(page ? [this.targetOf(page)] : this.targets(), deadline);
+      const loaded = await this.loadedScripts(this.targets(page && [page]), deadline);
       const file = findFile(typed, [...new Set(loaded.flatMap(({ files }) => files))]);
       const holders = loaded.filter(({ files }) => files.includes(file));
       const found = await Promise.all(holders.map(({ target, script }) => findLocations(target, script, file, line)));
@@ -86,7 +86,7 @@ export class Logpoints {
       return await deadline.enforce(adding(), () => late(deadline));
     } finally {
       this.searches--;
-      this.holdAll();
+      this.hold();
     }
   }
 
@@ -94,20 +94,14 @@ export class Logpoints {
     for (const { id } of logpoints) this.all.delete(id);
     const removals = logpoints.map((logpoint) => this.lift(logpoint));
     await deadline.within(PAGE_PATIENCE_MS).wait(Promise.all(removals));
-    this.holdAll();
+    this.hold();
   }
 
-  private targets(): DebugTarget[] {
-    return [this.follow(mainTarget()), ...this.core.pages.all().map((page) => this.targetOf(page))];
-  }
-
-  private targetOf(page: Page): DebugTarget {
-    return this.follow(pageTarget(page));
-  }
-
-  private follow(target: DebugTarget): DebugTarget {
-    this.breakpointsOf(target);
-    return target;
+  /** Those of these pages, or else all. Each is followed from now on. */
+  private targets(pages?: Page[]): DebugTarget[] {
+    const targets = pages?.map(pageTarget) ?? [mainTarget(), ...this.core.pages.all().map(pageTarget)];
+    for (const target of targets) this.breakpointsOf(target);
+    return targets;
   }
 
   private async loadedScripts(
@@ -146,13 +140,11 @@ export class Logpoints {
     }
   }
 
-  private hold(target: DebugTarget): void {
-    const isNeeded = this.meantFor(target).length > 0;
-    if (isNeeded || this.searches === 0) target.keepForLogpoints(isNeeded).catch(() => {});
-  }
-
-  private holdAll(): void {
-    for (const target of this.targets()) this.hold(target);
+  private hold(pages?: Page[]): void {
+    for (const target of this.targets(pages)) {
+      const isNeeded = this.meantFor(target).length > 0;
+      if (isNeeded || this.searches === 0) target.keepForLogpoints(isNeeded).catch(() => {});
+    }
   }
 
   private lift(logpoint: Logpoint): Promise<unknown> {
@@ -164,7 +156,7 @@ export class Logpoints {
     const logpoint = report && this.all.get(report.id);
     const hit = report && logpoint?.record(report, target.window);
     if (!logpoint || !hit) return;
-    if (logpoint.isSpent) void this.lift(logpoint).then(() => this.holdAll());
+    if (logpoint.isSpent) void this.lift(logpoint).then(() => this.hold());
     if (logpoint.count > MAX_HITS_LOGGED) return;
     const { id, file, line, expression } = logpoint;
     const { redactor, get } = this.core;

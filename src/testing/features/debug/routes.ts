@@ -3,7 +3,7 @@ import { ok } from '../../../ipc/envelope.js';
 import { advice, mention } from '../../../shared/advice.js';
 import { notFound } from '../../../shared/failure.js';
 import { integer } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { logpointEntry } from './logpoint.js';
 import { logpointSpec } from './logpoints.js';
 import { debugFeature } from './setup.js';
@@ -47,7 +47,4 @@ const removeLogpoints = defineRoute('DELETE /debug/logpoints', {
   },
 });
 
-export const debugRoutes: FeatureRoutes = {
-  feature: debugFeature,
-  routes: [addLogpoint, listLogpoints, removeLogpoints],
-};
+export const debugRoutes = featureRoutes(debugFeature, [addLogpoint, listLogpoints, removeLogpoints]);

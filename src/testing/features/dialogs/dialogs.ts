@@ -8,16 +8,8 @@ import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import { keep, type RequestScope } from '../../core/requests/requestScope.js';
 import { logsFeature } from '../logs/setup.js';
-import {
-  cancelled,
-  EXAMPLE_ANSWERS,
-  fitting,
-  NATIVE_METHODS,
-  optionsOf,
-  type DialogMethod,
-  type DialogNote,
-  type Options,
-} from './dialogMethods.js';
+import { cancelled, EXAMPLE_ANSWERS, fitting, NATIVE_METHODS, optionsOf } from './dialogMethods.js';
+import type { DialogMethod, DialogNote, Options } from './dialogMethods.js';
 import type { LifecycleEvents } from './lifecycleEvents.js';
 import { OpenDialogs, showClosable, type OpenDialog } from './openDialogs.js';
 

@@ -7,16 +7,9 @@ import { encode } from '../../../shared/values/encode.js';
 import { requireHooks, type Hook } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
 import { anyJson, choice, integer } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
-import {
-  DIALOG_METHODS,
-  EXAMPLE_ANSWERS,
-  fitting,
-  NATIVE_DIALOGS,
-  PAGE_DIALOGS,
-  POPUPS,
-  type DialogMethod,
-} from './dialogMethods.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
+import { DIALOG_METHODS, EXAMPLE_ANSWERS, fitting, NATIVE_DIALOGS, PAGE_DIALOGS, POPUPS } from './dialogMethods.js';
+import type { DialogMethod } from './dialogMethods.js';
 import { QUEUE_MS } from './dialogs.js';
 import type { OpenDialog } from './openDialogs.js';
 import { dialogsFeature } from './setup.js';
@@ -136,4 +129,4 @@ const clear = defineRoute('DELETE /dev/dialogs', {
   },
 });
 
-export const dialogsRoutes: FeatureRoutes = { feature: dialogsFeature, routes: [queue, list, clear] };
+export const dialogsRoutes = featureRoutes(dialogsFeature, [queue, list, clear]);

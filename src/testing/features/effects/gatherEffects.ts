@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
-import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { registry } from '../../../main/registry.js';
 import { advice, mention, sentences } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
@@ -45,7 +44,7 @@ export async function gatherEffects(
   scope: RequestScope,
   next: () => Promise<Reply>,
 ): Promise<Reply & { effects?: z.output<typeof effectsOutput> }> {
-  requireTraffic(CHANNEL_TYPES, advice`Leave out effects and settle, and read ${mention('GET /dev/logs')}.`);
+  requireTraffic(undefined, advice`Leave out effects and settle, and read ${mention('GET /dev/logs')}.`);
   const before = await readState(core, deadline.within(SOURCE_TIMEOUT_MS));
   const seen = new Effects();
   scope.isFollowed = true;

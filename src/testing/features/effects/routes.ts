@@ -1,6 +1,6 @@
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { flag, integer } from '../../core/routing/inputs.js';
-import type { Addition, FeatureRoutes } from '../../core/routing/route.js';
+import { featureRoutes, type Addition } from '../../core/routing/route.js';
 import { effectsOutput } from './gatherEffects.js';
 import { effectsFeature } from './setup.js';
 
@@ -13,4 +13,4 @@ const onCallsAndActions: Addition = {
   beside: { effects: effectsOutput },
 };
 
-export const effectsRoutes: FeatureRoutes = { feature: effectsFeature, additions: [onCallsAndActions] };
+export const effectsRoutes = featureRoutes(effectsFeature, [], [onCallsAndActions]);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { requireTraffic } from '../../core/degradation.js';
 import { choice } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes, type Stream } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes, type Stream } from '../../core/routing/route.js';
 import { logFilter } from '../logs/routes.js';
 import { traceFilter } from '../trace/readTrace.js';
 import { KEEP_TO_TYPE } from '../trace/routes.js';
@@ -29,4 +29,4 @@ const events = defineRoute('GET /dev/events', {
   },
 });
 
-export const eventsRoutes: FeatureRoutes = { feature: eventsFeature, routes: [events] };
+export const eventsRoutes = featureRoutes(eventsFeature, [events]);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PROCESSES } from '../../../shared/processes.js';
 import { choice, text } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { runCode } from './runCode.js';
 import { executeFeature } from './setup.js';
 
@@ -21,4 +21,4 @@ const execute = defineRoute('POST /test/execute', {
   handle: (code, context) => runCode({ ...code, path: '/test/execute' }, context),
 });
 
-export const executeRoutes: FeatureRoutes = { feature: executeFeature, routes: [execute] };
+export const executeRoutes = featureRoutes(executeFeature, [execute]);

@@ -1,9 +1,8 @@
-import type { z } from 'zod';
 import { fail, toEnvelope, type Fail } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
 import { encode } from '../../../shared/values/encode.js';
 import type { Interception, InvokeHandler } from '../../core/ipc/ipcCall.js';
-import type { faultEntry } from './outputs.js';
+import type { FaultEntry } from './outputs.js';
 
 export interface FaultSpec {
   channel: string;
@@ -28,7 +27,7 @@ export class Fault implements Interception {
     if (spec.fail !== undefined || spec.reply) this.replace = (handler) => this.answer(handler);
   }
 
-  toJSON(): z.output<typeof faultEntry> {
+  toJSON(): FaultEntry {
     const { reply, times, ...spec } = this.spec;
     const left = times && times - this.hits;
     return {
@@ -70,8 +69,9 @@ export class Faults {
   /** Those that are used up or replaced, and were holding calls back then. */
   private retired: Fault[] = [];
 
-  all(): Fault[] {
-    return [...this.active.values(), ...this.retired.filter(({ holding }) => holding.size > 0)];
+  list(): FaultEntry[] {
+    const all = [...this.active.values(), ...this.retired.filter(({ holding }) => holding.size > 0)];
+    return all.map((fault) => fault.toJSON());
   }
 
   add(spec: FaultSpec): Fault {
@@ -83,7 +83,7 @@ export class Faults {
 
   /** Without a channel, all of them. Calls that are being held back go on at once. */
   remove(channel?: string): void {
-    for (const { spec, holding } of this.all()) {
+    for (const { spec, holding } of [...this.active.values(), ...this.retired]) {
       if ((channel ?? spec.channel) !== spec.channel) continue;
       this.active.delete(spec.channel);
       for (const release of holding) setImmediate(release);

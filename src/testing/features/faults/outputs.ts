@@ -12,3 +12,4 @@ export const faultEntry = z.object({
   holding: count,
   hits: z.number(),
 });
+export type FaultEntry = z.output<typeof faultEntry>;

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { fail, ok, toEnvelope, type Fail } from '../../../ipc/envelope.js';
 import { badOption, invalid } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
-import { isJsonObject, type Json } from '../../../shared/values/json.js';
+import { isJsonObject, unlessEmpty, type Json } from '../../../shared/values/json.js';
 import { HOOKS, requireHooks, requireTraffic } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
 import { anyJson, flag, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, type Addition, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes, type Addition } from '../../core/routing/route.js';
 import { channelsFeature } from '../channels/setup.js';
 import { faultEntry } from './outputs.js';
 import { faultsFeature } from './setup.js';
@@ -66,12 +66,7 @@ const list = defineRoute('GET /ipc/faults', {
   summary: 'List the active faults.',
   details: 'One that is used up is listed while it is `holding` calls.',
   output: faultEntry.array(),
-  handle: (_input, { get }) =>
-    ok(
-      get(faultsFeature)
-        .all()
-        .map((fault) => fault.toJSON()),
-    ),
+  handle: (_input, { get }) => ok(get(faultsFeature).list()),
 });
 
 const remove = defineRoute('DELETE /ipc/faults', {
@@ -82,7 +77,7 @@ const remove = defineRoute('DELETE /ipc/faults', {
   output: faultEntry.array(),
   handle({ channel }, context) {
     const faults = context.get(faultsFeature);
-    const hasFault = faults.all().some(({ spec }) => spec.channel === channel);
+    const hasFault = faults.list().some((fault) => fault.channel === channel);
     faults.remove(channel === undefined || hasFault ? channel : context.get(channelsFeature).resolve(channel));
     return list.handle({}, context);
   },
@@ -91,14 +86,7 @@ const remove = defineRoute('DELETE /ipc/faults', {
 const inHealth: Addition = {
   appliesTo: ({ name }) => name === 'health',
   output: { faults: faultEntry.array().optional() },
-  read({ get }) {
-    const faults = get(faultsFeature).all();
-    return faults.length > 0 ? { faults: faults.map((fault) => fault.toJSON()) } : {};
-  },
+  read: ({ get }) => ({ faults: unlessEmpty(get(faultsFeature).list()) }),
 };
 
-export const faultsRoutes: FeatureRoutes = {
-  feature: faultsFeature,
-  routes: [add, list, remove],
-  additions: [inHealth],
-};
+export const faultsRoutes = featureRoutes(faultsFeature, [add, list, remove], [inHealth]);

@@ -93,10 +93,10 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
   /** A page can log a password before the harness has learnt that it is one. */
   private maskAgain(): void {
     const { redactor } = this;
-    if (this.maskedIn === redactor.generation) return;
-    this.maskedIn = redactor.generation;
+    if (this.maskedIn === redactor.known.generation) return;
+    this.maskedIn = redactor.known.generation;
     const masked = (json: string): string => {
-      if (!redactor.mayHoldKnown(json)) return json;
+      if (!redactor.known.mayBeIn(json)) return json;
       const { seq, time, level, source, window, ...rest } = parse(json);
       return JSON.stringify({ seq, time, level, source, window, ...(redactor.json(rest) as JsonObject) });
     };

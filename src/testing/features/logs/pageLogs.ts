@@ -38,13 +38,8 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   let alreadySeenUpTo = { ...newest };
   const expectReplay = (): void => void (alreadySeenUpTo = { ...newest });
   let count = 0;
-  const addFromSession = (
-    domain: keyof typeof newest,
-    time: number,
-    level: string,
-    msg: string,
-    fields: JsonObject,
-  ): void => {
+  type Domain = keyof typeof newest;
+  const addFromSession = (domain: Domain, time: number, level: string, msg: string, fields: JsonObject): void => {
     if (time <= alreadySeenUpTo[domain]) return;
     newest[domain] = Math.max(newest[domain], time);
     add(LEVEL_OF[level] ?? 'info', msg, fields, time);

@@ -3,7 +3,7 @@ import { ok } from '../../../ipc/envelope.js';
 import { PROCESSES } from '../../../shared/processes.js';
 import { choice, text } from '../../core/routing/inputs.js';
 import { newest, pageOf, paging } from '../../core/routing/paging.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { LEVELS } from './logBuffer.js';
 import { logsFeature } from './setup.js';
 
@@ -36,4 +36,4 @@ const read = defineRoute('GET /dev/logs', {
   },
 });
 
-export const logsRoutes: FeatureRoutes = { feature: logsFeature, routes: [read] };
+export const logsRoutes = featureRoutes(logsFeature, [read]);

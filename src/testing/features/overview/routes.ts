@@ -8,7 +8,7 @@ import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
 import { integer, words } from '../../core/routing/inputs.js';
-import { addedFields, defineRoute, optionNames, type Context, type FeatureRoutes } from '../../core/routing/route.js';
+import { addedFields, defineRoute, featureRoutes, optionNames, type Context } from '../../core/routing/route.js';
 import { exampleLine } from '../../core/routing/routeSpec.js';
 import { openApiDocument } from './openApiDocument.js';
 import { overviewFeature } from './setup.js';
@@ -126,4 +126,4 @@ const openApi = defineRoute('GET /openapi.json', {
   handle: (_input, context) => ok(openApiDocument(context)),
 });
 
-export const overviewRoutes: FeatureRoutes = { feature: overviewFeature, routes: [index, health, openApi] };
+export const overviewRoutes = featureRoutes(overviewFeature, [index, health, openApi]);

@@ -5,7 +5,7 @@ import { badOption } from '../../../shared/failure.js';
 import { PROCESSES } from '../../../shared/processes.js';
 import { handlerOf } from '../../core/ipc/invokeHandlers.js';
 import { choice, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, type Context, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes, type Context } from '../../core/routing/route.js';
 import { receiversOf } from '../channels/catalog.js';
 import { channelsFeature } from '../channels/setup.js';
 import type { Inspect } from '../execute/evaluate.js';
@@ -50,9 +50,8 @@ const scopes = defineRoute('POST /debug/scopes', {
   example: { body: { channel: 'CHANNEL' } },
   async handle({ js, process, channel, index, name }, context) {
     const { redactor, deadline } = context;
-    if ((js === undefined) === (channel === undefined)) {
+    if ((js === undefined) === (channel === undefined))
       throw badOption('Give either "js" or "channel".', 'Send {"channel":"NAME"} or {"js":"someFunction"}.');
-    }
     const mask = (scope: Scope): Scope => ({
       ...scope,
       variables: redactor.json(scope.variables) as Scope['variables'],
@@ -73,4 +72,4 @@ const scopes = defineRoute('POST /debug/scopes', {
   },
 });
 
-export const scopesRoutes: FeatureRoutes = { feature: scopesFeature, routes: [scopes] };
+export const scopesRoutes = featureRoutes(scopesFeature, [scopes]);

@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { z } from 'zod';
 import { invalid } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
-import { clip, type Json } from '../../../shared/values/json.js';
+import { clip, unlessEmpty, type Json } from '../../../shared/values/json.js';
 import { isHandleOnceWrapper } from '../../core/electronInternals.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
@@ -45,7 +45,7 @@ export async function readScopes(send: SendCommand, value: Remote, only?: string
     if (shown.length === 0) continue;
     const values = await previewsOf(send, value, shown, only === undefined ? VALUE_BUDGET : ONE_VALUE_BUDGET);
     const variables = Object.fromEntries(shown.map((variable, index) => [variable.name, values[index] as Json]));
-    scopes.push({ type: type.toLowerCase(), name, variables, omitted: omitted.length > 0 ? omitted : undefined });
+    scopes.push({ type: type.toLowerCase(), name, variables, omitted: unlessEmpty(omitted) });
   }
   if (only === undefined || scopes.length > 0) return scopes;
   throw unknownName(

@@ -3,7 +3,7 @@ import { ok } from '../../../ipc/envelope.js';
 import { unlessEmpty } from '../../../shared/values/json.js';
 import { listWindows, windowEntry } from '../../core/pages/windowList.js';
 import { text } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { readEach, readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from './readState.js';
 import { stateFeature } from './setup.js';
 
@@ -47,4 +47,4 @@ const windows = defineRoute('GET /dev/windows', {
   handle: (_input, { pages }) => ok(listWindows(pages)),
 });
 
-export const stateRoutes: FeatureRoutes = { feature: stateFeature, routes: [full, single, windows] };
+export const stateRoutes = featureRoutes(stateFeature, [full, single, windows]);

@@ -6,7 +6,7 @@ const BUCKETS = 290;
 /** Durations in a fixed 1.2 KB, with percentiles within 4%. Node's own histogram takes about 390 KB. */
 export class Histogram {
   private readonly counts = new Uint32Array(BUCKETS);
-  private total = 0;
+  total = 0;
   private min = Infinity;
   max = 0;
 
@@ -27,10 +27,6 @@ export class Histogram {
       sum.max = Math.max(sum.max, max);
     }
     return sum;
-  }
-
-  get isEmpty(): boolean {
-    return this.total === 0;
   }
 
   percentile(percent: number): number {

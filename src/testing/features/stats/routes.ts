@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { channelStats } from './outputs.js';
 import { statsFeature } from './setup.js';
 
@@ -33,4 +33,4 @@ const resetStats = defineRoute('DELETE /ipc/stats', {
   },
 });
 
-export const statsRoutes: FeatureRoutes = { feature: statsFeature, routes: [readStats, resetStats] };
+export const statsRoutes = featureRoutes(statsFeature, [readStats, resetStats]);

@@ -117,7 +117,7 @@ function sumOf(a: Tally, b: Tally): Tally {
 }
 
 function summarise({ calls, errors, pending, lastError, durations }: Tally): ChannelStats {
-  const timed = (ms: number): number | null => (durations.isEmpty ? null : roundMs(ms));
+  const timed = (ms: number): number | null => (durations.total === 0 ? null : roundMs(ms));
   return {
     calls,
     errors,

@@ -3,7 +3,7 @@ import { ok } from '../../../ipc/envelope.js';
 import { advice, option } from '../../../shared/advice.js';
 import { requireTraffic } from '../../core/degradation.js';
 import { newest, pageOf, paging } from '../../core/routing/paging.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { showEntry, traceEntry, traceFilter, traceTest } from './readTrace.js';
 import { traceFeature } from './setup.js';
 
@@ -25,4 +25,4 @@ const read = defineRoute('GET /ipc/trace', {
   },
 });
 
-export const traceRoutes: FeatureRoutes = { feature: traceFeature, routes: [read] };
+export const traceRoutes = featureRoutes(traceFeature, [read]);

@@ -72,9 +72,8 @@ const pressRoute = defineRoute('POST /ui/press', {
   output: reportWith('menu'),
   example: { body: { key: 'Escape' } },
   handle({ key, text: typed, ...input }, context) {
-    if ((key === undefined) === (typed === undefined)) {
+    if ((key === undefined) === (typed === undefined))
       throw badOption('Give either "key" or "text".', 'Send, for example, {"key":"Enter"}.');
-    }
     const chord = key === undefined ? undefined : parseChord(key);
     return act(context, locatorIn(input), (attempt) => (chord ? press(attempt, chord) : type(attempt, typed ?? '')));
   },

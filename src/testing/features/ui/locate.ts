@@ -50,7 +50,7 @@ const badLocator = (detail: string): Failure =>
 /** A ref knows its window. */
 function windowFor(pages: Pages, locator: Locator | undefined, window: number | undefined): number | undefined {
   if (window !== undefined || !locator?.ref) return window;
-  const own = refs.windowOf(locator.ref);
+  const own = refs.find(locator.ref).window;
   if (!pages.get(own)) throw staleRef(locator.ref, `belongs to window ${own}, which has closed`);
   return own;
 }
@@ -79,7 +79,7 @@ export class Finder {
 
   /** What an element that `one` has found must still be when it is acted on. */
   asked({ ref, selector }: Locator, { frameId }: Handle): Asked {
-    if (ref) return { seenAt: refs.seenAt(ref) };
+    if (ref) return { seenAt: refs.find(ref).seenAt };
     return selector ? { steps: stepsOf(selector) } : { seenAt: this.dom.readAt.get(frameId), isExact: true };
   }
 

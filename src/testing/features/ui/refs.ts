@@ -37,14 +37,6 @@ class Refs {
     return ref;
   }
 
-  windowOf(ref: string): number {
-    return this.find(ref).window;
-  }
-
-  seenAt(ref: string): number | undefined {
-    return this.find(ref).seenAt;
-  }
-
   handleOf(ref: string, page: Page): Handle {
     const { window, document, handle } = this.find(ref);
     if (window !== page.id) throw staleRef(ref, `belongs to window ${window}, not ${page.id}`);
@@ -52,7 +44,7 @@ class Refs {
     return handle;
   }
 
-  private find(ref: string): Named {
+  find(ref: string): Named {
     const found = this.named.get(ref);
     if (!found) throw staleRef(ref, 'is not from a recent snapshot of this run of the app');
     return found;

@@ -17,7 +17,7 @@ const FRAME_PATIENCE_MS = 200;
 /** An obstacle that may pass. It is the reply if it has not by the deadline. */
 export class NotYet extends Error {
   constructor(readonly failure: Failure) {
-    super(failure.reply.reason);
+    super(failure.message);
   }
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { advice, option } from '../../../shared/advice.js';
 import { badOption } from '../../../shared/failure.js';
 import { choice, flag, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, type FeatureRoutes } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { actionRoutes } from './actionRoutes.js';
 import { anomaliesOutput, findAnomalies } from './anomalies/findAnomalies.js';
 import { ANOMALY_KINDS } from './anomalies/kinds.js';
@@ -102,7 +102,4 @@ const anomalies = defineRoute('GET /dev/ui-anomalies', {
     ),
 });
 
-export const uiRoutes: FeatureRoutes = {
-  feature: uiFeature,
-  routes: [snapshot, screenshot, anomalies, wait, ...actionRoutes],
-};
+export const uiRoutes = featureRoutes(uiFeature, [snapshot, screenshot, anomalies, wait, ...actionRoutes]);

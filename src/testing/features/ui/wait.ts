@@ -5,7 +5,7 @@ import { advice, mention, option, TIMEOUT, type Words } from '../../../shared/ad
 import { now } from '../../../shared/clock.js';
 import { badOption, Failure, resultTooLarge, timedOut, type Reply } from '../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
-import { clip, isJsonObject, type Json } from '../../../shared/values/json.js';
+import { clip, isJsonObject, unlessEmpty, type Json } from '../../../shared/values/json.js';
 import { requireTraffic } from '../../core/degradation.js';
 import { requireCursor } from '../../core/routing/paging.js';
 import type { Context } from '../../core/routing/route.js';
@@ -118,9 +118,8 @@ export function waitForCode(context: Context, js: string): Promise<Reply<Waited>
         throw notYet(context, `the code still throws: ${result.message}`, tip);
     }
     const { value } = result;
-    if (isJsonObject(value) && value.$js === 'Function') {
+    if (isJsonObject(value) && value.$js === 'Function')
       throw badOption('The code is a function, which is always true.', 'Send its body, or call it.');
-    }
     if (isFalsy(value)) throw notYet(context, `the code is still ${JSON.stringify(value)}`, tip);
     return { value };
   });
@@ -138,7 +137,7 @@ export async function waitForChannel(context: Context, channel: string, given?: 
   const trace = get(traceFeature);
   const catalog = get(channelsFeature);
   const types = catalog.typesOf(channel);
-  requireTraffic(types.length > 0 ? types : undefined);
+  requireTraffic(unlessEmpty(types));
   const action = latestAction();
   if (served.action !== action) served = { action, seqs: new Map() };
   const isRecent = action && now() - (action.scope.answeredAt ?? Infinity) < ACTION_COUNTS_MS;

@@ -11,10 +11,6 @@ export const ANOMALY_KINDS = [
 
 export type AnomalyKind = (typeof ANOMALY_KINDS)[number];
 
-export interface Anomaly {
-  kind: AnomalyKind;
-  selector: string;
-  detail: string;
-}
+export type Anomaly = { kind: AnomalyKind; selector: string; detail: string };
 
 export const MAX_OF_A_KIND = 50;

@@ -25,9 +25,8 @@ export async function select(attempt: ActionAttempt, values: string[]): Promise<
   }
   await attempt.reach(field);
   const choices = await dom.on(field, 'choicesOf');
-  if (!choices.multiple && values.length !== 1) {
+  if (!choices.multiple && values.length !== 1)
     throw badOption(`The target ${inWords(locator)} takes one option.`, 'Give "value" as one string.');
-  }
   const indexes = [...new Set(values.map((value) => indexOf(attempt, choices, value)))];
   const isDone = ({ options }: Choices): boolean =>
     options.every(({ selected }, index) => selected === indexes.includes(index));

@@ -136,9 +136,8 @@ function obstacleAt(element: Element, hit: Element | null | undefined): Obstacle
   const popUp = document.body && ignoresMouse(document.body) ? openPopUps().at(-1) : undefined;
   const modal = Array.from(document.querySelectorAll('dialog:modal')).at(-1) ?? popUp;
   const cover = modal && !holds(modal, element) ? modal : hit;
-  if (cover && !holds(cover, element)) {
+  if (cover && !holds(cover, element))
     return { reason: 'covered', how: `is covered by ${inWords(cover)}`, coveredBy: selectorOf(cover) };
-  }
   if (closest(element, '[inert]')) return { reason: 'disabled', how: 'is disabled: it is inert' };
   if (!ignoresMouse(element)) return OUT_OF_REACH;
   const source = lineageOf(element).find(

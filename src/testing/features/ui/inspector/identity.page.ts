@@ -1,14 +1,6 @@
 // Whether an element still means what it meant when it was read. A list may keep a row's elements for another item.
-import {
-  isInSameRow,
-  isItem,
-  labelOf,
-  meaningOf,
-  ROW_WITHIN_LEVELS,
-  stillMeans,
-  textsIn,
-  type Meaning,
-} from './meaning.page.js';
+import { isInSameRow, isItem, labelOf, meaningOf, ROW_WITHIN_LEVELS, stillMeans, textsIn } from './meaning.page.js';
+import type { Meaning } from './meaning.page.js';
 import { childNodesOf, everywhere, lineageOf, parentOf, shadowRootsIn } from './tree.page.js';
 
 const NOTED = ':not(head *, svg *, br, script, style)';

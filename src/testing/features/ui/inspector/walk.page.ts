@@ -1,14 +1,6 @@
 // One pass over what a person can see of a page. What is hidden on purpose is left out.
-import {
-  areaInside,
-  fixedArea,
-  overlap,
-  pageArea,
-  reachOf,
-  sizeOf,
-  windowsOverflowSource,
-  type Area,
-} from './areas.page.js';
+import { areaInside, fixedArea, overlap, pageArea, reachOf, sizeOf, windowsOverflowSource } from './areas.page.js';
+import type { Area } from './areas.page.js';
 import { SELF_DRAWN } from './controls.page.js';
 import { childNodesOf } from './tree.page.js';
 
