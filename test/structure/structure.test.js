@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
-import { tempFolder } from '../support/appFolder.js';
+import { tempFolder, writeFiles } from '../support/appFolder.js';
+import { snippet } from '../support/docs.js';
 
 /** A copy of the project to break. */
 async function copyProject() {
@@ -30,10 +31,23 @@ const PRINT_ROUTES = `
   const { allRoutes } = await (await import('./scripts/lib/routeTable.js')).loadTable();
   console.log(allRoutes.routes.map(({ path }) => path).join('\\n'));`;
 
-it('a feature goes with its folder and its lines in the two lists, and a reply must fit its schema', async () => {
+it('a feature comes and goes with its folder and its lines in the two lists, and a reply must fit its schema', async () => {
   const { path, edit, node } = await copyProject();
   const routes = async () => (await node('--input-type=module', '-e', PRINT_ROUTES)).trim().split('\n');
+
+  // The example of docs/architecture.md.
+  for (const name of ['setup', 'routes'].map((file) => `src/testing/features/slowest/${file}.ts`))
+    await writeFiles(path('.'), { [name]: snippet(`// ${name}`) });
+  for (const [list, name, file] of [
+    ['allFeatures', 'slowestFeature', 'setup'],
+    ['allRoutes', 'slowestRoutes', 'routes'],
+  ]) {
+    const line = `import { ${name} } from './features/slowest/${file}.js';\n`;
+    await edit(`src/testing/${list}.ts`, (text) => line + text.replace(/^]/m, `${name},\n]`));
+  }
   let before = await routes();
+  expect(before).toContain('/ipc/slowest');
+
   for (const [feature, own] of Object.entries({ faults: /^\/ipc\/faults/, debug: /logpoints/, ui: /\/ui\b/ })) {
     await rm(path(`src/testing/features/${feature}`), { recursive: true });
     const line = new RegExp(`^.*\\b${feature}(?:Feature|Routes)\\b.*\\n`, 'gm');
@@ -44,7 +58,7 @@ it('a feature goes with its folder and its lines in the two lists, and a reply m
     before = after;
   }
 
-  // One run of tsc serves both: this is to be its only error.
+  // One run of tsc serves all of this, so the wrong reply is to be its only error.
   await edit('src/testing/features/overview/routes.ts', (text) =>
     text.replace('pid: process.pid', 'pid: process.title'),
   );

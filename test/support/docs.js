@@ -2,7 +2,15 @@ import { readFile } from 'node:fs/promises';
 import { expect } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
 
-const PAGES = ['README.md', 'docs/production.md', 'docs/recipes.md', 'docs/run.md', 'docs/ui.md', 'docs/clients.md'];
+const PAGES = [
+  'README.md',
+  'docs/production.md',
+  'docs/recipes.md',
+  'docs/run.md',
+  'docs/ui.md',
+  'docs/clients.md',
+  'docs/architecture.md',
+];
 
 const docs = (await Promise.all(PAGES.map((name) => readFile(inRoot(name), 'utf8')))).join('\n');
 
