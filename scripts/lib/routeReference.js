@@ -37,7 +37,7 @@ export async function routeReference() {
     shapeOf(route),
   ]);
   const markdown = [
-    '<!-- Written by `npm run docs` from src/testing/routes. Edit it there. -->',
+    '<!-- Written by `npm run docs` from the routes in src/testing/features. Edit it there. -->',
     '# Routes',
     "[Requests and replies](requests.md) has what all routes share. A route's own options go in the query or, for `POST`, in a JSON body. Below a command, `Data` is the shape of the reply's `data`, and `Fields` stand beside `ok` in its place. These options go in the query of any route:",
     optionsTable(commonOptions, Object.keys(commonOptions.shape)),
