@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { writeFiles } from '../support/appFolder.js';
 import { BLOCKING_PRELOAD, blockPage } from '../support/blockedPage.js';
-import { freePort, launch, withMain } from '../support/launch.js';
+import { freePort, launch, sharedAppWindows, withMain } from '../support/launch.js';
 import { localServer } from '../support/network.js';
 
 const LONG = 'timeout=50000';
 const ADD_FRAME = `new Promise((done) => document.body.append(Object.assign(document.createElement('iframe'), { srcdoc: 'x', onload: () => done(1) })))`;
+
+const newWindow = sharedAppWindows();
 
 async function callInFlight(app) {
   const reply = app.post(`/ipc/invoke/never?${LONG}`);
@@ -23,9 +25,9 @@ describe('a call in flight', () => {
     ['a closed window', 'lab.window.close()', 'no-window'],
     ['a destroyed window', 'lab.window.destroy()', 'no-window'],
     ['a crash', `process.kill(lab.window.webContents.getOSProcessId(), 'SIGKILL')`, 'renderer-gone'],
-    ['a quit', `void setImmediate(() => require('electron').app.exit())`, /app-quit|no-window/],
-  ])('ends at %s', async (_name, js, reason) => {
-    const app = await launch();
+    ['a quit', `void setImmediate(() => require('electron').app.exit())`, /app-quit|no-window/, launch],
+  ])('ends at %s', async (_name, js, reason, start = newWindow) => {
+    const app = await start();
     const { replies } = await callInFlight(app);
     await app.inMain(js);
     const failure = {
@@ -38,7 +40,7 @@ describe('a call in flight', () => {
   });
 
   it("outlives a change of the hash, a frame's navigation and a vetoed reload", async () => {
-    const app = await launch();
+    const app = await newWindow();
     const reply = app.post(`/ipc/invoke/never?${LONG}`);
     await expect.poll(() => app.inMain('lab.gates.length')).toBe(1);
     await app.inPage(`location.hash = 'a'; history.pushState({}, '', '#b'); onbeforeunload = () => false`);
@@ -75,7 +77,7 @@ describe('a call in flight', () => {
 
 describe('code runs once, though Chromium resends it when Electron reconnects the debugger', () => {
   it('when it adds a frame', async () => {
-    const app = await launch();
+    const app = await newWindow();
     const reply = await app.post('/test/execute', { js: `await api.invoke('count'); await ${ADD_FRAME}` });
     // Electron 36.2 loses the result.
     expect(reply.data ?? reply.reason).toBeOneOf([1, 'interrupted']);
@@ -83,7 +85,7 @@ describe('code runs once, though Chromium resends it when Electron reconnects th
   });
 
   it('when the page moves to another process', async () => {
-    const app = await launch();
+    const app = await newWindow();
     const reply = app.post(`/test/execute?${LONG}`, { js: `await api.invoke('count'); await api.invoke('never')` });
     await expect.poll(() => app.inMain('lab.gates.length')).toBe(1);
     await app.inMain(`await lab.window.loadURL('data:text/html,other')`);
@@ -111,7 +113,7 @@ describe('a call that timed out never runs later', () => {
   it('when the page was loading, or the caller hung up', async () => {
     const held = [];
     const server = await localServer((_request, response) => held.push(response));
-    const app = await launch();
+    const app = await newWindow();
     await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.port}')`);
     await expect.poll(() => held.length).toBe(1);
 
@@ -136,7 +138,7 @@ describe('a call that timed out never runs later', () => {
   });
 
   it("though a page's fake clock does not stop a call that is in time", async () => {
-    const app = await launch();
+    const app = await newWindow();
     await app.inPage('Date.now = () => 4e12');
     expect((await app.invoke('count')).data).toBe(1);
   });
@@ -144,7 +146,7 @@ describe('a call that timed out never runs later', () => {
 
 describe('a navigation that leaves the page in place does not hold calls back', () => {
   it('when its URL is invalid', async () => {
-    const app = await launch();
+    const app = await newWindow();
     await app.inMain(`await lab.window.loadURL('not a URL').catch(() => {})`);
     expect([(await app.invoke('count')).data, (await app.get('/health')).data.ready]).toEqual([1, true]);
   });
@@ -154,7 +156,7 @@ describe('a navigation that leaves the page in place does not hold calls back', 
       if (url === '/') response.setHeader('Content-Type', 'text/html').end('<iframe src="/never"></iframe>');
       if (url === '/empty') response.writeHead(204).end(() => server.emit('aborted'));
     });
-    const app = await launch();
+    const app = await newWindow();
     await app.inMain(`void lab.window.loadURL('http://127.0.0.1:${server.port}').catch(() => {})`);
     await Promise.all([once(server, 'aborted'), app.inPage(`location.href = '/empty'`)]);
     expect((await app.invoke('count')).data).toBe(1);
@@ -193,7 +195,7 @@ describe('a page that cannot take calls', () => {
   });
 
   it('names a page that runs no scripts', async () => {
-    const app = await launch();
+    const app = await newWindow();
     const id = await app.inMain('(await lab.openWindow({ webPreferences: { javascript: false } })).webContents.id');
     expect((await app.post(`/ipc/invoke/count?window=${id}&${LONG}`)).detail).toContain('runs no scripts');
   });

@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { BLOCKING_PRELOAD, blockPage } from '../support/blockedPage.js';
-import { launch } from '../support/launch.js';
+import { launch, sharedAppWindows } from '../support/launch.js';
 
 const UNSAVED = `globalThis.work = 'unsaved'; onbeforeunload = () => false;`;
+
+const newWindow = sharedAppWindows();
 
 /** Resolves once the page is inside the loop. */
 async function hang(app, schedule = 'setTimeout') {
@@ -19,7 +21,7 @@ async function expectFreshPage(app) {
 
 describe('reload', () => {
   it('answers once the new page takes calls, also for several callers at once', async () => {
-    const app = await launch();
+    const app = await newWindow();
     for (let round = 0; round < 5; round++) {
       await app.inPage('globalThis.work = 1');
       const replies = await Promise.all([app.post('/control/reload'), app.post('/control/reload/')]);
@@ -30,7 +32,7 @@ describe('reload', () => {
   });
 
   it('keeps unsaved work unless forced', async () => {
-    const app = await launch();
+    const app = await newWindow();
     await app.inPage(UNSAVED);
     const reply = await app.post('/control/reload');
     expect(reply).toMatchObject({
@@ -52,14 +54,14 @@ describe('reload', () => {
   });
 
   it('goes ahead when the app itself overrules the veto', async () => {
-    const app = await launch();
+    const app = await newWindow();
     await app.inPage(UNSAVED);
     await app.inMain(`void lab.window.webContents.on('will-prevent-unload', (event) => event.preventDefault())`);
     expect((await app.post('/control/reload')).ok).toBe(true);
   });
 
   it('does not take a pause of the main process for a hung page', async () => {
-    const app = await launch();
+    const app = await newWindow();
     await app.inPage(UNSAVED);
     await app.inMain(
       `void lab.window.webContents.on('will-prevent-unload', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2500))`,
@@ -233,7 +235,7 @@ describe('quit', () => {
 
 describe('the window', () => {
   it('is resized, and the page has seen it', async () => {
-    const app = await launch();
+    const app = await newWindow();
     expect((await app.post('/control/resize', { width: 640, height: 480 })).data.bounds).toMatchObject({
       width: 640,
       height: 480,
@@ -258,7 +260,7 @@ describe('the window', () => {
   });
 
   it('stays hidden through calls, and is shown by focus', async () => {
-    const app = await launch();
+    const app = await newWindow();
     await app.inMain('lab.window.hide()');
     await app.invoke('count');
     await app.post('/control/reload');

@@ -72,6 +72,7 @@ describe.each(['renderer', 'main'])('in %s', (process) => {
   it.each(['for (;;);', 'new Promise((resolve) => { globalThis.keep = resolve; })'])(
     'gives up on %s, and goes on',
     async (js) => {
+      await run('const kept = 2');
       expect(await run(js, '&timeout=300')).toMatchObject({ reason: 'timeout', mayHaveRun: true });
       expect((await run('kept')).data).toBe(2);
     },

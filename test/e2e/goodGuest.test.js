@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
-import { launch, withMain } from '../support/launch.js';
+import { launch, sharedAppWindows, withMain } from '../support/launch.js';
 import { plainMain, runApp } from '../support/run.js';
 import { EARLIER_LOAD, uiOf } from '../support/ui.js';
+
+const newWindow = sharedAppWindows();
 
 it('adds no page, and swaps no global class or logging method', async () => {
   const files = withMain(`
@@ -20,9 +22,9 @@ it('adds no page, and swaps no global class or logging method', async () => {
 });
 
 it("leaves the app its own debugger, with none of the harness's events", async () => {
-  const app = await launch();
+  const app = await newWindow();
   await app.inPage(`console.log('first')`);
-  const own = (js) => app.inMain(`var own = lab.window.webContents.debugger; ${js}`);
+  const own = (js) => app.inMain(`const own = lab.window.webContents.debugger; ${js}`);
   await own(
     `lab.seen = []; void own.on('message', (_event, method) => lab.seen.push(method)).on('detach', () => lab.seen.push('detach'))`,
   );
@@ -53,8 +55,7 @@ it('works beside a debugger that the app attached first', async () => {
 });
 
 it('answers a call that was sent while the page stood at a breakpoint, once the page goes on', async () => {
-  const app = await launch();
-  await app.ready();
+  const app = await newWindow();
   await app.inMain(`const own = (lab.own = lab.window.webContents.debugger);
     own.attach();
     await own.sendCommand('Debugger.enable');
@@ -66,11 +67,12 @@ it('answers a call that was sent while the page stood at a breakpoint, once the 
 });
 
 it('does not pause at a debugger statement', async () => {
-  const app = await launch();
+  const app = await newWindow();
   expect(await app.inPage('debugger; 1')).toBe(1);
   // With another debugger there, the harness would leave a pause standing.
   await uiOf(app).inWindow(
     `contents.debugger.attach(); ${EARLIER_LOAD}; await contents.loadURL('data:text/html,other')`,
+    await app.inMain('lab.window.webContents.id'),
   );
   expect(await app.inPage('debugger; 2')).toBe(2);
 });

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { afterAll, beforeAll, inject, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, expect, inject, onTestFinished, vi } from 'vitest';
 import { createApp, tempFolder } from './appFolder.js';
 import { clientFor } from './client.js';
 
@@ -84,6 +84,22 @@ export function forWholeFile(startApp) {
 
 /** The lab app for a whole file. */
 export const sharedApp = (options = {}) => forWholeFile((onCleanUp) => start(options, onCleanUp));
+
+/**
+ * For tests that disturb only their window. The function gives the file's lab app as if it had just started: with one
+ * window, which is new, and with no earlier calls in `lab` or entries in `logs`.
+ */
+export function sharedAppWindows() {
+  const app = sharedApp();
+  return async function newWindow() {
+    await app.inMain(`for (const window of require('electron').BaseWindow.getAllWindows()) window.destroy()`);
+    await expect.poll(async () => (await app.get('/dev/windows')).data).toEqual([]);
+    const { cursor } = (await app.get('/dev/logs?limit=0')).data;
+    await app.inMain('void Object.assign(lab, { count: 0, notes: [], gates: [], window: await lab.openWindow() })');
+    await app.ready();
+    return { ...app, logs: (query = '') => app.logs(`since=${cursor}&${query}`) };
+  };
+}
 
 /** Files for an app whose main is `body`, with the lab's helpers in scope. */
 export function withMain(body) {
