@@ -3,7 +3,7 @@ import { sharedRun } from '../support/run.js';
 import { uiOf } from '../support/ui.js';
 
 const app = sharedRun();
-const { show, act } = uiOf(app);
+const { show, act, inWindow } = uiOf(app);
 
 const findings = async (query = '') => (await app.get(`/dev/ui-anomalies${query}`)).data.anomalies;
 const kindsAndSelectors = async (query) => (await findings(query)).map(({ kind, selector }) => [kind, selector]);
@@ -50,8 +50,10 @@ it('finds them in a shadow root and in a frame, by selectors that the other rout
 it('gives each finding a selector that matches it alone, and says how many it left out', async () => {
   await show(`<ul id="1 a:b">${'<li class="w-1/2 row"><b>NaN</b><b>ok</b></li>'.repeat(70)}</ul>`);
   const { anomalies, omitted } = (await app.get('/dev/ui-anomalies')).data;
-  const matches = await app.inPage(`${JSON.stringify(anomalies)}.map(({ selector }) =>
-    [...document.querySelectorAll(selector)].map((found) => [...document.querySelectorAll('b')].indexOf(found)))`);
+  const js = `${JSON.stringify(anomalies)}.map(({ selector }) =>
+    [...document.querySelectorAll(selector)].map((found) => [...document.querySelectorAll('b')].indexOf(found)))`;
+  // Not by /test/execute, after which each of this file's documents would take longer to load.
+  const matches = await inWindow(`contents.executeJavaScript(${JSON.stringify(js)})`);
   expect([matches, omitted]).toEqual([Array.from({ length: 50 }, (_, index) => [index * 2]), 20]);
 });
 
