@@ -1,4 +1,16 @@
+import { basename } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+
+/** The files that take longest. One that started late would keep the run going on a single core. */
+const SLOW = 'rightTarget control hangs soak unobserved actions dashboard alwaysAnswers client installs'.split(' ');
+
+class SlowFirst extends BaseSequencer {
+  async sort(files) {
+    const isSlow = ({ moduleId }) => SLOW.includes(basename(moduleId, '.test.js'));
+    return (await super.sort(files)).toSorted((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 const withElectron = {
   globalSetup: 'test/support/globalSetup.js',
@@ -9,8 +21,9 @@ const withElectron = {
 
 export default defineConfig({
   test: {
-    // Each worker runs an Electron, which is several processes.
-    maxWorkers: 2,
+    // Each worker runs an Electron, which is several processes, but waits about half the time. Three keep two cores busy.
+    maxWorkers: 3,
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         test: {
