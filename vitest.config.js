@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
 /** The files that take longest. One that started late would keep the run going on a single core. */
-const SLOW = 'rightTarget control hangs soak unobserved actions dashboard alwaysAnswers client installs'.split(' ');
+const SLOW = 'rightTarget control hangs soak unobserved actions dashboard alwaysAnswers client'.split(' ');
 
 class SlowFirst extends BaseSequencer {
   async sort(files) {
@@ -40,8 +40,7 @@ export default defineConfig({
           name: 'shipping',
           include: ['test/shipping/*.test.js'],
           testTimeout: 300_000,
-          // These run the npm scripts, which rebuild dist/ under the feet of any other test.
-          maxWorkers: 1,
+          // After the others, whose short timeouts installing and packaging would starve. Each finds dist/ up to date.
           sequence: { groupOrder: 1 },
           ...withElectron,
         },

@@ -20,7 +20,8 @@ async function tarballIn(folder) {
 
 /** A repository of the files as they are now, committed or not, and with nothing built. */
 async function gitUrlIn(folder) {
-  const isSource = (path) => !/^[\\/](?:\.git|node_modules|dist|release)$/.test(path.slice(root.length - 1));
+  const isSource = (path) =>
+    !/[\\/](?:\.git|node_modules|dist|dist-release|release)$/.test(path.slice(root.length - 1));
   await cp(root, folder, { recursive: true, filter: isSource });
   await shell(
     'git init -q && git add -A && git -c user.name=test -c user.email=test@localhost commit -qm test',
