@@ -99,6 +99,13 @@ describe('the menu', () => {
     expect(view).toEqual({ label: 'View', items: [{ label: 'Reload', role: 'reload', accelerator: 'CmdOrCtrl+R' }] });
   });
 
+  it('waits for the calls that the page makes in answer to a click', async () => {
+    await app.post('/dev/dialogs', { method: 'showSaveDialog', answer: { filePath: '/c' } });
+    const { effects } = await click(['File', 'Save As…'], { effects: true });
+    expect(effects.ipc.map(({ channel }) => channel)).toEqual(['menu:save', 'ask']);
+    expect(await done()).toEqual(['/c']);
+  });
+
   it("clicks an item for the app's window, and serves the dialog that follows through the page", async () => {
     await app.post('/dev/dialogs', { method: 'showSaveDialog', answer: { filePath: '/b' } });
     const { data, effects } = await click(['file', 'Save as...'], { settle: 300 });

@@ -31,7 +31,8 @@ it('turns away a call that was reported as not run, whatever else intercepts it'
   scope.isWithdrawn = true;
   await answer();
   says(1, working(scope));
-  expect(calls(1, 'save').interception.replace).toThrow('reported this call as not run');
+  for (const type of ['invoke', 'send'])
+    expect(calls(1, 'save', [], type).interception.replace).toThrow('reported this call as not run');
 });
 
 describe('a call belongs to a request', () => {
