@@ -26,6 +26,7 @@ export async function run(args: string[]): Promise<void> {
     bridge: 'string',
     redact: 'list',
     reveal: 'list',
+    isolate: 'boolean',
   });
   if (wantsHelp) return console.log(USAGE);
   const [command, ...commandArgs] = rest;
@@ -52,6 +53,7 @@ export async function run(args: string[]): Promise<void> {
     port: outer?.port ?? port,
     metadata: outer?.metadata ?? metadata,
     bridge: outer?.bridge ?? values.bridge?.trim(),
+    isolate: outer?.isolate ?? values.isolate,
     redact: { keys: hidden, channels: hidden, reveal },
   });
   let ending: Parameters<typeof endLike>;

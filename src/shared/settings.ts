@@ -22,6 +22,8 @@ export interface Settings {
   token?: string;
   bridge?: string;
   redact?: RedactOptions;
+  /** Only `run` gives this. */
+  isolate?: boolean;
 }
 
 /** Lists what is wrong with a value, each problem after the path to it. */

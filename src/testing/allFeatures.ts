@@ -2,6 +2,7 @@ import type { Feature } from './core/feature.js';
 import { channelsFeature } from './features/channels/setup.js';
 import { dialogsFeature } from './features/dialogs/setup.js';
 import { faultsFeature } from './features/faults/setup.js';
+import { instancesFeature } from './features/instances/setup.js';
 import { logsFeature } from './features/logs/setup.js';
 import { statsFeature } from './features/stats/setup.js';
 import { traceFeature } from './features/trace/setup.js';
@@ -18,4 +19,5 @@ export const allFeatures: Feature[] = [
   faultsFeature,
   dialogsFeature,
   uiFeature,
+  instancesFeature,
 ];

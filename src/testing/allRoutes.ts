@@ -9,13 +9,16 @@ import { effectsRoutes } from './features/effects/routes.js';
 import { eventsRoutes } from './features/events/routes.js';
 import { executeRoutes } from './features/execute/routes.js';
 import { faultsRoutes } from './features/faults/routes.js';
+import { instancesRoutes } from './features/instances/routes.js';
 import { logsRoutes } from './features/logs/routes.js';
 import { overviewRoutes } from './features/overview/routes.js';
 import { scopesRoutes } from './features/scopes/routes.js';
+import { staleRoutes } from './features/stale/routes.js';
 import { stateRoutes } from './features/state/routes.js';
 import { statsRoutes } from './features/stats/routes.js';
 import { traceRoutes } from './features/trace/routes.js';
 import { uiRoutes } from './features/ui/routes.js';
+import { uncaughtRoutes } from './features/uncaught/routes.js';
 
 export const allRoutes = routeTable([
   overviewRoutes,
@@ -35,4 +38,7 @@ export const allRoutes = routeTable([
   debugRoutes,
   scopesRoutes,
   controlRoutes,
+  uncaughtRoutes,
+  staleRoutes,
+  instancesRoutes,
 ]);

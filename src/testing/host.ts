@@ -35,7 +35,7 @@ export const sharedHost = (): Host => ((globalThis as { [SHARED]?: Host })[SHARE
 
 /** The one harness of this process, and its one server. */
 class Host {
-  private readonly core = createCore();
+  private readonly core = createCore((line) => this.warn(line));
   private isObserving = false;
   private token?: string;
   private run?: Run;

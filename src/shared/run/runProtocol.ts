@@ -21,6 +21,7 @@ export interface RunOrders extends RunIdentity {
   nodeOption: string;
   port?: number;
   bridge?: string;
+  isolate?: boolean;
   redact?: RedactOptions;
   /** An absolute path. */
   metadata?: string;

@@ -18,8 +18,8 @@ export function attach(orders: RunOrders): void {
   let hasApp = false;
   const start = (): void => {
     hasApp = true;
-    const { pid, socket, port, bridge, redact } = orders;
-    const settings = { port, bridge, redact, metadata: metadataOf(orders, say) };
+    const { pid, socket, port, bridge, redact, isolate } = orders;
+    const settings = { port, bridge, redact, isolate, metadata: metadataOf(orders, say) };
     if (sharedHost().adopt({ identity: { pid, socket }, settings, say })) keepHookOnRelaunch(orders);
   };
   beforeAppLoads(app, start);

@@ -13,7 +13,7 @@ import { registerPreload } from './preload/registerPreload.js';
 import { Requests } from './requests/requests.js';
 import { Redactor } from './secrets/redactor.js';
 
-export function createCore(): Core {
+export function createCore(print: (line: string) => void): Core {
   const redactor = new Redactor();
   const pages = new Pages(DEFAULT_BRIDGE_NAME, redactor);
   const requests = new Requests((failure) => pages.explainBusy(failure));
@@ -26,7 +26,19 @@ export function createCore(): Core {
     return services.get(feature) as Service;
   };
   const tap = new IpcTap(requests);
-  const core: Core = { startedAt: new Date(), redactor, pages, requests, tap, settings: new EventEmitter(), get };
+  const warnings = new Set<string>();
+  const warn = (line: string): void => void (warnings.has(line) || (warnings.add(line) && print(line)));
+  const core: Core = {
+    startedAt: new Date(),
+    redactor,
+    pages,
+    requests,
+    tap,
+    settings: new EventEmitter(),
+    warnings,
+    warn,
+    get,
+  };
 
   core.settings.on('given', ({ channels, redact, bridge }) => {
     redactor.add(redact ?? {});

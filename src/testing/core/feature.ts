@@ -14,6 +14,10 @@ export interface Core {
   readonly tap: IpcTap;
   /** `given` fires for the options of `run`, and of each `startTestingServer`. */
   readonly settings: EventEmitter<{ given: [Settings] }>;
+  /** All that `warn` has said. `/health` lists them. */
+  readonly warnings: ReadonlySet<string>;
+  /** Tells the person in the terminal, and a caller in `/health`, once. */
+  readonly warn: (line: string) => void;
   /** What a feature's `setup` has returned. The first use sets it up, after those that it needs. */
   readonly get: <Service>(feature: Feature<Service>) => Service;
 }

@@ -1,7 +1,8 @@
 // From a place in the main process's running code to the place that its author wrote.
 import { Session } from 'node:inspector';
+import { originalPlace, pathOf, processStartedAt, readLocalMap, urlOf } from '../../../shared/sourceMapFiles.js';
+import type { Place } from '../../../shared/sourceMapFiles.js';
 import type { Frame } from './callSite.js';
-import { originalPlace, pathOf, processStartedAt, readLocalMap, urlOf, type Place } from './sourceMapFiles.js';
 
 const keyOf = ({ script, line, column }: Frame): string => `${line}:${column}:${script}`;
 

@@ -1,7 +1,7 @@
 import { app } from 'electron';
 import { isAbsolute, relative, sep } from 'node:path';
+import type { Place } from '../../../shared/sourceMapFiles.js';
 import type { CallSite } from '../../core/sourceMaps/callSite.js';
-import type { Place } from '../../core/sourceMaps/sourceMapFiles.js';
 import { SourceMaps } from '../../core/sourceMaps/sourceMaps.js';
 import type { ChannelEntry } from './outputs.js';
 

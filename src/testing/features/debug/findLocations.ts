@@ -1,6 +1,6 @@
 import { decodedMappings } from '@jridgewell/trace-mapping';
 import type { Protocol } from 'devtools-protocol';
-import { originalPlace, type LoadedMap } from '../../core/sourceMaps/sourceMapFiles.js';
+import { originalPlace, type LoadedMap } from '../../../shared/sourceMapFiles.js';
 import type { DebugTarget } from './debugTarget.js';
 import { inFile, type Position, type Script } from './script.js';
 

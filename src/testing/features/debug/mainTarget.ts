@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import { app } from 'electron';
 import { Session } from 'node:inspector/promises';
+import { processStartedAt, readLocalMap, urlOf } from '../../../shared/sourceMapFiles.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
-import { processStartedAt, readLocalMap, urlOf } from '../../core/sourceMaps/sourceMapFiles.js';
 import { DebugTarget } from './debugTarget.js';
 import { HIT_FUNCTION } from './logpointProtocol.js';
 import { Script, type ScriptOrigin } from './script.js';

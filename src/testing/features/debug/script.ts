@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { app } from 'electron';
-import { originalPlace, pathOf, type LoadedMap, type Place } from '../../core/sourceMaps/sourceMapFiles.js';
+import { originalPlace, pathOf, type LoadedMap, type Place } from '../../../shared/sourceMapFiles.js';
 
 export interface ScriptOrigin {
   /** As V8 has it, or for a sandboxed preload its file's. */

@@ -5,6 +5,7 @@ import { quotingHint } from '../../../shared/badJsonAdvice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { asFailure, type Failure } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
+import { unlessEmpty } from '../../../shared/values/json.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
 import { integer, words } from '../../core/routing/inputs.js';
@@ -77,6 +78,7 @@ const health = defineRoute('GET /health', {
     electron: z.string(),
     ready: z.boolean(),
     notReady: z.object({ reason: z.string(), detail: words(), recovery: words() }).optional(),
+    warnings: z.string().array().optional(),
     degraded: z.object({ feature: z.string(), detail: z.string() }).array().optional(),
   }),
   example: { path: '/health?wait=10000' },
@@ -98,6 +100,7 @@ const health = defineRoute('GET /health', {
       startedAt: startedAt.toISOString(),
       electron: process.versions.electron,
       ready: !obstacle,
+      warnings: unlessEmpty([...context.warnings]),
       degraded: degradations(),
       ...addedFields(context),
     };

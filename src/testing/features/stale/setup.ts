@@ -1,0 +1,3 @@
+import { defineFeature } from '../../core/feature.js';
+
+export const staleFeature = defineFeature({});
