@@ -21,6 +21,7 @@ function buildConstants({ allRoutes, routeSpec, optionSpecs, commonOptions }, da
   const common = optionSpecs(commonOptions);
   return {
     ROUTE_TABLE: JSON.stringify({ routes: allRoutes.routes.map(routeSpec), common }),
+    ROUTE_HEADS: JSON.stringify(allRoutes.routes.map(({ name, method, path }) => ({ name, method, path }))),
     DASHBOARD: JSON.stringify(dashboard),
     PACKAGE_VERSION: JSON.stringify(manifest.version),
   };
@@ -86,7 +87,7 @@ async function buildOutsiders(shared) {
       ...options,
       entryPoints: { ...client, cli: 'src/cli/index.ts', hook: 'src/testing/attach/hook.ts' },
       external: ['./attach.cjs'],
-      plugins: [mcpApart],
+      plugins: [mcpApart, rendererScripts],
       supported: { 'dynamic-import': false },
     }),
     build({ ...options, entryPoints: { mcp: 'src/cli/mcp/index.ts' }, minify: true }),

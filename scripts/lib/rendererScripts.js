@@ -11,12 +11,17 @@ const runtimeParts = () =>
     .map((feature) => inRoot('src/testing/features', feature, RUNTIME))
     .filter(existsSync);
 
-/** @param {string} path */
-async function bundle(path) {
+/**
+ * @param {string} path
+ * @param {Record<string, string> | undefined} define
+ */
+async function bundle(path, define) {
   const files = [path, ...(path.endsWith(RUNTIME) ? runtimeParts() : [])];
   const { outputFiles } = await build({
     stdin: { contents: files.map((file) => `import ${JSON.stringify(file)};`).join(''), resolveDir: root },
     format: path.endsWith('.preload.ts') ? 'cjs' : 'iife',
+    platform: path.endsWith('.worker.ts') ? 'node' : 'browser',
+    define,
     external: ['electron'],
     // The package says that it has no side effects, and these files are nothing else.
     ignoreAnnotations: true,
@@ -33,13 +38,13 @@ async function bundle(path) {
  */
 export const rendererScripts = {
   name: 'renderer-scripts',
-  setup({ onResolve, onLoad }) {
+  setup({ onResolve, onLoad, initialOptions }) {
     onResolve({ filter: /\?bundle$/ }, ({ path, resolveDir }) => ({
       path: join(resolveDir, path.replace('.js?bundle', '.ts')),
       suffix: '?bundle',
     }));
-    onLoad({ filter: /\.(?:page|preload)\.ts$/ }, async ({ path, suffix }) =>
-      suffix ? { contents: await bundle(path), loader: 'text' } : undefined,
+    onLoad({ filter: /\.(?:page|preload|worker)\.ts$/ }, async ({ path, suffix }) =>
+      suffix ? { contents: await bundle(path, initialOptions.define), loader: 'text' } : undefined,
     );
   },
 };

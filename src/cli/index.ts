@@ -7,7 +7,7 @@ declare const PACKAGE_VERSION: string;
 
 /** Each is loaded when it is asked for: the time that `run` takes to start is added to the app's. */
 const COMMANDS = new Map<string, () => Promise<(args: string[]) => Promise<void>>>([
-  ['run', async () => (await import('./run.js')).run],
+  ['run', async () => (await import('./run/run.js')).run],
   ['ls', async () => (await import('./ls.js')).ls],
   ['mcp', async () => (await import('./mcp/index.js')).mcp],
   ['guide', async () => (await import('./guide.js')).guide],

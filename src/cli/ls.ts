@@ -13,8 +13,10 @@ function tableOf(apps: RunningApp[]): string {
   if (apps.length === 0) return 'No app is running with the harness. Start one: electron-dev-harness run -- COMMAND';
   const printable = (text: string): string => text.replaceAll(/\p{Cc}/gu, '�');
   const rows = [
-    ['NAME', 'PORT', 'PID', 'PATH'],
-    ...apps.map(({ name, port, pid, appPath }) => [name, port, pid, appPath].map(String).map(printable)),
+    ['NAME', 'PORT', 'PID', 'PATH', apps.some(({ state }) => state) ? 'STATE' : ''],
+    ...apps.map(({ name, port, pid, appPath, state = '' }) =>
+      [name, port, pid, appPath, state].map(String).map(printable),
+    ),
   ];
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const lineOf = (row: string[]): string => row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ');

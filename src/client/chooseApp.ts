@@ -2,19 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { advice, byCaller, type Advice } from '../shared/advice.js';
-import { isAlive, isKept, readRecords } from '../shared/apps/appRecords.js';
 import { conflict, notReady, type Failure } from '../shared/failure.js';
-import { runningApps, type RunningApp } from './runningApps.js';
-
-/** With those that are between two starts under `run`, which must not lose their callers to a neighbour. */
-export async function knownApps(): Promise<RunningApp[]> {
-  const running = await runningApps();
-  const restarting = readRecords()
-    .filter((record) => isKept(record) && !running.some(({ port }) => port === record.port))
-    .sort((a, b) => Number(isAlive(a.pid)) - Number(isAlive(b.pid)))
-    .map(({ name, appPath, pid, port }) => [port, { name, appPath, pid, port }] as const);
-  return [...running, ...new Map(restarting).values()];
-}
+import type { RunningApp } from './runningApps.js';
 
 const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 

@@ -8,7 +8,7 @@ import { Deadline } from '../shared/deadline.js';
 import { badOption, Failure } from '../shared/failure.js';
 import type { RouteSpec } from '../shared/routeSpec.js';
 import type { Json, JsonObject } from '../shared/values/json.js';
-import { ambiguous, appsOfFolder, knownApps, notRunning } from './chooseApp.js';
+import { ambiguous, appsOfFolder, notRunning } from './chooseApp.js';
 import { exchange, lostOr } from './exchange.js';
 import { requestFor, type Input } from './routeTable.js';
 import { runningApps, type RunningApp } from './runningApps.js';
@@ -59,12 +59,12 @@ export class Connection {
   /** An app that was taken for being the only one gives way to the folder's own. */
   async preferOwnApp(): Promise<void> {
     if (!this.stranger) return;
-    if (appsOfFolder(await knownApps(), this.folder).length > 0) this.app = this.appId = undefined;
+    if (appsOfFolder(await runningApps(), this.folder).length > 0) this.app = this.appId = undefined;
   }
 
   /** The reply as it came, a failure too. */
   async ask(route: RouteSpec, input: Input, patience: Patience): Promise<Answer> {
-    if (route.name !== 'health') return this.askOnce(route, input, patience);
+    if (route.name !== 'health') return this.askWhenStarted(route, input, patience);
     // It changes nothing, and is the way to wait for a restart. So if the app ends under it, the next one is asked.
     const deadline = new Deadline(Math.max(patience.waitMs, Number(input.wait) || 0));
     for (; ; await delay(RETRY_MS, undefined, { signal: patience.signal })) {
@@ -77,6 +77,17 @@ export class Connection {
       } catch (error) {
         if (!(error instanceof Failure && error.reply.reason === 'app-quit') || deadline.passed) throw error;
       }
+    }
+  }
+
+  /** `run` says at once that the app is between two starts, and a caller with patience waits for the next. */
+  private async askWhenStarted(route: RouteSpec, input: Input, patience: Patience): Promise<Answer> {
+    const deadline = new Deadline(patience.waitMs);
+    for (; ; await delay(RETRY_MS, undefined, { signal: patience.signal })) {
+      const answer = await this.askOnce(route, input, { ...patience, waitMs: deadline.remaining });
+      const { reason, mayHaveRun } = answer as JsonObject;
+      const isAway = (reason === 'app-starting' || reason === 'app-exited') && route.name !== 'restart';
+      if (!isAway || mayHaveRun || deadline.passed) return answer;
     }
   }
 
@@ -102,7 +113,8 @@ export class Connection {
       const response = this.port ? await exchange(this.port, request, headers, signal) : undefined;
       const answeredBy = response?.headers[APP_ID_HEADER.toLowerCase()] as string | undefined;
       this.appId ??= answeredBy;
-      if (response && answeredBy === this.appId) return response;
+      // Before its first app, `run` does not know which that will be.
+      if (response && (answeredBy ?? this.appId) === this.appId) return response;
       response?.resume();
       if (isFirst) continue;
       if (deadline.passed) throw notRunning(this.whatIsMissing(), await runningApps());
@@ -121,13 +133,15 @@ export class Connection {
 
   private async findApp(): Promise<void> {
     const { app, folder } = this;
-    const all = await knownApps();
-    const own = app ? all.filter(({ appPath }) => appPath === app.appPath) : appsOfFolder(all, folder);
+    const all = await runningApps();
+    const own = app
+      ? all.filter(({ appPath, port }) => (this.appId ? appPath === app.appPath : port === app.port))
+      : appsOfFolder(all, folder);
     const candidates = app || own.length > 0 ? own : all;
     if (candidates.some(({ port }) => port === app?.port)) return;
     if (candidates.length > 1) throw ambiguous(candidates, folder);
     this.app = candidates[0] ?? app;
-    this.appId = this.app && appIdOf(this.app.appPath);
+    if (this.app?.state !== 'app-starting') this.appId = this.app && appIdOf(this.app.appPath);
   }
 
   private whatIsMissing(): string {

@@ -7,7 +7,7 @@ import { conflict, failed, notReady, type Failure } from '../shared/failure.js';
 import { DEFAULT_TIMEOUT_MS } from '../shared/limits.js';
 import type { HttpRequest } from './routeTable.js';
 
-/** The harness answers by its deadline, unless the main process is blocked. */
+/** The harness answers by its deadline, unless its whole process has been stopped. */
 const GRACE_MS = 5000;
 
 /** On Linux each new connection pays for the user check. An idle one does not keep the script alive. */
@@ -53,8 +53,8 @@ export function lostOr(error: unknown): unknown {
 const blocked = (ms: number): Failure =>
   failed(
     'timeout',
-    `The app has not answered, well after ${ms} ms. Its main process is blocked.`,
-    'Look for an open dialog, a breakpoint or an endless loop in main.',
+    `The app has not answered, well after ${ms} ms. Its whole process is stopped or starved.`,
+    'Look for a native debugger or a suspended job, and otherwise start the app again.',
     { mayHaveRun: true },
   );
 

@@ -1,5 +1,6 @@
 import { encodeName } from '../shared/curl.js';
 import { badOption } from '../shared/failure.js';
+import { RESTART_TIMEOUT_MS } from '../shared/limits.js';
 import type { OptionSpec, RouteSpec } from '../shared/routeSpec.js';
 
 /** The table of routes as JSON, and the options that all routes share. The build fills it in. */
@@ -34,6 +35,6 @@ export function requestFor({ name, method, path, parameter, takesArguments }: Ro
     method,
     path: path.replace(/[A-Z]+/, () => encodeName(word as string)) + (query && `?${query}`),
     body: inBody.length > 0 ? JSON.stringify(Object.fromEntries(inBody)) : undefined,
-    allowedMs: Number(input.wait) || Number(input.timeout) || undefined,
+    allowedMs: Number(input.wait) || Number(input.timeout) || (name === 'restart' ? RESTART_TIMEOUT_MS : undefined),
   };
 }

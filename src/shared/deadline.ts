@@ -3,12 +3,18 @@ import { runAt } from './sharedTimer.js';
 
 /** The moment by which a request must be answered. */
 export class Deadline {
-  private startedAt = now();
+  private startedAt: number;
   private abandoned = false;
   /** The caller has gone without its answer. */
   hasHungUp = false;
 
-  constructor(public ms: number) {}
+  /** `usedMs` have passed already. */
+  constructor(
+    public ms: number,
+    usedMs = 0,
+  ) {
+    this.startedAt = now() - usedMs;
+  }
 
   get remaining(): number {
     return this.abandoned ? 0 : Math.max(0, this.startedAt + this.ms - now());

@@ -79,3 +79,14 @@ export function asFailure(error: unknown): Failure {
     { mayHaveRun: true },
   );
 }
+
+export function tooManyRequests(detail: string): Failure {
+  return overLimit('too-many-requests', detail, 'Wait for them or hang up on them, and send fewer at once.');
+}
+
+export const appQuit = (): Failure =>
+  notReady(
+    'app-quit',
+    'The app quit before it answered.',
+    advice`Start the app again, and wait for it with ${mention('GET /health', { wait: 30000 })}.`,
+  );

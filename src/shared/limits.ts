@@ -11,4 +11,6 @@ export const TOO_LARGE = `larger than ${MAX_REPLY_BYTES / MIB} MiB`;
 export const TOO_DEEP = `nested more than ${MAX_DEPTH} deep`;
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
+/** It includes a whole build. */
+export const RESTART_TIMEOUT_MS = 120_000;
 export const MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000;

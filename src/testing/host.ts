@@ -1,12 +1,12 @@
 import { app } from 'electron';
+import type { Socket } from 'node:net';
 import { messageOf } from '../ipc/envelope.js';
-import type { RunIdentity } from '../shared/run/runProtocol.js';
 import { readSettings, type Settings } from '../shared/settings.js';
 import { allFeatures } from './allFeatures.js';
 import { createCore, startCore } from './core/core.js';
 import { degradationEvents } from './core/degradation.js';
 import { makeRoomForListeners } from './core/listeners.js';
-import { serve } from './http/server.js';
+import { HarnessServer, type Say } from './http/server.js';
 
 export interface TestingServer {
   port: number;
@@ -14,11 +14,13 @@ export interface TestingServer {
   close(): Promise<void>;
 }
 
-export type Say = (level: 'log' | 'warn', line: string) => void;
-
 /** The `run` command that started this app. Its settings beat the app's own. */
 interface Run {
-  identity: RunIdentity;
+  /** Undefined if it has ended. */
+  gateway?: Socket;
+  lastPort?: number;
+  /** Asked when it is lost. */
+  wasKilled(): boolean;
   settings: Settings;
   say: Say;
 }
@@ -36,8 +38,7 @@ export const sharedHost = (): Host => ((globalThis as { [SHARED]?: Host })[SHARE
 /** The one harness of this process, and its one server. */
 class Host {
   private readonly core = createCore((line) => this.warn(line));
-  private isObserving = false;
-  private token?: string;
+  private harness?: HarnessServer;
   private run?: Run;
   private server?: Promise<TestingServer | undefined>;
   /** True while the server is on a port that `run` picked, and that the app's own `port` option would beat. */
@@ -47,6 +48,10 @@ class Host {
   private readonly say: Say = (level, line) => (this.run?.say ?? printLine)(level, line);
 
   private readonly warn = (line: string): void => this.say('warn', line);
+
+  get port(): number | undefined {
+    return this.harness?.port;
+  }
 
   /** For `startTestingServer`. */
   async start(options: unknown): Promise<TestingServer | undefined> {
@@ -58,11 +63,12 @@ class Host {
     return (this.server ??= this.open(port));
   }
 
-  /** For `run`. It watches at once, but listens only when the app has started: named itself, and given its options. */
+  /** For `run`. It watches at once, but takes requests only when the app has started: named itself, and given its options. */
   adopt(run: Run): boolean {
     this.run = run;
     const settings = this.prepare({});
     if (!settings) return false;
+    if (run.gateway?.destroyed === false) this.harness?.linkToRun(run.gateway, () => !run.wasKilled());
     void appHasStarted().then(() => {
       if (this.hasOpened) return;
       this.mayMove = settings.port === undefined;
@@ -75,18 +81,17 @@ class Host {
     try {
       requireDevelopment();
       const settings = readSettings(options, process.env);
-      if (!this.isObserving) this.observe();
+      if (!this.harness) this.observe();
       for (const given of [settings, this.run?.settings]) if (given) this.core.settings.emit('given', given);
-      this.token = settings.token ?? this.token;
       return { ...settings, port: this.run?.settings.port ?? settings.port };
     } catch (error) {
-      this.warn(`${this.isObserving ? 'Options ignored' : 'Not started'}: ${messageOf(error)}`);
+      this.warn(`${this.harness ? 'Options ignored' : 'Not started'}: ${messageOf(error)}`);
       return undefined;
     }
   }
 
   private observe(): void {
-    this.isObserving = true;
+    this.harness = new HarnessServer(this.core, this.say);
     degradationEvents.on('lost', ({ feature, detail }) => this.warn(`Going on without "${feature}". ${detail}`));
     allFeatures.forEach(this.core.get);
     startCore(this.core, this.run !== undefined && !app.isReady());
@@ -94,28 +99,15 @@ class Host {
 
   private async move(old: TestingServer | undefined, port: number): Promise<TestingServer | undefined> {
     if (old && (port === 0 || port === old.port)) return old;
-    await old?.close();
     return (this.server = this.open(port));
   }
 
   private async open(chosenPort: number | undefined): Promise<TestingServer | undefined> {
     this.hasOpened = true;
     const forget = (): undefined => (this.server = undefined);
-    try {
-      const { port, moved, close } = await serve(this.core, {
-        chosenPort,
-        run: this.run?.identity,
-        token: () => this.token,
-        warn: this.warn,
-      });
-      const url = `http://localhost:${port}`;
-
-      this.say('log', `${app.getName()} is at ${url}${moved ? ` (${moved})` : ''}`);
-      return { port, url, close: () => close().then(forget) };
-    } catch (error) {
-      this.warn(`Not started: ${messageOf(error)}`);
-      return forget();
-    }
+    const harness = this.harness as HarnessServer;
+    const port = await harness.open({ chosenPort, lastPort: this.run?.lastPort });
+    return port ? { port, url: `http://localhost:${port}`, close: () => harness.close().then(forget) } : forget();
   }
 }
 

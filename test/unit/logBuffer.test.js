@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { LogBuffer } from '../../src/testing/features/logs/logBuffer.ts';
-import { Redactor } from '../../src/testing/core/secrets/redactor.ts';
+import { LogBuffer } from '../../src/shared/logBuffer.ts';
+import { Redactor } from '../../src/shared/secrets/redactor.ts';
 
 const line = (msg, fields) => ({ level: 'info', source: 'main', msg, fields });
 

@@ -4,7 +4,7 @@ import { advice, mention } from '../../src/shared/advice.ts';
 import { conflict } from '../../src/shared/failure.ts';
 import { integer, text } from '../../src/testing/core/routing/inputs.ts';
 import { addedFields, defineRoute, featureRoutes, routeTable } from '../../src/testing/core/routing/route.ts';
-import { render } from '../../src/testing/http/reply.ts';
+import { render } from '../../src/shared/render.ts';
 import { readCommonOptions, readInput } from '../../src/testing/http/requestInput.ts';
 import { Router } from '../../src/testing/http/router.ts';
 

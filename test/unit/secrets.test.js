@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Redactor } from '../../src/testing/core/secrets/redactor.ts';
+import { Redactor } from '../../src/shared/secrets/redactor.ts';
 import { anyText, SEED } from '../support/arbitraries.js';
 
 const redactor = new Redactor();

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hasLostParent } from '../../src/cli/signals.ts';
+import { hasLostParent } from '../../src/cli/run/signals.ts';
 import { bareCodeLine } from '../../src/testing/features/execute/executeFailures.ts';
 import { badJsonAdvice, quotingHint } from '../../src/shared/badJsonAdvice.ts';
 import { windowsArguments } from '../support/windowsShell.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { ownerIn } from '../../src/testing/http/socketOwner.ts';
+import { ownerIn } from '../../src/shared/gateway/socketOwner.ts';
 
 const connection = { clientAddress: '127.0.0.1', clientPort: 0xa000, serverAddress: '127.0.0.1', serverPort: 3010 };
 const row = (local, remote, uid, inode) =>

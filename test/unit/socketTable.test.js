@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { SocketTable } from '../../src/testing/http/socketTable.ts';
+import { SocketTable } from '../../src/shared/gateway/socketTable.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'socket-table-'));
 afterAll(() => rmSync(folder, { recursive: true }));

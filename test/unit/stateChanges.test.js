@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { stateChanges } from '../../src/testing/features/effects/stateChanges.ts';
-import { Redactor } from '../../src/testing/core/secrets/redactor.ts';
+import { Redactor } from '../../src/shared/secrets/redactor.ts';
 import { encode } from '../../src/shared/values/encode.ts';
 
 const changes = (before, after) => stateChanges({ s: encode(before) }, { s: encode(after) }, new Redactor()).changes;

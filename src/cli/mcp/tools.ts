@@ -81,7 +81,7 @@ const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
   {
     name: 'write',
     description:
-      'Do anything else: call a preload function, fail a channel, answer a dialog, set a logpoint, reload or quit. read "routes" explains each.',
+      'Do anything else: call a preload function, fail a channel, answer a dialog, set a logpoint, reload, restart or quit. read "routes" explains each.',
     ...ANY_OPTIONS,
   },
 ];

@@ -10,7 +10,7 @@ export interface AppRecord {
   appPath: string;
   pid: number;
   port: number;
-  /** The `run` that started the app. While that lasts, it keeps the port for the app's next start. */
+  /** The `run` that started the app. It holds the port, also while there is no app. */
   run?: RunIdentity;
 }
 
@@ -45,8 +45,10 @@ export function isAlive(pid: number): boolean {
 }
 
 /** The socket tells a `run` from a later process with the same id. */
-export const isKept = ({ run }: AppRecord): boolean => run !== undefined && isAlive(run.pid) && existsSync(run.socket);
+const isKept = ({ run }: AppRecord): boolean => run !== undefined && isAlive(run.pid) && existsSync(run.socket);
+
+export const isCurrent = (record: AppRecord): boolean => isAlive(record.pid) || isKept(record);
 
 export function forgetDeadApps(): void {
-  for (const record of readRecords()) if (!isAlive(record.pid) && !isKept(record)) removeRecord(record);
+  for (const record of readRecords()) if (!isCurrent(record)) removeRecord(record);
 }

@@ -6,6 +6,8 @@ export const APP_HEADER = 'X-Harness-App';
 export const APP_ID_HEADER = 'X-Harness-App-Id';
 /** Tells a listed app from whatever has taken its port since. */
 export const PID_HEADER = 'X-Harness-Pid';
+/** Why the app cannot answer, while it cannot. */
+export const STATE_HEADER = 'X-Harness-State';
 
 export const appIdOf = (appPath: string): string => createHash('sha256').update(appPath).digest('hex').slice(0, 12);
 

@@ -1,10 +1,13 @@
 // What `electron-dev-harness run` and the Electron that its command starts say to each other.
 
-import { writeFileSync } from 'node:fs';
+import { constants, fstatSync, writeFileSync } from 'node:fs';
+import type { Ending } from '../gateway/protocol.js';
 import { orUndefined } from '../orUndefined.js';
 import type { RedactOptions } from '../settings.js';
 
 const RUN_VARIABLE = 'DEV_HARNESS_RUN';
+/** It makes no file. */
+const APPEND_ONLY = (constants.O_WRONLY | constants.O_APPEND) as never;
 
 /** Tells one `run` from every other. */
 export interface RunIdentity {
@@ -17,6 +20,13 @@ export interface RunIdentity {
 export interface RunOrders extends RunIdentity {
   /** An Electron makes this file, which takes less time than to connect, and cannot be outrun by its exit. */
   startedFile: string;
+  /** Where the `run` that holds the port listens for the app. It is the outermost one, as for the next two. */
+  gateway: string;
+  notesFile: string;
+  /** Set if `run` does not read the command's output itself: what its stdout and stderr are. */
+  terminal?: string[];
+  /** For the next instance after `app.relaunch()`. */
+  lastPort?: number;
   /** What `run` has added to NODE_OPTIONS. */
   nodeOption: string;
   port?: number;
@@ -27,14 +37,25 @@ export interface RunOrders extends RunIdentity {
   metadata?: string;
 }
 
-/** One line of JSON from the app, for `run` to print. */
-export interface RunMessage {
-  pid: number;
-  level: 'log' | 'warn';
-  line: string;
+export type Note =
+  | { kind: 'say'; level: 'log' | 'warn'; line: string }
+  | { kind: 'output'; text: string }
+  | { kind: 'exit'; pid: number; ending: Ending };
+
+/** In a file, so that it arrives though its writer ends on the next line. False if that `run` has ended. */
+export const addNote = ({ notesFile }: RunOrders, note: Note): boolean =>
+  orUndefined(() => (writeFileSync(notesFile, `${JSON.stringify(note)}\n`, { flag: APPEND_ONLY }), true)) ?? false;
+
+/** Tells one terminal, pipe or file from another. */
+export function streamIdOf(descriptor: number): string {
+  const { dev, ino, rdev } = orUndefined(() => fstatSync(descriptor)) ?? {};
+  return [dev, ino, rdev].join();
 }
 
-/** All that `run` ever sends: the app is to end, though `run` itself has ended in good order. */
+export const endingOf = (code: number | null, signal: string | null): Ending =>
+  signal ? { signal } : { code: code ?? undefined };
+
+/** All that `run` sends on `socket`: the app is to end, though `run` itself has ended in good order. */
 export const END_ORDER = 'end';
 
 /** False if that `run` has ended. */
@@ -47,11 +68,13 @@ export function addHook(env: NodeJS.ProcessEnv, orders: RunOrders): void {
   env.NODE_OPTIONS = [env.NODE_OPTIONS, orders.nodeOption].filter(Boolean).join(' ');
 }
 
+export const ordersIn = (env: NodeJS.ProcessEnv): RunOrders | undefined =>
+  env[RUN_VARIABLE] ? (JSON.parse(env[RUN_VARIABLE]) as RunOrders) : undefined;
+
 /** Leaves the environment as it would be without `run`, and returns the orders that were in it. */
 export function removeHook(env: NodeJS.ProcessEnv): RunOrders | undefined {
-  const text = env[RUN_VARIABLE];
-  if (!text) return undefined;
-  const orders = JSON.parse(text) as RunOrders;
+  const orders = ordersIn(env);
+  if (!orders) return undefined;
   const others = env.NODE_OPTIONS?.replace(orders.nodeOption, '').trim();
   delete env[RUN_VARIABLE];
   if (others) env.NODE_OPTIONS = others;

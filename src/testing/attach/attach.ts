@@ -1,26 +1,37 @@
 import { app } from 'electron';
-import { connect, type Socket } from 'node:net';
+import { existsSync } from 'node:fs';
+import { connect } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
+import { isAlive } from '../../shared/apps/appRecords.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
 import { readMetadataFile } from '../../shared/run/metadataFile.js';
-import { addHook, markStarted, removeHook, type RunMessage, type RunOrders } from '../../shared/run/runProtocol.js';
+import { addHook, addNote, markStarted, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Metadata } from '../../shared/settings.js';
 import { HOOKS, markDegraded } from '../core/degradation.js';
 import { beforeAppLoads } from '../core/electronInternals.js';
-import { printLine, sharedHost, type Say } from '../host.js';
+import { printLine, sharedHost } from '../host.js';
+import type { Say } from '../http/server.js';
 
 /** Puts the harness into an app that `run` has started, before any of the app's code. */
 export function attach(orders: RunOrders): void {
   // An app can outlive `run`: after `app.relaunch()`, or behind a launcher that detaches it.
   const hasRun = markStarted(orders);
-  const say = hasRun ? reportTo(orders) : printLine;
+  // `run` prints for the app, since a launcher between them may hide the app's output.
+  const say: Say = (level, line) => addNote(orders, { kind: 'say', level, line }) || printLine(level, line);
   if (hasRun) endWithRun(orders, () => app.quit());
+  // Now, so that it is through by the app's first line, after which the event loop may never turn again.
+  const gateway = hasRun
+    ? connect(orders.gateway)
+        .on('error', () => {})
+        .unref()
+    : undefined;
   let hasApp = false;
   const start = (): void => {
     hasApp = true;
-    const { pid, socket, port, bridge, redact, isolate } = orders;
+    const { lastPort, port, bridge, redact, isolate } = orders;
     const settings = { port, bridge, redact, isolate, metadata: metadataOf(orders, say) };
-    if (sharedHost().adopt({ identity: { pid, socket }, settings, say })) keepHookOnRelaunch(orders);
+    const wasKilled = (): boolean => !isAlive(orders.pid) && existsSync(orders.startedFile);
+    if (sharedHost().adopt({ gateway, lastPort, wasKilled, settings, say })) keepHookOnRelaunch(orders);
   };
   beforeAppLoads(app, start);
   app.once('ready', () => {
@@ -30,19 +41,6 @@ export function attach(orders: RunOrders): void {
     start();
     markDegraded(HOOKS.earlyStart, 'Electron loaded the app without calling app.setAppPath');
   });
-}
-
-/** `run` prints for the app, since a launcher between them may hide the app's output. */
-function reportTo(orders: RunOrders): Say {
-  let connection: Socket | undefined;
-  return (level, line) => {
-    connection ??= connect(orders.socket)
-      .on('error', () => {})
-      .resume()
-      .unref();
-    const message: RunMessage = { pid: process.pid, level, line };
-    connection.write(`${JSON.stringify(message)}\n`, (error) => error && printLine(level, line));
-  };
 }
 
 /** Read anew at each restart. `run` has checked it once, but it may have been edited since. */
@@ -59,7 +57,7 @@ function metadataOf({ metadata }: RunOrders, say: Say): Metadata | undefined {
 function keepHookOnRelaunch(orders: RunOrders): void {
   const relaunch = app.relaunch.bind(app);
   app.relaunch = (...options) => {
-    addHook(process.env, orders);
+    addHook(process.env, { ...orders, lastPort: sharedHost().port });
     try {
       return relaunch(...options);
     } finally {

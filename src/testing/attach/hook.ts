@@ -1,6 +1,7 @@
 // `run` has NODE_OPTIONS load this into every Node and Electron process that its command starts. So it stays small.
 
-import { removeHook } from '../../shared/run/runProtocol.js';
+import { ordersIn, removeHook } from '../../shared/run/runProtocol.js';
+import { watchTool } from './watchTool.js';
 
 // npm, a bundler or another plain Node has no `type`, and passes the hook on.
 if (process.type) {
@@ -13,4 +14,7 @@ if (process.type) {
       (require('./attach.cjs') as typeof import('./attach.js')).attach(orders);
     });
   }
+} else {
+  const orders = ordersIn(process.env);
+  if (orders) watchTool(orders);
 }

@@ -2,16 +2,17 @@ import { ipcMain } from 'electron';
 import { EventEmitter } from 'node:events';
 import { DEFAULT_BRIDGE_NAME } from '../../ipc/bridge.js';
 import { withMeta } from '../../shared/failure.js';
+import { Redactor } from '../../shared/secrets/redactor.js';
 import type { JsonObject } from '../../shared/values/json.js';
 import { HOOKS, markDegraded } from './degradation.js';
 import { privateHandlerMap } from './electronInternals.js';
 import type { Core, Feature } from './feature.js';
+import { GatewayLine } from './gatewayLine.js';
 import { installTap } from './ipc/installTap.js';
 import { IpcTap } from './ipc/ipcTap.js';
 import { Pages } from './pages/pages.js';
 import { registerPreload } from './preload/registerPreload.js';
 import { Requests } from './requests/requests.js';
-import { Redactor } from './secrets/redactor.js';
 
 export function createCore(print: (line: string) => void): Core {
   const redactor = new Redactor();
@@ -34,6 +35,7 @@ export function createCore(print: (line: string) => void): Core {
     pages,
     requests,
     tap,
+    gateway: new GatewayLine(),
     settings: new EventEmitter(),
     warnings,
     warn,

@@ -28,15 +28,19 @@ type HearCall<Holder> = (self: Holder, args: unknown[], result?: unknown) => unk
 export function watchCalls<Holder extends object>(
   holder: Holder,
   method: string,
-  { before, after }: { before?: HearCall<Holder>; after?: HearCall<Holder> },
+  { before, after, always }: { before?: HearCall<Holder>; after?: HearCall<Holder>; always?: () => void },
 ): void {
   const original = Reflect.get(holder, method) as (...args: unknown[]) => unknown;
   Object.assign(holder, {
     [method](this: Holder, ...args: unknown[]) {
       before?.(this, args);
-      const result = original.apply(this, args);
-      after?.(this, args, result);
-      return result;
+      try {
+        const result = original.apply(this, args);
+        after?.(this, args, result);
+        return result;
+      } finally {
+        always?.();
+      }
     },
   });
 }

@@ -69,3 +69,18 @@ function scan(text: string): string | undefined {
     throw tooDeep();
   }
 }
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Without a BOM. */
+export function asText(bytes: Uint8Array | undefined): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw invalid(
+      'bad-encoding',
+      'The body is not UTF-8 text.',
+      'Save it as UTF-8, not UTF-16 or Latin-1, and send it uncompressed.',
+    );
+  }
+}

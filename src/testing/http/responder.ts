@@ -1,20 +1,17 @@
 import { app } from 'electron';
-import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { Duplex } from 'node:stream';
-import { advice, CALLER_HEADER, CALLERS, mention, TIMEOUT } from '../../shared/advice.js';
-import { APP_HEADER, APP_ID_HEADER, appIdOf, FIND_PORT, headerSafe, PID_HEADER } from '../../shared/apps/identity.js';
+import { advice, TIMEOUT } from '../../shared/advice.js';
 import { Deadline } from '../../shared/deadline.js';
-import { asFailure, conflict, invalid, notReady, overLimit, timedOut } from '../../shared/failure.js';
-import type { Failure, Reply } from '../../shared/failure.js';
-import { DEFAULT_TIMEOUT_MS, MAX_STREAMS, MAX_UNANSWERED } from '../../shared/limits.js';
+import { asFailure, timedOut, type Failure, type Reply } from '../../shared/failure.js';
+import type { AppRequest, Body, ReplyHead } from '../../shared/gateway/protocol.js';
+import { render } from '../../shared/render.js';
 import { allRoutes } from '../allRoutes.js';
+import { degradations } from '../core/degradation.js';
 import type { Core } from '../core/feature.js';
 import type { CommonOptions } from '../core/routing/inputs.js';
 import type { Route, Stream } from '../core/routing/route.js';
-import { readBody, refuseDeclaredExcess } from './body.js';
-import { dashboardPage, wantsDashboard } from './dashboard.js';
-import { Guard, refuseOwnWebviews } from './guard.js';
-import { render, type Rendered } from './reply.js';
+import { asText } from './jsonBody.js';
+import { refuseOwnWebviews } from './ownWebviews.js';
+import { ReplyStreams } from './replyStreams.js';
 import { readCommonOptions, readInput } from './requestInput.js';
 import { Router } from './router.js';
 
@@ -22,101 +19,77 @@ import { Router } from './router.js';
 const BACKSTOP_MS = 1000;
 
 interface Exchange {
-  request: IncomingMessage;
-  response: ServerResponse;
+  request: AppRequest & { id: number };
   deadline: Deadline;
   options?: CommonOptions;
   /** Set once the route has begun. */
   running?: Route;
 }
 
-/** Takes a request from the socket to its route, and sees that it gets exactly one answer. */
+/** Takes a request from the gateway to its route, and sees that it gets exactly one answer. */
 export class Responder {
   private readonly router = new Router(allRoutes.routes);
-  private readonly guard = new Guard();
-  private readonly unanswered = new Set<Exchange>();
-  private readonly streams = new Set<ServerResponse>();
+  private readonly unanswered = new Map<number, Exchange>();
+  private readonly streams: ReplyStreams;
   private backstop?: NodeJS.Timeout;
-  private named?: { name: string; headers: Record<string, string | number> };
-  private readonly appId = appIdOf(app.getAppPath());
 
   constructor(
     private readonly core: Core,
-    private readonly token: () => string | undefined,
+    private readonly needsToken: () => boolean,
   ) {
+    this.streams = new ReplyStreams(core.gateway);
     allRoutes.features.forEach(core.get);
   }
 
-  async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const exchange: Exchange = { request, response, deadline: new Deadline(DEFAULT_TIMEOUT_MS) };
-    response.on('close', () => {
-      this.unanswered.delete(exchange);
-      exchange.deadline.hasHungUp = !response.headersSent;
-      exchange.deadline.abandon();
-    });
+  async respond(request: Exchange['request'], body?: Body): Promise<void> {
+    const exchange = {
+      request,
+      deadline: new Deadline(request.allowedMs, Math.max(0, Date.now() - request.receivedAt)),
+    };
+    this.unanswered.set(request.id, exchange);
     try {
-      refuseOwnWebviews(request, this.core.pages);
-      if (!wantsDashboard(request)) return this.answer(exchange, await this.run(exchange));
-      await this.guard.admitToShell(request, this.token());
-      this.write(exchange, dashboardPage());
+      this.answer(exchange, await this.run(exchange, body as Uint8Array | undefined));
     } catch (error) {
       this.answer(exchange, asFailure(error).reply);
     }
   }
 
-  /** Writes at once, since the process may end before the next tick. */
-  answerAll(detail: string, isQuitting: boolean): void {
-    for (const stream of this.streams) stream.end();
-    const recovery = advice`Start the app again, and wait for it with ${mention('GET /health', { wait: 30000 })}.`;
-    for (const exchange of this.unanswered) {
-      const { running, response } = exchange;
-      // Or the caller would send its next request to a server that is ending.
-      response.setHeader('Connection', 'close');
-      const reason = isQuitting ? 'app-quit' : 'server-closed';
-      const failure = notReady(reason, detail, recovery, { mayHaveRun: running !== undefined });
-      this.answer(exchange, (isQuitting && running?.replyOnQuit) || failure.reply);
+  hangUp(id: number): void {
+    this.streams.cut(id);
+    const deadline = this.unanswered.get(id)?.deadline;
+    if (!deadline) return;
+    this.unanswered.delete(id);
+    deadline.hasHungUp = true;
+    deadline.abandon();
+  }
+
+  answerAll(failure: Failure): void {
+    this.streams.endAll();
+    for (const exchange of this.unanswered.values()) {
+      const { running } = exchange;
+      const success = failure.reply.reason === 'app-quit' && running?.replyOnQuit;
+      this.answer(exchange, success || failure.with({ mayHaveRun: running !== undefined }).reply, true);
     }
   }
 
-  /** For bytes that Node could not read as a request. */
-  refuseMalformed(error: NodeJS.ErrnoException, socket: Duplex): void {
-    if (!socket.writable || !error.code?.startsWith('HPE_')) return void socket.destroy();
-    const failure = invalid(
-      'bad-request',
-      `The request is not valid HTTP (${error.message}).`,
-      'Use plain http://, percent-encode spaces and other characters in the URL, and put large data in the body.',
-    );
-    const { status, body } = render(failure.reply);
-    const headers = Object.entries({ ...this.headersFor(body), Connection: 'close' }).map((pair) => pair.join(': '));
-    socket.end([`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, ...headers, '', body].join('\r\n'));
-  }
-
-  private async run(exchange: Exchange): Promise<Reply> {
-    const { request, response, deadline } = exchange;
-    const token = this.token();
-    const address = { port: request.socket.localPort ?? 0, needsToken: Boolean(token) };
-    await this.guard.admit(request, token);
-    this.refuseOthersRequest(request);
-    if (this.unanswered.size >= MAX_UNANSWERED)
-      throw tooManyRequests(`${MAX_UNANSWERED} requests are already waiting for an answer.`);
-    if (!deadline.passed) this.unanswered.add(exchange);
-
-    const match = this.router.match(request.method ?? '', request.url ?? '', address);
+  private run(exchange: Exchange, body?: Uint8Array): Reply | Promise<Reply> {
+    const { request, deadline } = exchange;
+    refuseOwnWebviews(request, this.core.pages);
+    const address = { port: request.port, needsToken: this.needsToken() };
+    const match = this.router.match(request.method, request.url, address);
     const options = (exchange.options = readCommonOptions(match));
-    deadline.ms = options.timeout ?? deadline.ms;
-    refuseDeclaredExcess(request);
-    if (request.headers.expect) response.writeContinue();
-    const input = readInput(match, await readBody(request, deadline), request.headers['content-type']);
+    const input = readInput(match, asText(body), request.contentType);
     if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
 
     const { route } = match;
+    const { routes } = allRoutes;
     exchange.running = route;
     this.backstop ??= setInterval(() => this.answerOverdue(), BACKSTOP_MS / 4).unref();
-    return route.handle(input, { ...this.core, ...options, address, route, routes: allRoutes.routes, input, deadline });
+    return route.handle(input, { ...this.core, ...options, address, run: request.run, route, routes, input, deadline });
   }
 
   private answerOverdue(): void {
-    for (const exchange of this.unanswered) {
+    for (const exchange of this.unanswered.values()) {
       const { running, deadline } = exchange;
       if (!running || !deadline.extendedBy(BACKSTOP_MS).passed) continue;
       this.answer(exchange, timedOut(`There was no answer after ${deadline.ms} ms.`, MORE_TIME, true).reply);
@@ -126,71 +99,30 @@ export class Responder {
     this.backstop = undefined;
   }
 
-  /** A caller that follows one app names it, since another may have taken the port since. */
-  private refuseOthersRequest({ headers }: IncomingMessage): void {
-    if ((headers[APP_ID_HEADER.toLowerCase()] ?? this.appId) === this.appId) return;
-    throw conflict(
-      'other-app',
-      `This port now belongs to ${app.getName()}, and the request was meant for another app.`,
-      FIND_PORT,
-    );
-  }
-
-  private answer(exchange: Exchange, reply: Reply): void {
-    const { request, response, options, running } = exchange;
-    if (response.headersSent) return;
-    if (reply.ok && running?.answers === 'events') return this.answerWithStream(exchange, reply.data as Stream);
-    const caller = CALLERS.find((name) => name === request.headers[CALLER_HEADER.toLowerCase()]);
-    const reader = caller && { caller, routes: allRoutes.routes };
-    this.write(exchange, render(reply, { ...options, reader, route: running, redactor: this.core.redactor }));
-  }
-
-  private write(exchange: Exchange, { status, body, type, headers }: Rendered): void {
-    if (exchange.response.headersSent) return;
-    this.unanswered.delete(exchange);
+  private answer(exchange: Exchange, reply: Reply, isLast?: boolean): void {
+    const { request, options, running: route } = exchange;
+    if (this.unanswered.get(request.id) !== exchange) return;
+    if (reply.ok && route?.answers === 'events') return this.answerWithStream(exchange, reply.data as Stream);
+    const reader = request.caller && { caller: request.caller, routes: allRoutes.routes };
+    // A reply that did not need a lost hook may still be the poorer for it.
+    const degraded = route && degradations()?.map(({ feature }) => feature);
+    const meta = degraded && { degraded };
+    const { body, ...head } = render(reply, { ...options, reader, route, meta, redactor: this.core.redactor });
     exchange.deadline.abandon();
-    exchange.response.writeHead(status, Object.assign(this.headersFor(body, type), headers)).end(body);
+    this.send(request.id, { ...head, isLast }, body);
   }
 
-  private answerWithStream(exchange: Exchange, stream: Stream): void {
-    const { request, response, options } = exchange;
-    if (this.streams.size >= MAX_STREAMS) throw tooManyRequests(`${MAX_STREAMS} event streams are already open.`);
-    this.unanswered.delete(exchange);
-    response.writeHead(200, { 'Content-Type': 'text/event-stream; charset=utf-8', ...this.commonHeaders() });
-    if (request.method === 'HEAD' || response.destroyed) return void response.end();
-    const timer = options?.timeout ? setTimeout(() => response.end(), options.timeout) : undefined;
-    this.streams.add(response);
-    response.once('close', () => {
-      this.streams.delete(response);
-      clearTimeout(timer);
-    });
-    stream(response, request.headersDistinct['last-event-id']?.[0]);
+  private answerWithStream({ request, options }: Exchange, stream: Stream): void {
+    const output = this.streams.open(request.id, options?.timeout);
+    this.send(request.id, { status: 200, type: 'text/event-stream; charset=utf-8', isStream: true });
+    stream(output, request.lastEventId);
   }
 
-  private headersFor(body: string | Buffer, type = 'application/json; charset=utf-8'): Record<string, string | number> {
-    return { 'Content-Type': type, 'Content-Length': Buffer.byteLength(body), ...this.commonHeaders() };
-  }
-
-  /** An app may name itself at any time. */
-  private commonHeaders(): Record<string, string | number> {
-    const name = app.getName();
-    if (this.named?.name === name) return this.named.headers;
-    const headers = {
-      'Cache-Control': 'no-store',
-      'X-Content-Type-Options': 'nosniff',
-      // A page with webSecurity off could open any reply, even a refusal, and make same-origin requests from inside it.
-      'Content-Security-Policy': "sandbox; default-src 'none'; frame-ancestors 'none'",
-      [APP_HEADER]: headerSafe(name),
-      [APP_ID_HEADER]: this.appId,
-      [PID_HEADER]: process.pid,
-    };
-    this.named = { name, headers };
-    return headers;
+  private send(id: number, head: ReplyHead, body?: Body): void {
+    this.unanswered.delete(id);
+    // An app may name itself at any time.
+    this.core.gateway.send({ kind: 'reply', id, name: app.getName(), ...head }, body);
   }
 }
 
 const MORE_TIME = advice`Allow more time with ${TIMEOUT}.`;
-
-function tooManyRequests(detail: string): Failure {
-  return overLimit('too-many-requests', detail, 'Wait for them or hang up on them, and send fewer at once.');
-}

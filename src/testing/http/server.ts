@@ -1,100 +1,133 @@
 import { app } from 'electron';
-import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import { once } from 'node:events';
 import type { Socket } from 'node:net';
-import { fail, messageOf } from '../../ipc/envelope.js';
-import type { RunIdentity } from '../../shared/run/runProtocol.js';
+import { messageOf } from '../../ipc/envelope.js';
+import { appQuit, notReady } from '../../shared/failure.js';
+import { socketLink } from '../../shared/gateway/links.js';
+import type { PortOrder } from '../../shared/gateway/protocol.js';
+import type { RedactOptions } from '../../shared/settings.js';
+import { appFacts } from '../core/appFacts.js';
 import type { Core } from '../core/feature.js';
-import { listen, type Listening } from './listen.js';
-import { Neighbours } from './neighbours.js';
-import { retryWithEncodedUrl } from './rawUrl.js';
+import type { GatewayLine } from '../core/gatewayLine.js';
+import { makeRoomForListeners } from '../core/listeners.js';
+import { startGatewayThread, type GatewayThread } from './gatewayThread.js';
 import type { Responder } from './responder.js';
+import { showVitalSigns } from './vitalSigns.js';
+export type Say = (level: 'log' | 'warn', line: string) => void;
 
-export interface RunningServer extends Omit<Listening, 'servers'> {
-  close(): Promise<void>;
-}
-
-interface ServerSettings {
-  chosenPort?: number;
-  run?: RunIdentity;
-  /** Asked for each request, since the app may give its token later. */
-  token(): string | undefined;
-  warn(line: string): void;
-}
-
-const KEEP_ALIVE_MS = 60_000;
 /** After the app has started, and before a rebuild or an install can take the files away. */
 const LOAD_ROUTES_AFTER_MS = 3000;
 
-/** Puts the harness on the network. Open sockets do not keep an Electron app alive. */
-export async function serve(core: Core, { chosenPort, run, token, warn }: ServerSettings): Promise<RunningServer> {
+/** The app's side of the server. Its gateway is that of `run` while it has one, and otherwise a thread of its own. */
+export class HarnessServer {
+  port?: number;
+  private readonly line: GatewayLine;
+  private responder?: Responder;
+  private loading?: Promise<Responder>;
+  private thread?: GatewayThread;
+  private token?: string;
+  private readonly redactions: RedactOptions[] = [];
+  /** While the server is meant to be open. */
+  private order?: PortOrder;
+  private readonly opening: ((port: number | undefined) => void)[] = [];
+  private hasLeft = false;
+
+  constructor(
+    private readonly core: Core,
+    private readonly say: Say,
+  ) {
+    const line = (this.line = core.gateway);
+    showVitalSigns(core);
+    core.settings.on('given', ({ token, redact }) => {
+      this.token = token ?? this.token;
+      if (redact) this.redactions.push(redact);
+      line.send({ kind: 'settings', token, redact });
+    });
+    line
+      .on('linked', () => {
+        line.send({ kind: 'settings', token: this.token });
+        for (const redact of this.redactions) line.send({ kind: 'settings', redact });
+      })
+      .on('opened', ({ port, lines }) => {
+        for (const [level, text] of lines) say(level, text);
+        this.port = port;
+        if (port === undefined) this.order = undefined;
+        this.opening.shift()?.(port);
+      })
+      .on('request', (request, body) => this.withResponder(request.id, (loaded) => loaded.respond(request, body)))
+      .on('hangUp', ({ id }) => this.withResponder(id, (loaded) => loaded.hangUp(id)));
+    makeRoomForListeners(app, 1);
+    app.on('quit', (_event, code) => this.leave(code));
+    process.on('exit', (code) => this.leave(code));
+  }
+
+  /** `mayGoOn` is asked when that `run` is lost. */
+  linkToRun(socket: Socket, mayGoOn: () => boolean): void {
+    this.line.use(socketLink(socket), appFacts(this.core), true);
+    this.line.once('alone', () => socket.destroy());
+    this.line.once('unlinked', () => {
+      this.responder?.answerAll(appQuit());
+      if (this.order && !this.hasLeft && mayGoOn())
+        this.sendOrder({ ...this.order, lastPort: this.port ?? this.order.lastPort });
+    });
+  }
+
+  /** Resolves with the port, or with nothing if there is none to be had. */
+  open(order: PortOrder): Promise<number | undefined> {
+    setTimeout(() => this.load().catch(() => {}), LOAD_ROUTES_AFTER_MS).unref();
+    this.sendOrder((this.order = order));
+    return new Promise((resolve) => this.opening.push(resolve));
+  }
+
+  async close(): Promise<void> {
+    this.order = this.port = undefined;
+    const detail = 'The app closed the harness before it answered.';
+    this.responder?.answerAll(appQuit().with({ reason: 'server-closed', detail }));
+    this.line.send({ kind: 'close' });
+    if (this.line.isLinked) await Promise.race([once(this.line, 'closed'), once(this.line, 'unlinked')]);
+  }
+
+  private sendOrder(order: PortOrder): void {
+    if (!this.line.isLinked) {
+      this.thread = startGatewayThread((error) => {
+        this.say('warn', `The server has stopped: ${messageOf(error)}`);
+        for (const resolve of this.opening.splice(0)) resolve(undefined);
+      });
+      this.line.use(this.thread.link, appFacts(this.core), false);
+    }
+    this.line.send({ kind: 'open', name: app.getName(), ...order });
+  }
+
+  /** Writes at once, since the process may end before the next tick. */
+  private leave(code: number): void {
+    if (this.hasLeft) return;
+    this.hasLeft = true;
+    this.responder?.answerAll(appQuit());
+    this.line.send({ kind: 'leaving', code });
+    if (this.port !== undefined && this.line.isLinked) this.thread?.waitForFlush();
+  }
+
   // The routes and zod are most of what there is to load, and the app's first window should not wait for them. Nor
   // may the start: in a bundle, they can depend on the very file that awaits it.
-  let responder: Responder | undefined;
-  const load = async (): Promise<Responder> => {
-    if (responder) return responder;
-    const { Responder } = await import('./responder.js');
-    return (responder ??= new Responder(core, token));
-  };
-  setTimeout(() => load().catch(() => {}), LOAD_ROUTES_AFTER_MS).unref();
-
-  const respond = (request: IncomingMessage, response: ServerResponse): void => {
-    load()
-      .then(
-        (loaded) => loaded.respond(request, response),
-        (error: unknown) => {
-          // The guard has not seen this caller, so the cause goes to the app's output alone.
-          warn(`The routes could not be loaded: ${messageOf(error)}`);
-          answerNotLoaded(response);
-        },
-      )
-      .catch(() => response.destroy());
-  };
-  // Not imported, so that under `run` it loads after the first window.
-  const { createServer } = process.getBuiltinModule('node:http');
-  const create = (): Server => {
-    // The guard refuses a missing Host, in an envelope.
-    const server = createServer({ requireHostHeader: false, keepAliveTimeout: KEEP_ALIVE_MS }, respond);
-    // A client that asks before it sends a large body is refused before it has sent it.
-    server.on('checkContinue', respond);
-    server.on('clientError', (error, socket) => {
-      if (retryWithEncodedUrl(server, error, socket as Socket)) return;
-      load().then(
-        (loaded) => loaded.refuseMalformed(error, socket),
-        () => socket.destroy(),
-      );
+  private load(): Promise<Responder> {
+    return (this.loading ??= import('./responder.js').then(
+      ({ Responder }) => (this.responder = new Responder(this.core, () => this.token !== undefined)),
+    )).catch((error: unknown) => {
+      this.loading = undefined;
+      throw error;
     });
-    // Running out of file descriptors while accepting is reported here, and must not crash the app.
-    return server.on('error', () => {});
-  };
+  }
 
-  const neighbours = new Neighbours(app.getAppPath(), run);
-  const { servers, ...listening } = await listen(create, { chosenPort, neighbours });
-  const unlist = neighbours.join(app.getName(), listening.port, warn);
-  const onQuit = (): void => {
-    // The process lingers, and a caller's next request is meant for the next one.
-    for (const server of servers) server.close();
-    responder?.answerAll('The app quit before it answered.', true);
-  };
-  app.on('quit', onQuit);
-  process.on('exit', onQuit);
-
-  return {
-    ...listening,
-    async close() {
-      unlist();
-      app.off('quit', onQuit);
-      (process as NodeJS.EventEmitter).off('exit', onQuit);
-      responder?.answerAll('The app closed the harness before it answered.', false);
-      await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve).closeAllConnections())));
-    },
-  };
-}
-
-function answerNotLoaded(response: ServerResponse): void {
-  const failure = fail('NOT_INITIALIZED', "The harness could not load its routes. The app's output says why.", {
-    recovery: 'Run npm install, and restart the app.',
-  });
-  response
-    .writeHead(503, { 'Content-Type': 'application/json; charset=utf-8', 'Content-Security-Policy': 'sandbox' })
-    .end(`${JSON.stringify({ ...failure, reason: 'internal', mayHaveRun: false })}\n`);
+  private withResponder(id: number, use: (responder: Responder) => void): void {
+    if (this.responder) return use(this.responder);
+    this.load().then(use, (error: unknown) => {
+      this.say('warn', `The routes could not be loaded: ${messageOf(error)}`);
+      const failure = notReady(
+        'internal',
+        "The harness could not load its routes. The app's output says why.",
+        'Run npm install, and restart the app.',
+      );
+      this.line.send({ kind: 'reply', id, name: app.getName(), status: 503 }, `${JSON.stringify(failure.reply)}\n`);
+    });
+  }
 }

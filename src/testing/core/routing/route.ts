@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { z } from 'zod';
 import type { Address } from '../../../shared/curl.js';
 import type { Reply } from '../../../shared/failure.js';
+import type { RunFacts } from '../../../shared/gateway/protocol.js';
 import type { RouteHead } from '../../../shared/routeSpec.js';
 import type { Core, Feature } from '../feature.js';
 import type { ScopedRequest } from '../requests/requests.js';
@@ -12,6 +13,8 @@ export type Stream = (output: Writable, lastEventId: string | undefined) => void
 
 export interface Context extends Core, ScopedRequest, CommonOptions {
   address: Address;
+  /** For `/health` and a restart, under `run`. */
+  run?: RunFacts;
   route: Route;
   routes: readonly Route[];
 }

@@ -1,21 +1,20 @@
 import { app } from 'electron';
 import { advice, mention } from '../../../shared/advice.js';
-import type { Deadline } from '../../../shared/deadline.js';
 import { conflict } from '../../../shared/failure.js';
-import type { Pages } from '../../core/pages/pages.js';
 import { typeOf } from '../../core/pages/placement.js';
+import type { Context } from '../../core/routing/route.js';
 import { askEmbedded, UnloadVeto, unsavedWork } from './unloadVeto.js';
 
 /** An app may hold a quit back to clean up, and then quit for good. */
 const QUIT_PATIENCE_MS = 5000;
-const FORCED_QUIT = mention('POST /control/quit', { force: true });
 
 /** Settles only if the app stays: when it goes, the process ends first. */
-export async function quitApp(pages: Pages, deadline: Deadline, force: boolean): Promise<never> {
+export async function quitApp({ pages, deadline }: Context, force: boolean, route: string): Promise<never> {
+  const forced = mention(route, { force: true });
   const open = pages.all();
   const embedded = open.filter(({ contents }) => typeOf(contents) !== 'window');
   const embeddedVeto = !force && (await askEmbedded(embedded, 'quit', deadline));
-  if (embeddedVeto) throw unsavedWork(embeddedVeto, FORCED_QUIT);
+  if (embeddedVeto) throw unsavedWork(embeddedVeto, forced);
 
   const patience = deadline.within(QUIT_PATIENCE_MS);
   const vetoed = Promise.withResolvers<void>();
@@ -32,7 +31,7 @@ export async function quitApp(pages: Pages, deadline: Deadline, force: boolean):
     const detail = hasOthers
       ? advice`${veto.text} Other windows may have closed: see ${mention('GET /dev/windows')}.`
       : veto.text;
-    throw unsavedWork(detail, FORCED_QUIT).with({ mayHaveRun: hasOthers });
+    throw unsavedWork(detail, forced).with({ mayHaveRun: hasOthers });
   }
   throw conflict(
     'still-running',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { badOption, type Reply } from '../../../shared/failure.js';
+import { badOption, conflict, type Reply } from '../../../shared/failure.js';
 import { describeWindow, windowEntry } from '../../core/pages/windowList.js';
 import { flag, integer } from '../../core/routing/inputs.js';
 import { defineRoute, featureRoutes, type Context } from '../../core/routing/route.js';
@@ -71,7 +71,26 @@ const quit = defineRoute('POST /control/quit', {
   input: z.object({ force }),
   output: z.object({ quit: z.boolean() }),
   replyOnQuit: ok({ quit: true }),
-  handle: (input, context) => answeringDialogs(context, () => quitApp(context.pages, context.deadline, input.force)),
+  handle: (input, context) => answeringDialogs(context, () => quitApp(context, input.force, 'POST /control/quit')),
 });
 
-export const controlRoutes = featureRoutes(controlFeature, [reload, focus, resize, quit]);
+/** Only the first step is the app's, and the rest is up to `run`. */
+const restart = defineRoute('POST /control/restart', {
+  name: 'restart',
+  summary: 'Start the command of run again, and answer once a window can take calls.',
+  details:
+    'It quits the app as `/control/quit` does, ends the command and all that it started, and starts it anew. A blocked app is killed. The default `timeout` is 120 s. If the new start fails, the reply [says how](restarts.md).',
+  input: z.object({ force }),
+  output: z.object({ pid: z.number() }),
+  replyOnQuit: ok({ pid: process.pid }),
+  handle(input, context) {
+    if (context.run) return answeringDialogs(context, () => quitApp(context, input.force, 'POST /control/restart'));
+    throw conflict(
+      'needs-run',
+      'Only run can start the app again, and this app has none.',
+      'Start it with: npx electron-dev-harness run --keep -- npm run dev',
+    );
+  },
+});
+
+export const controlRoutes = featureRoutes(controlFeature, [reload, focus, resize, quit, restart]);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../shared/values/json.js';
 import { shrink } from '../../../shared/values/shrink.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
 
 export interface Change {
   path: string;

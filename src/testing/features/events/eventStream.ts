@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { now } from '../../../shared/clock.js';
+import type { LogBuffer, LogFilter } from '../../../shared/logBuffer.js';
 import type { Core } from '../../core/feature.js';
-import type { LogBuffer, LogFilter } from '../logs/logBuffer.js';
 import { logsFeature } from '../logs/setup.js';
 import { showEntry, traceTest, type TraceFilter } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
@@ -74,7 +74,7 @@ export class EventStream {
   private positionOf(id: string): Position {
     const [epoch, log, ipc] = id.trim().split('-');
     const { logs, trace } = this;
-    if (epoch !== this.epoch) return { log: 0, ipc: 0 };
+    if (epoch !== this.epoch) return { log: logs.earlierCursor, ipc: 0 };
     return { log: Math.min(Number(log) || 0, logs.buffer.cursor), ipc: Math.min(Number(ipc) || 0, trace.endCursor) };
   }
 

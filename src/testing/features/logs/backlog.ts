@@ -1,4 +1,4 @@
-import { MAX_ENTRIES } from './logBuffer.js';
+import { MAX_ENTRIES } from '../../../shared/logBuffer.js';
 
 const AT_ONCE = 200;
 

@@ -1,10 +1,10 @@
 import { formatWithOptions, inspect, types } from 'node:util';
+import { MAX_MESSAGE_LENGTH } from '../../../shared/logBuffer.js';
+import { MASK } from '../../../shared/secrets/maskText.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { briefly } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
 import { descriptorOf, peek } from '../../../shared/values/peek.js';
-import { MASK } from '../../core/secrets/maskText.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
-import { MAX_MESSAGE_LENGTH } from './logBuffer.js';
 
 const MAX_DEPTH = 4;
 const MAX_ITEMS = 100;

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { MASK } from '../../core/secrets/maskText.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
+import { MASK } from '../../../shared/secrets/maskText.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 
 type RemoteObject = Protocol.Runtime.RemoteObject;
 type ObjectPreview = Protocol.Runtime.ObjectPreview;

@@ -1,10 +1,11 @@
 import { app } from 'electron';
 import { subscribe } from 'node:diagnostics_channel';
 import { messageOf } from '../../../ipc/envelope.js';
+import type { Level, LogBuffer, LogRecord } from '../../../shared/logBuffer.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
+import type { GatewayLine } from '../../core/gatewayLine.js';
 import { watchCalls } from '../../core/listeners.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
 import { formatConsole } from './formatConsole.js';
-import type { Level, LogBuffer, LogRecord } from './logBuffer.js';
 import { PINO_CHANNEL, pinoRecord, type PinoMessage } from './pinoRecord.js';
 import { isAwaitingPrint, onPrinted } from './printedText.js';
 
@@ -17,7 +18,11 @@ const CONSOLE_LEVELS: Record<string, Level> = {
 };
 
 /** Listens through diagnostics channels and monitors, so no error is handled in the app's place. */
-export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
+export function captureMainLogs(logs: LogBuffer, redactor: Redactor, gateway: GatewayLine): void {
+  // `run` reads the same lines in its command's output, where they are not masked as well.
+  const notePrinted = (text: string | undefined): void => {
+    if (text && gateway.isRun && !gateway.isBackedUp) gateway.send({ kind: 'printed', text });
+  };
   const capture = (read: () => Omit<LogRecord, 'source'> | undefined): void => {
     try {
       const record = read();
@@ -29,10 +34,11 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
   const captureCall = (level: Level, args: unknown[]): void =>
     capture(() => {
       const { text, needsAppCode, labelled } = formatConsole(args, redactor);
-      if (!needsAppCode && !isAwaitingPrint()) return { level, msg: text };
-      return void onPrinted((printed) =>
-        capture(() => ({ level, msg: needsAppCode && !labelled ? (printed ?? text) : text })),
-      );
+      if (!needsAppCode && !isAwaitingPrint() && !gateway.isRun) return { level, msg: text };
+      return void onPrinted((printed) => {
+        notePrinted(printed);
+        capture(() => ({ level, msg: needsAppCode && !labelled ? (printed ?? text) : text }));
+      });
     });
 
   for (const [method, level] of Object.entries(CONSOLE_LEVELS)) {
@@ -41,6 +47,7 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor): void {
   // The one method that publishes on no channel.
   watchCalls(console, 'dir', { before: (_console, [value]) => captureCall('info', [value]) });
   subscribe(PINO_CHANNEL, (message) => {
+    notePrinted((message as PinoMessage).result);
     if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage));
   });
   // Unhandled rejections need no hook: Electron prints them through the console.

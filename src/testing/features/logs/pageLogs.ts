@@ -3,14 +3,14 @@ import type { WebFrameMain } from 'electron';
 import pLimit from 'p-limit';
 import { messageOf } from '../../../ipc/envelope.js';
 import { Deadline } from '../../../shared/deadline.js';
+import type { Level, LogBuffer } from '../../../shared/logBuffer.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { clip, type JsonObject } from '../../../shared/values/json.js';
 import type { DevtoolsSession } from '../../core/pages/devtoolsSession.js';
 import { ERR_ABORTED, type Page } from '../../core/pages/page.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
 import { Backlog } from './backlog.js';
 import { formatRemote } from './formatRemote.js';
 import { LastWords } from './lastWords.js';
-import type { Level, LogBuffer } from './logBuffer.js';
 
 const LEVEL_OF: Record<string, Level> = {
   verbose: 'debug',

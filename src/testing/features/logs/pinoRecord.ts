@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
+import { LEVELS, type Level, type LogRecord } from '../../../shared/logBuffer.js';
 import type { JsonObject } from '../../../shared/values/json.js';
-import { LEVELS, type Level, type LogRecord } from './logBuffer.js';
 
 /** pino publishes each finished line here, whichever copy of pino wrote it and wherever it goes. */
 export const PINO_CHANNEL = 'tracing:pino_asJson:end';

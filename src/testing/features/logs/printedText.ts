@@ -1,4 +1,4 @@
-// For a console call that runs the app's own `toString` or `inspect`, which must not run a second time.
+// What a console call writes. To format it again could run the app's own `toString` or `inspect` a second time.
 
 type Hear = (text: string | undefined) => void;
 

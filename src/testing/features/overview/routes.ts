@@ -6,6 +6,7 @@ import type { Deadline } from '../../../shared/deadline.js';
 import { asFailure, type Failure } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { unlessEmpty } from '../../../shared/values/json.js';
+import { appFacts } from '../../core/appFacts.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
 import { integer, words } from '../../core/routing/inputs.js';
@@ -77,13 +78,22 @@ const health = defineRoute('GET /health', {
     startedAt: z.string(),
     electron: z.string(),
     ready: z.boolean(),
+    previous: z
+      .object({
+        pid: z.number(),
+        endedAt: z.string(),
+        code: z.number().optional(),
+        signal: z.string().optional(),
+        wasBlocked: z.boolean().optional(),
+      })
+      .optional(),
     notReady: z.object({ reason: z.string(), detail: words(), recovery: words() }).optional(),
     warnings: z.string().array().optional(),
     degraded: z.object({ feature: z.string(), detail: z.string() }).array().optional(),
   }),
   example: { path: '/health?wait=10000' },
   async handle({ wait }, context) {
-    const { pages, startedAt, address, deadline } = context;
+    const { pages, address, deadline } = context;
     if (wait) deadline.ms = wait;
     let obstacle = await obstacleToCalls(context, wait ? deadline : deadline.within(GLANCE_MS));
     while (obstacle && wait && !deadline.passed) {
@@ -92,14 +102,10 @@ const health = defineRoute('GET /health', {
     }
 
     const data = {
-      name: app.getName(),
-      version: app.getVersion(),
-      appPath: app.getAppPath(),
-      pid: process.pid,
+      ...appFacts(context),
       port: address.port,
-      startedAt: startedAt.toISOString(),
-      electron: process.versions.electron,
       ready: !obstacle,
+      previous: context.run?.previous,
       warnings: unlessEmpty([...context.warnings]),
       degraded: degradations(),
       ...addedFields(context),

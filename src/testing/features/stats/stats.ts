@@ -1,12 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { now, roundMs } from '../../../shared/clock.js';
+import { MASK } from '../../../shared/secrets/maskText.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { briefly } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
 import { peek } from '../../../shared/values/peek.js';
 import type { CallFailure, CallType, IpcCall } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
-import { MASK } from '../../core/secrets/maskText.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
 import { Histogram } from './histogram.js';
 import type { ChannelStats } from './outputs.js';
 

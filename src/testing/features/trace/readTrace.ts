@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { now, roundMs } from '../../../shared/clock.js';
+import { MASK } from '../../../shared/secrets/maskText.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 import type { Json } from '../../../shared/values/json.js';
 import { choice, flag, text } from '../../core/routing/inputs.js';
-import { MASK } from '../../core/secrets/maskText.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
 import type { TraceEntry } from './trace.js';
 
 export const traceFilter = {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { advice, option } from '../../../shared/advice.js';
+import { newest } from '../../../shared/entryPage.js';
 import { requireTraffic } from '../../core/degradation.js';
-import { newest, pageOf, paging } from '../../core/routing/paging.js';
+import { pageOf, paging } from '../../core/routing/paging.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { showEntry, traceEntry, traceFilter, traceTest } from './readTrace.js';
 import { traceFeature } from './setup.js';

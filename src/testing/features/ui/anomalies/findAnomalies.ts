@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Redactor } from '../../../core/secrets/redactor.js';
+import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { Handle, type Dom } from '../dom.js';
 import { nextFrames } from '../retryOnPage.js';
 import { CONTROL_ROLES } from '../roles.js';

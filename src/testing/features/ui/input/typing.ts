@@ -1,9 +1,9 @@
 // Fill and press.
 import { advice, mention } from '../../../../shared/advice.js';
 import { badOption, conflict, invalid } from '../../../../shared/failure.js';
+import { MASK } from '../../../../shared/secrets/maskText.js';
 import { clip } from '../../../../shared/values/json.js';
 import { requireHooks } from '../../../core/degradation.js';
-import { MASK } from '../../../core/secrets/maskText.js';
 import type { Handle } from '../dom.js';
 import { inWords } from '../locate.js';
 import { clickMenuItem, menuBarOf } from '../menu/applicationMenu.js';

@@ -1,4 +1,4 @@
-import type { Redactor } from '../../../core/secrets/redactor.js';
+import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import type { Handle } from '../dom.js';
 import type { Item } from './item.js';
 

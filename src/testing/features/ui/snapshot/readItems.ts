@@ -1,6 +1,6 @@
 // Turns Chromium's accessibility tree into the few items that a reader needs.
 import type { Protocol } from 'devtools-protocol';
-import type { Redactor } from '../../../core/secrets/redactor.js';
+import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { Handle, type Dom } from '../dom.js';
 import { editorText, type Piece } from '../editorText.js';
 import { CONTROL_ROLES } from '../roles.js';

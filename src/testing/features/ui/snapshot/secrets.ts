@@ -1,5 +1,5 @@
-import { MASK } from '../../../core/secrets/maskText.js';
-import type { Redactor } from '../../../core/secrets/redactor.js';
+import { MASK } from '../../../../shared/secrets/maskText.js';
+import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { everyItem, type Item } from './item.js';
 
 /** A field that Chromium masks still shows its length. */

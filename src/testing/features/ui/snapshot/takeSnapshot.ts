@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { advice, byCaller, option } from '../../../../shared/advice.js';
+import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { clip } from '../../../../shared/values/json.js';
 import { words } from '../../../core/routing/inputs.js';
-import type { Redactor } from '../../../core/secrets/redactor.js';
 import type { Dom } from '../dom.js';
 import { Finder, type Locator } from '../locate.js';
 import { refs } from '../refs.js';

@@ -1,10 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { byCaller } from '../../shared/advice.js';
-import { refused } from '../../shared/failure.js';
-import { clip } from '../../shared/values/json.js';
-import type { Page } from '../core/pages/page.js';
-import type { Pages } from '../core/pages/pages.js';
+import { byCaller } from '../advice.js';
+import { refused } from '../failure.js';
+import { clip } from '../values/json.js';
 import { SocketOwners } from './socketOwner.js';
 
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\]):\d{1,5}$/i;
@@ -34,15 +32,6 @@ export class Guard {
     requireLoopbackHost(request);
     refuseWebPages(request);
   }
-}
-
-/** A page can point its `<webview>` anywhere, as if a person had typed the address, and then read it and run code in it. */
-export function refuseOwnWebviews({ headers, socket }: IncomingMessage, pages: Pages): void {
-  if (headers['sec-fetch-site'] !== 'none') return;
-  const isComingHere = ({ contents, destination }: Page): boolean =>
-    contents.getType() === 'webview' && URL.parse(destination)?.port === String(socket.localPort);
-  if (!pages.all().some(isComingHere)) return;
-  throw refused('web-page', "The request came from one of the app's webviews.", 'Open the address in a browser.');
 }
 
 /** A site that points its own name at 127.0.0.1 is same-origin to itself, and shows only here. */

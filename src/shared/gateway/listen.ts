@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { now } from '../../shared/clock.js';
+import { now } from '../clock.js';
 import type { Neighbours } from './neighbours.js';
+import type { PortOrder } from './protocol.js';
 
 const DEFAULT_PORT = 3010;
 const LOOPBACK = ['127.0.0.1', '::1'];
@@ -22,28 +23,25 @@ export interface Listening {
   moved?: string;
 }
 
-export interface PortWish {
+/** A `chosenPort` is never traded for another. 0 means any free port. */
+export interface PortWish extends PortOrder {
   neighbours: Neighbours;
-  /** The user's choice, which is never traded for another. 0 means any free port. */
-  chosenPort?: number;
   defaultPort?: number;
   platform?: NodeJS.Platform;
 }
 
-/** With no `busyHost`, the port is free but kept for an app that is restarting. */
-type Attempt = Listening | { busyHost?: string };
+type Attempt = Listening | { busyHost: string };
 
 /** Listens on both loopback addresses. Throws an Error that says why not. */
 export async function listen(
   createServer: () => Server,
-  { neighbours, chosenPort, defaultPort = DEFAULT_PORT, platform = process.platform }: PortWish,
+  { neighbours, chosenPort, lastPort, defaultPort = DEFAULT_PORT, platform = process.platform }: PortWish,
 ): Promise<Listening> {
   const attempt = async (port: number): Promise<Attempt> => {
-    if (neighbours.keeperOf(port)) return {};
     const busyHost = port !== 0 && bindsBesideWildcard(platform) ? await answeringHost(port) : undefined;
     return busyHost ? { busyHost } : bind(createServer, port);
   };
-  const usualPort = chosenPort || (neighbours.ownKeptPort() ?? chosenPort ?? defaultPort);
+  const usualPort = chosenPort || (lastPort ?? chosenPort ?? defaultPort);
   if (usualPort === 0) return firstFree(() => attempt(0));
 
   const result = await whenFree(usualPort, attempt, neighbours);

@@ -1,15 +1,13 @@
-import type { ErrorCode } from '../../ipc/envelope.js';
-import { stringifyFor, type Reader } from '../../shared/advice.js';
-import { notFound, resultTooLarge, withMeta, type FailureReply, type Reply } from '../../shared/failure.js';
-import { MAX_REPLY_BYTES, TOO_LARGE } from '../../shared/limits.js';
-import { didYouMean, nearest } from '../../shared/nearest.js';
-import { clip, isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
-import { pick } from '../../shared/values/pick.js';
-import { bytesOf, shrink, shrinkItems, shrinkValues } from '../../shared/values/shrink.js';
-import { degradations } from '../core/degradation.js';
-import type { CommonOptions } from '../core/routing/inputs.js';
-import type { Route } from '../core/routing/route.js';
-import type { Redactor } from '../core/secrets/redactor.js';
+import type { ErrorCode } from '../ipc/envelope.js';
+import { stringifyFor, type Reader } from './advice.js';
+import { notFound, resultTooLarge, withMeta, type FailureReply, type Reply } from './failure.js';
+import { MAX_REPLY_BYTES, TOO_LARGE } from './limits.js';
+import { didYouMean, nearest } from './nearest.js';
+import type { RouteHead } from './routeSpec.js';
+import type { Redactor } from './secrets/redactor.js';
+import { clip, isJsonObject, type Json, type JsonObject } from './values/json.js';
+import { pick } from './values/pick.js';
+import { bytesOf, shrink, shrinkItems, shrinkValues } from './values/shrink.js';
 
 const STATUS: Record<ErrorCode, number> = {
   VALIDATION: 400,
@@ -32,26 +30,31 @@ const LEAST_OF_AN_ENVELOPE = 400;
 
 export interface Rendered {
   status: number;
-  body: string | Buffer;
+  body: string | Uint8Array;
   /** The default is JSON. */
   type?: string;
   headers?: Record<string, string>;
 }
 
+export interface RenderOptions {
+  pick?: string;
+  maxBytes?: number;
+  route?: Pick<RouteHead, 'answers'> & { listsEnvelopes?: boolean };
+  /** Added to the reply's own, if it has an envelope. */
+  meta?: object;
+  redactor?: Redactor;
+  reader?: Reader;
+}
+
 /** A reply as HTTP, in its route's form, after `pick`, `maxBytes` and the size limit. */
-export function render(
-  given: Reply,
-  options: CommonOptions & { route?: Route; redactor?: Redactor; reader?: Reader } = {},
-): Rendered {
+export function render(given: Reply, options: RenderOptions = {}): Rendered {
   const { route, redactor, reader } = options;
   const answers = given.ok ? route?.answers : undefined;
   if (answers === 'image') return { status: 200, type: 'image/png', body: given.data as Buffer };
   if (answers === 'document' && !options.pick && !options.maxBytes)
     return { status: 200, body: `${JSON.stringify(given.data)}\n` };
   const shaped = answers === 'fields' ? ({ ok: true, ...(given.data as object) } as Reply) : given;
-  // A reply that did not need a lost hook may still be the poorer for it.
-  const degraded = route && degradations()?.map(({ feature }) => feature);
-  const reply = degraded ? withMeta(shaped, { degraded }) : shaped;
+  const reply = options.meta ? withMeta(shaped, options.meta) : shaped;
   const picked = options.pick && reply.ok ? applyPick(reply, options.pick) : reply;
   let body = `${stringifyFor(reader, picked)}\n`;
   if (redactor && body.includes(ERROR_TAG)) body = withErrorsMasked(body, redactor);

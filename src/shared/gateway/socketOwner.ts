@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { endianness } from 'node:os';
-import { perObject } from '../../shared/perObject.js';
+import { perObject } from '../perObject.js';
 import { SocketTable } from './socketTable.js';
 
 export interface Connection {

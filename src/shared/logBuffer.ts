@@ -1,19 +1,23 @@
 import { EventEmitter } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
-import { now } from '../../../shared/clock.js';
-import { MIB } from '../../../shared/limits.js';
-import type { ProcessName } from '../../../shared/processes.js';
-import { RingBuffer } from '../../../shared/ringBuffer.js';
-import { clip, type JsonObject } from '../../../shared/values/json.js';
-import { shrink } from '../../../shared/values/shrink.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
+import { now } from './clock.js';
+import { newest, type EntryPage } from './entryPage.js';
+import { MIB } from './limits.js';
+import { PROCESSES } from './processes.js';
+import { RingBuffer } from './ringBuffer.js';
+import type { Redactor } from './secrets/redactor.js';
+import { clip, type JsonObject } from './values/json.js';
+import { shrink } from './values/shrink.js';
 
 export const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as const;
 export type Level = (typeof LEVELS)[number];
 
+export const LOG_SOURCES = [...PROCESSES, 'command'] as const;
+export type LogSource = (typeof LOG_SOURCES)[number];
+
 export interface LogRecord {
   level: Level;
-  source: ProcessName;
+  source: LogSource;
   msg: string;
   window?: number;
   /** Epoch milliseconds. The default is now. */
@@ -23,7 +27,7 @@ export interface LogRecord {
 
 export interface LogFilter {
   level?: Level;
-  source?: ProcessName;
+  source?: LogSource;
   window?: number;
   search?: string;
 }
@@ -44,7 +48,9 @@ export interface StoredLog extends Pick<LogRecord, 'level' | 'source' | 'window'
 
 /** The newest log entries, masked and bounded in number and in size. */
 export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
-  readonly buffer = new RingBuffer<StoredLog>(MAX_ENTRIES, MAX_TOTAL_BYTES);
+  buffer = new RingBuffer<StoredLog>(MAX_ENTRIES, MAX_TOTAL_BYTES);
+  /** The number of the last entry from before this start of the app. */
+  earlierCursor = 0;
   // Apart from the rest, so that a flood of chatter does not push the errors out.
   private errors: string[] = [];
   private maskedIn = 0;
@@ -74,6 +80,26 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
     this.emit('added', entry);
   }
 
+  /** Adds an entry of another buffer, under this one's next number. */
+  copy(text: string): void {
+    const seq = this.buffer.cursor + 1;
+    const { level, source, window } = JSON.parse(text) as LogRecord;
+    const json = renumbered(text, () => seq);
+    this.buffer.add({ seq, addedAt: now(), level, source, window, json }, json.length);
+  }
+
+  /** Puts the entries of earlier starts before its own. The last of them has the number `cursor`. */
+  putEarlierFirst(earlier: string[], cursor: number): void {
+    const own = this.buffer;
+    this.buffer = new RingBuffer(MAX_ENTRIES, MAX_TOTAL_BYTES);
+    this.buffer.skip(cursor - earlier.length);
+    for (const json of earlier) this.copy(json);
+    if (own.droppedAfter(0) > 0) this.buffer.skip(own.droppedAfter(0));
+    for (const { json } of own.after()) this.copy(json);
+    this.errors = this.errors.map((json) => renumbered(json, (seq) => cursor + seq));
+    this.earlierCursor = cursor;
+  }
+
   /** Those after the entry `since`, oldest first. */
   matching({ level = 'trace', source, window, search = '' }: LogFilter, since: number): StoredLog[] {
     this.maskAgain();
@@ -83,6 +109,11 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
       (source ?? entry.source) === entry.source &&
       (window ?? entry.window) === entry.window;
     return this.buffer.after(since).filter((entry) => passes(entry) && holdsWords(entry.json, words));
+  }
+
+  /** The newest matches, as a reply. */
+  page<Entry>(filter: LogFilter, wanted: { since?: number; limit: number; maxBytes?: number }): EntryPage<Entry> {
+    return newest(this.buffer, this.matching(filter, wanted.since ?? 0), wanted, ({ json }) => JSON.parse(json));
   }
 
   recentErrors(): JsonObject[] {
@@ -110,6 +141,9 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
 }
 
 const parse = (json: string): JsonObject => JSON.parse(json) as JsonObject;
+
+const renumbered = (json: string, next: (seq: number) => number): string =>
+  json.replace(/^\{"seq":(\d+)/, (_start, seq: string) => `{"seq":${next(Number(seq))}`);
 
 const isAtLeast = (level: Level, floor: Level): boolean => LEVELS.indexOf(level) >= LEVELS.indexOf(floor);
 

@@ -14,7 +14,10 @@ const newestFirst = (all: Iterable<string>, limit: number): string[] => [...new 
 export class KnownSecrets {
   /** Grows with each secret, so that what was masked earlier can be looked at again. */
   generation = 0;
-  private secrets: string[] = [];
+  /** Hears of each new one that is masked inside text. */
+  onAdded?: (secret: string) => void;
+  /** Newest first. */
+  secrets: string[] = [];
   /** As they are written in text, JSON and URLs. Longest first, since one may hold another. */
   private spellings: string[] = [];
   private readonly wholeValues = new QuickLRU<string, true>({ maxSize: MAX_WHOLE_VALUES });
@@ -38,6 +41,7 @@ export class KnownSecrets {
       encodeURIComponent(each.toWellFormed()),
     ]);
     this.spellings = [...new Set(spelt)].sort((a, b) => b.length - a.length);
+    this.onAdded?.(secret);
   }
 
   /** A quick test of JSON text. */

@@ -5,15 +5,15 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { END_ORDER, type RunMessage } from '../shared/run/runProtocol.js';
+import { END_ORDER } from '../../shared/run/runProtocol.js';
 
-const socketIn = (platform: NodeJS.Platform, folder: string): string =>
-  platform === 'win32' ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, 'run');
+export const socketIn = (folder: string, name: string): string =>
+  process.platform === 'win32' ? `\\\\.\\pipe\\${basename(folder)}-${name}` : join(folder, name);
 
 /** The socket on which `run` hears from each Electron that has loaded the hook. A connection lasts as long as its app. */
 export class AppLine {
-  private readonly folder = mkdtempSync(join(tmpdir(), 'dev-harness-'));
-  readonly socket = socketIn(process.platform, this.folder);
+  readonly folder = mkdtempSync(join(tmpdir(), 'dev-harness-'));
+  readonly socket = socketIn(this.folder, 'run');
   private readonly server = createServer((connection) => this.accept(connection));
   private readonly pids = new Map<Socket, number | undefined>();
   readonly startedFile = join(this.folder, 'started');
@@ -49,13 +49,8 @@ export class AppLine {
   private accept(connection: Socket): void {
     this.pids.set(connection, undefined);
     const lines = createInterface({ input: connection }).on('error', () => {});
-    lines.on('line', (line) => this.receive(connection, JSON.parse(line) as RunMessage));
+    lines.on('line', (line) => this.pids.set(connection, Number(line)));
     const forget = (): boolean => this.pids.delete(connection);
     connection.on('end', forget).on('error', forget);
-  }
-
-  private receive(connection: Socket, { pid, level, line }: RunMessage): void {
-    this.pids.set(connection, pid);
-    console[level]('%s', `[dev-harness] ${line}`);
   }
 }

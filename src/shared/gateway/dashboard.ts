@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { Rendered } from './reply.js';
+import type { Rendered } from '../render.js';
 
 /** `src/dashboard`, built into one page, and the CSP that admits its script and its style. The build fills it in. */
 declare const DASHBOARD: { html: string; policy: string };

@@ -1,6 +1,6 @@
-import type { RedactOptions } from '../../../shared/settings.js';
-import { isJsonObject, isTaggedUndefined, setOwn, type Json, type JsonObject } from '../../../shared/values/json.js';
-import { isOwnErrorKey } from '../../../shared/values/preview.js';
+import type { RedactOptions } from '../settings.js';
+import { isJsonObject, isTaggedUndefined, setOwn, type Json, type JsonObject } from '../values/json.js';
+import { isOwnErrorKey } from '../values/preview.js';
 import { KnownSecrets } from './knownSecrets.js';
 import { MASK, maskText } from './maskText.js';
 import { isNamedLikeLogin, secretNameTest } from './secretNames.js';

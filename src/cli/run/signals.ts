@@ -1,7 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
-import { isAlive } from '../shared/apps/appRecords.js';
+import { isAlive } from '../../shared/apps/appRecords.js';
+import type { Ending } from '../../shared/gateway/protocol.js';
 
 const ENDING_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 
@@ -22,7 +23,11 @@ export interface Relayed {
 }
 
 /** Passes this process's signals on to a child. */
-export function relaySignals(platform: NodeJS.Platform, child: ChildProcess): Relayed {
+export function relaySignals(
+  platform: NodeJS.Platform,
+  child: Pick<ChildProcess, 'kill'>,
+  onEnding?: () => void,
+): Relayed {
   const relayed: Relayed = { isEnding: false };
   // A terminal sends Ctrl-C to the child as well, and Electron takes a second one as an order to skip its clean-up.
   let mayBeCtrlC = [0, 1, 2].some(isatty);
@@ -30,6 +35,7 @@ export function relaySignals(platform: NodeJS.Platform, child: ChildProcess): Re
     process.on(signal, () => {
       const asksToEnd = signal !== 'SIGUSR2';
       relayed.isEnding ||= asksToEnd;
+      if (asksToEnd) onEnding?.();
       if (signal === 'SIGINT' && mayBeCtrlC) return void (mayBeCtrlC = false);
       if (asksToEnd) relayed.ending = signal;
       child.kill(hasSignals(platform) ? signal : 'SIGTERM');
@@ -61,4 +67,10 @@ export function endLike(status: number | null, signal: NodeJS.Signals | null): v
   process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 1);
   // Any other would dump this process's core as well, or open Node's inspector.
   if (signal && ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'].includes(signal)) process.kill(process.pid, signal);
+}
+
+/** A shell tells of its child's signal by an exit code above 128. */
+export function signalFromShell({ code = 0 }: Ending): Ending | undefined {
+  const [signal] = Object.entries(constants.signals).find(([, number]) => number === code - 128) ?? [];
+  return signal ? { signal } : undefined;
 }

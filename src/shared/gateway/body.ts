@@ -1,43 +1,38 @@
 import type { IncomingMessage } from 'node:http';
-import { advice, TIMEOUT } from '../../shared/advice.js';
-import type { Deadline } from '../../shared/deadline.js';
-import { invalid, overLimit, type Failure } from '../../shared/failure.js';
-import { MAX_BODY_BYTES, MIB } from '../../shared/limits.js';
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
+import { advice, TIMEOUT } from '../advice.js';
+import type { Deadline } from '../deadline.js';
+import { invalid, overLimit, type Failure } from '../failure.js';
+import { MAX_BODY_BYTES, MIB } from '../limits.js';
 
 export function refuseDeclaredExcess({ headers }: IncomingMessage): void {
   if (Number(headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
 }
 
-/** The body as text, without a BOM. */
-export function readBody(request: IncomingMessage, deadline: Deadline): string | Promise<string> {
+export function readBody(request: IncomingMessage, deadline: Deadline): Buffer | undefined | Promise<Buffer> {
   const { headers } = request;
   const length = headers['transfer-encoding'] ? undefined : Number(headers['content-length'] ?? 0);
-  if (length === 0) return '';
+  if (length === 0) return undefined;
   // A small one has come with the headers.
-  return length === request.readableLength ? asText(request.read() as Buffer) : receive(request, deadline).then(asText);
+  return length === request.readableLength ? (request.read() as Buffer) : receive(request, deadline);
 }
 
 async function receive(request: IncomingMessage, deadline: Deadline): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  const { promise: ended, resolve, reject } = Promise.withResolvers<void>();
-  const collect = (chunk: Buffer): void => {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) reject(tooLarge());
-    else chunks.push(chunk);
-  };
   const incomplete = (): Failure =>
     invalid(
       'timeout',
       `Only ${size} bytes of the body had arrived after ${deadline.ms} ms.`,
       advice`Send the whole body with its true Content-Length, or allow more time with ${TIMEOUT}.`,
     );
-  request
-    .on('data', collect)
-    .once('end', resolve)
-    .once('error', () => reject(incomplete()));
+  let collect: (chunk: Buffer) => void = () => {};
+  const ended = new Promise((resolve, reject) => {
+    collect = (chunk) => ((size += chunk.length) > MAX_BODY_BYTES ? reject(tooLarge()) : chunks.push(chunk));
+    request
+      .on('data', collect)
+      .once('end', resolve)
+      .once('error', () => reject(incomplete()));
+  });
   try {
     await deadline.enforce(ended, incomplete);
   } finally {
@@ -45,18 +40,6 @@ async function receive(request: IncomingMessage, deadline: Deadline): Promise<Bu
     request.off('data', collect);
   }
   return Buffer.concat(chunks);
-}
-
-function asText(bytes: Buffer): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw invalid(
-      'bad-encoding',
-      'The body is not UTF-8 text.',
-      'Save it as UTF-8, not UTF-16 or Latin-1, and send it uncompressed.',
-    );
-  }
 }
 
 function tooLarge(): Failure {

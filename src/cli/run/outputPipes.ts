@@ -1,0 +1,57 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { constants, openSync, readSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { isatty } from 'node:tty';
+import { orUndefined } from '../../shared/orUndefined.js';
+import { streamIdOf } from '../../shared/run/runProtocol.js';
+const CHUNK_BYTES = 64 * 1024;
+
+/** Output that goes to no terminal passes through `run`, which thereby sees that of every program. */
+export class OutputPipes {
+  /** For the command's stdout and stderr. */
+  readonly descriptors: number[];
+  private readonly drains: (() => void)[] = [];
+
+  /** Undefined where the command should keep the streams of `run`. */
+  static open(folder: string, onText: (text: string) => void): OutputPipes | undefined {
+    if (process.platform === 'win32' || isatty(1) || isatty(2)) return undefined;
+    // One pipe keeps the order of two streams that go to one place.
+    const paths = (streamIdOf(1) === streamIdOf(2) ? ['out'] : ['out', 'err']).map((name) => join(folder, name));
+    // Node's own pipes are sockets, which a script cannot open as /dev/stderr.
+    return spawnSync('mkfifo', paths).status === 0 ? new OutputPipes(paths, onText) : undefined;
+  }
+
+  private constructor(paths: string[], onText: (text: string) => void) {
+    const [out, err = out] = paths.map((path, index) => this.relay(path, index + 1, onText)) as [number, number?];
+    this.descriptors = [out, err];
+  }
+
+  /** Passes on all that has been written so far. */
+  drain(): void {
+    for (const drain of this.drains) drain();
+  }
+
+  private relay(path: string, target: number, onText: (text: string) => void): number {
+    const reading = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const writing = openSync(path, 'w');
+    const output = (target === 1 ? process.stdout : process.stderr).on('error', () => {});
+    const decoder = new StringDecoder();
+    const pass = (chunk: Buffer): void => {
+      output.write(chunk);
+      onText(decoder.write(chunk));
+    };
+    new Socket({ fd: reading, writable: false }).on('data', pass).unref();
+    this.drains.push(() => {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      pass(chunk.subarray(0, orUndefined(() => readSync(reading, chunk)) ?? 0));
+    });
+    // An app can outlive `run`, however that ends. Then this takes over, or the app's next line would fail.
+    const stdio = ['pipe', target, 'ignore', openSync(path, 'r')] as const;
+    const successor = spawn('sh', ['-c', 'read _; exec cat <&3'], { stdio: [...stdio] }).on('error', () => {});
+    successor.unref();
+    (successor.stdin as Socket | null)?.unref();
+    return writing;
+  }
+}

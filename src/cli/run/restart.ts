@@ -1,0 +1,32 @@
+import { ok } from '../../ipc/envelope.js';
+import type { Gateway } from '../../shared/gateway/gateway.js';
+import { renderFor, type Incoming } from '../../shared/gateway/incoming.js';
+import type { Answer } from '../../shared/gateway/linkedApp.js';
+
+/** For an app that blocks as it quits. */
+const QUIT_MS = 5000;
+
+/** Has the app quit, unless it cannot be asked or has unsaved work. Then starts anew, and waits for a window. */
+export async function restartApp(gateway: Gateway, request: Incoming, startAnew: () => Promise<void>): Promise<Answer> {
+  const refusal = await askToQuit(gateway, request);
+  if (refusal) return refusal;
+  await startAnew();
+
+  const { forApp, deadline } = request;
+  const wait = Math.max(1, Math.ceil(deadline.remaining));
+  const asked = { method: 'GET', url: `/health?wait=${wait}`, receivedAt: Date.now(), allowedMs: wait };
+  const health = await gateway.ask({ forApp: { ...forApp, ...asked }, topic: 'health', deadline, waitsForApp: true });
+  return health.status === 200 ? renderFor(request, ok({ pid: gateway.app?.facts.pid })) : health;
+}
+
+async function askToQuit(gateway: Gateway, request: Incoming): Promise<Answer | undefined> {
+  while (gateway.app?.isSilent && !gateway.app.isBlocked && !gateway.app.isGone) await gateway.nextChange();
+  const { app } = gateway;
+  if (!app?.canAnswer) return undefined;
+  // One that blocks as it quits may be asking a person about unsaved work.
+  const isForced =
+    /^(?:true|1|)$/i.test(request.query?.get('force') ?? 'no') || /"force"\s*:\s*true/.test(String(request.body));
+  const answer = await gateway.ask({ ...request, deadline: request.deadline.within(QUIT_MS) });
+  if (app.isGone || answer.isLast) return undefined;
+  return isForced && answer.status !== 400 && answer.status !== 403 ? undefined : answer;
+}

@@ -1,0 +1,246 @@
+import { basename, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isAlive } from '../../shared/apps/appRecords.js';
+import { Deadline } from '../../shared/deadline.js';
+import type { Failure } from '../../shared/failure.js';
+import { Gateway, type Keeper } from '../../shared/gateway/gateway.js';
+import type { Incoming } from '../../shared/gateway/incoming.js';
+import type { Answer, LinkedApp } from '../../shared/gateway/linkedApp.js';
+import type { Ending, RunFacts } from '../../shared/gateway/protocol.js';
+import { endingOf, streamIdOf, type Note, type RunIdentity, type RunOrders } from '../../shared/run/runProtocol.js';
+import type { Settings } from '../../shared/settings.js';
+import { appExited, appStarting, NEVER_READY, READY_WITHIN_MS } from './absence.js';
+import { socketIn } from './appLine.js';
+import { Arrivals } from './arrivals.js';
+import type { Command } from './command.js';
+import { CommandLog } from './commandLog.js';
+import { Notes } from './notes.js';
+import { OutputPipes } from './outputPipes.js';
+import { endProcesses, kill, treesOf, waitForEnd } from './processTree.js';
+import { restartApp } from './restart.js';
+import { endingInWords, say } from './say.js';
+import { signalFromShell } from './signals.js';
+
+/** For the parent of a main that has died to say how. */
+const ENDING_PATIENCE_MS = 300;
+
+type Start = { app: LinkedApp; firstLog: number; endedAt?: string; ending?: Ending; wasBlocked?: true };
+
+/** The part of `run` that holds the port: it follows the app's starts and ends, and answers in between. */
+export class Supervisor implements Keeper {
+  readonly gateway: Gateway;
+  readonly orders: Pick<RunOrders, 'gateway' | 'notesFile' | 'terminal'>;
+  readonly pipes?: OutputPipes;
+  private readonly log: CommandLog;
+  private readonly notes: Notes;
+  private readonly arrivals: Arrivals;
+  private command?: Command;
+  private start?: Start;
+  private previous?: Start;
+  /** False until this start of the command has had an app. */
+  private hasHadApp = false;
+  /** The requests to restart that are under way, and those of them that still wait for the app to quit. */
+  private readonly restarts = new Set<Incoming>();
+  private readonly quitting = new Set<Incoming>();
+  private startingAnew?: Promise<void>;
+  private isEnding = false;
+
+  constructor(
+    readonly identity: RunIdentity,
+    folder: string,
+  ) {
+    const gateway = (this.gateway = new Gateway(this));
+    const log = (this.log = new CommandLog(gateway));
+    this.notes = new Notes(join(folder, 'notes'), (note) => this.onNote(note));
+    this.pipes = OutputPipes.open(folder, (text) => log.add(text));
+    this.arrivals = new Arrivals(gateway, {
+      onAdopted: (app) => this.follow(app),
+      onPrinted: (text) => log.notePrinted(text),
+      endBlocked: (app) => this.endBlocked(app),
+    });
+    const terminal = this.pipes ? undefined : [1, 2].map(streamIdOf);
+    this.orders = { gateway: socketIn(folder, 'gateway'), notesFile: this.notes.path, terminal };
+  }
+
+  /** While it is, the command's end is not that of `run`. */
+  get isRestarting(): boolean {
+    return this.restarts.size > 0 && !this.isEnding;
+  }
+
+  async open(command: Command, { port, token, redact = {} }: Settings): Promise<void> {
+    const { gateway } = this;
+    this.command = command.on('ended', () => {
+      this.readAll();
+      const { start } = this;
+      const ending = endingOf(...(command.ending ?? [null, null]));
+      if (start?.app.facts.pid === command.lastPid) this.noteEnding(command.lastPid, ending);
+      else if (start && this.hasHadApp && !isAlive(start.app.facts.pid)) start.ending ??= signalFromShell(ending);
+      gateway.announceChange();
+    });
+    gateway.token = token;
+    gateway.redactor.add(redact);
+    // If the port is busy, the app's start tries again and says so.
+    const folder = process.cwd();
+    void gateway.held.open({ name: basename(folder), appPath: folder, pid: process.pid }, { chosenPort: port });
+    await this.arrivals.open(this.orders.gateway);
+  }
+
+  facts(): RunFacts {
+    const { app, endedAt = '', ending, wasBlocked } = this.previous ?? {};
+    return { previous: app && { pid: app.facts.pid, endedAt, ...ending, wasBlocked }, output: this.log.lastLines() };
+  }
+
+  absence(): ReturnType<Keeper['absence']> {
+    const hasApp = this.start?.app.isGone === false;
+    const isCommandOver = this.command?.ending !== undefined && !this.startingAnew;
+    const hasExited = !hasApp && !this.startingAnew && (this.hasHadApp || isCommandOver);
+    return {
+      state: hasExited ? 'app-exited' : 'app-starting',
+      isFinal: hasExited && isCommandOver && this.quitting.size === 0,
+    };
+  }
+
+  async explainAbsence(lost?: LinkedApp): Promise<Failure> {
+    const { gateway, command } = this;
+    if (!lost && this.absence().state === 'app-starting') {
+      await this.catchUp();
+      return appStarting(this.start?.app.isGone === false ? this.start.app : undefined, this.log.lastLines());
+    }
+    const start =
+      lost || this.hasHadApp ? [this.start, this.previous].find((each) => !lost || each?.app === lost) : undefined;
+    const ending = start ? await this.endingOf(start) : endingOf(...(command?.ending ?? [null, null]));
+    await this.catchUp();
+    const exit = {
+      hadApp: start !== undefined,
+      ending,
+      isCommandRunning: !command?.ending,
+      output: this.log.lastLines(),
+    };
+    return appExited(exit, gateway.logs, start?.firstLog ?? gateway.logs.buffer.cursor);
+  }
+
+  async catchUp(): Promise<void> {
+    this.readAll();
+    // Two turns, in which main's word on its own lines is read.
+    await nextTurn().then(() => nextTurn());
+    this.log.flush();
+  }
+
+  async restart(request: Incoming): Promise<Answer> {
+    this.restarts.add(request);
+    this.quitting.add(request);
+    try {
+      // Once the app has quit, what it started can no longer be told from a stranger.
+      const earlier = await this.processes();
+      return await restartApp(this.gateway, request, () => {
+        this.quitting.delete(request);
+        return (this.startingAnew ??= this.startAnew(earlier));
+      });
+    } finally {
+      this.restarts.delete(request);
+      this.quitting.delete(request);
+      this.gateway.announceChange();
+    }
+  }
+
+  /** `run` has been asked to end. An app that is blocked at this moment cannot act on the signal. */
+  async beginToEnd(): Promise<void> {
+    this.isEnding = true;
+    this.gateway.announceChange();
+    const { app } = this.gateway;
+    while (app?.isSilent && !app.isBlocked && !app.isGone) await this.gateway.nextChange();
+    if (app?.isBlocked && !app.isGone) this.endBlocked(app);
+  }
+
+  /** Says how the app has ended, unless it has simply quit. */
+  async report(): Promise<void> {
+    const { start } = this;
+    if (!start || !this.hasHadApp || this.isEnding) return;
+    // Its link closes about when the command does.
+    if (!start.app.isGone && !isAlive(start.app.facts.pid))
+      await this.gateway.nextChange(new Deadline(ENDING_PATIENCE_MS));
+    const ending = start.app.isGone ? await this.endingOf(start) : undefined;
+    if (ending && ending.code !== 0) say('warn', `${start.app.facts.name} ${endingInWords(ending)}.`);
+  }
+
+  async close(): Promise<void> {
+    await this.gateway.close();
+    this.readAll();
+    this.notes.close();
+  }
+
+  hangUp(): void {
+    this.arrivals.close();
+  }
+
+  private follow(app: LinkedApp): void {
+    const start: Start = { app, firstLog: this.gateway.logs.buffer.cursor };
+    [this.previous, this.start] = [this.start, start];
+    this.hasHadApp = true;
+    this.log.follow(app);
+    const reminder = setTimeout(
+      () => !app.isOpen && !app.isSilent && say('warn', NEVER_READY),
+      2 * READY_WITHIN_MS,
+    ).unref();
+    app.once('gone', () => {
+      clearTimeout(reminder);
+      start.endedAt = new Date().toISOString();
+      if (app.isBlocked) start.wasBlocked = true;
+      if (app.code !== undefined) start.ending ??= { code: app.code };
+    });
+  }
+
+  private onNote(note: Note): void {
+    if (note.kind === 'say') return say(note.level, note.line);
+    if (note.kind === 'output') return this.log.add(note.text);
+    this.noteEnding(note.pid, note.ending);
+  }
+
+  private noteEnding(pid: number | undefined, ending: Ending): void {
+    const start = [this.start, this.previous].find((each) => each?.app.facts.pid === pid);
+    if (start) start.ending = ending;
+    this.gateway.announceChange();
+  }
+
+  private readAll(): void {
+    this.pipes?.drain();
+    this.notes.read();
+  }
+
+  private async endingOf(start: Start): Promise<Ending> {
+    const patience = new Deadline(ENDING_PATIENCE_MS, Date.now() - Date.parse(start.endedAt ?? '') || 0);
+    while (!start.ending && !patience.passed) await this.gateway.nextChange(patience);
+    return start.ending ?? {};
+  }
+
+  private endBlocked({ facts: { pid } }: LinkedApp): void {
+    say('warn', `Ending process ${pid}, whose main thread is blocked.`);
+    if (this.start?.app.facts.pid === pid) this.start.ending = { signal: 'SIGKILL' };
+    kill(pid, 'SIGKILL');
+  }
+
+  /** An app that has been detached from the command is among them too. */
+  private processes(): Promise<number[]> {
+    const { app } = this.gateway;
+    return treesOf(
+      [this.command?.pid, app && !app.isGone ? app.facts.pid : undefined].filter((pid) => pid !== undefined),
+    );
+  }
+
+  private async startAnew(earlier: number[]): Promise<void> {
+    const { command, gateway } = this;
+    const { app } = gateway;
+    if (app?.isBlocked && !app.isGone) this.endBlocked(app);
+    const pids = new Set([...earlier, ...(await this.processes())]);
+    // One that is quitting would take a signal as an order to skip its clean-up.
+    if (app?.code !== undefined) await waitForEnd([app.facts.pid]);
+    await endProcesses([...pids]);
+    while (command && !command.ending) await gateway.nextChange();
+    app?.end();
+    this.readAll();
+    this.log.forgetLastLines();
+    this.hasHadApp = false;
+    if (!this.isEnding) command?.start();
+    this.startingAnew = undefined;
+  }
+}

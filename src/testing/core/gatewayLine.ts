@@ -1,0 +1,41 @@
+import { EventEmitter } from 'node:events';
+import type { AppFacts, Body, EventsOf, FromApp, Link, ToApp } from '../../shared/gateway/protocol.js';
+import { MIB } from '../../shared/limits.js';
+
+const MAX_BACKLOG_BYTES = 4 * MIB;
+
+/** Main's end of the line to its gateway. It emits what arrives, and `linked` and `unlinked` for each gateway. */
+export class GatewayLine extends EventEmitter<EventsOf<ToApp> & { linked: []; unlinked: [] }> {
+  /** The gateway is in `run`, and not in a thread of this process. */
+  isRun = false;
+  private link?: Link<FromApp, ToApp>;
+
+  get isLinked(): boolean {
+    return this.link !== undefined;
+  }
+
+  get isBackedUp(): boolean {
+    return (this.link?.backlog() ?? 0) > MAX_BACKLOG_BYTES;
+  }
+
+  use(link: Link<FromApp, ToApp>, facts: AppFacts, isRun: boolean): void {
+    this.link = link;
+    this.isRun = isRun;
+    link.listen(
+      (message, body) => this.link === link && (this as EventEmitter).emit(message.kind, message, body),
+      () => this.link === link && this.unlink(),
+    );
+    this.send({ kind: 'hello', facts });
+    this.emit('linked');
+  }
+
+  unlink(): void {
+    this.link = undefined;
+    this.isRun = false;
+    this.emit('unlinked');
+  }
+
+  send(message: FromApp, body?: Body): void {
+    this.link?.send(message, body);
+  }
+}
