@@ -17,6 +17,6 @@ export function briefly(value: unknown): string {
 export function placeOf(thrown: unknown): string | undefined {
   const stack = thrown instanceof Error ? thrown.stack : undefined;
   return typeof stack === 'string'
-    ? /\n +at (?:[^\n(]*\(|async |(?![^\n]*\())(?!node:)([^\n]+:\d+):\d+\)?$/m.exec(stack)?.[1]
+    ? /\n +at (?:[^\n(]*\(|(?:async )?(?![^\n]*\())(?!node:|async )([^\n]+:\d+):\d+\)?$/m.exec(stack)?.[1]
     : undefined;
 }
