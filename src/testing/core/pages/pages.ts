@@ -17,6 +17,12 @@ export interface Target {
   deadline: Deadline;
 }
 
+/** Why the app has no window. `isFinal` says that there is no use in waiting for one. */
+export interface NoWindowCause {
+  failure: Failure;
+  isFinal: boolean;
+}
+
 const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
 /** Until one of the app's own pages has closed, or for this long, "no window" only means "not yet". */
 const START_UP_MS = 5000;
@@ -29,6 +35,8 @@ const SILENCE_MS = 100;
 export class Pages extends EventEmitter<{ added: [Page] }> implements PageContext {
   /** Each may say why a page is silent. The first that does counts. */
   readonly explainers: ((page: Page, failure: Failure) => Promise<Failure> | Failure | undefined)[] = [];
+  /** Each may say why the app has no window. The first that does counts. */
+  readonly noWindowExplainers: (() => NoWindowCause | undefined)[] = [];
   /** These run before a caller's code does, while the page can still be asked things. */
   readonly beforeCode: ((page: Page) => Promise<void>)[] = [];
   private readonly pages = new Map<number, Page>();
@@ -72,6 +80,12 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     return this.defaultPage.among(this.all());
   }
 
+  /** Undefined if the app has a window, or nothing is known to have kept it from opening one. */
+  whyNoWindow(): NoWindowCause | undefined {
+    const cause = this.noWindowExplainers.map((explain) => explain()).find(Boolean);
+    return cause && !this.default() ? cause : undefined;
+  }
+
   /** The page that a request is for, in whatever state it is. */
   async find({ window, deadline }: Target): Promise<Page> {
     if (window !== undefined) return this.byId(window);
@@ -79,7 +93,8 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
       const page = this.default();
       if (page?.showing.wasShown()) this.lastDefault = page;
       if (page && !mayBeAnEarlyHelper(page, deadline)) return page;
-      if (!page && (deadline.passed || !this.isStarting)) throw this.noWindow();
+      if (!page && (deadline.passed || !this.isStarting || this.whyNoWindow()?.isFinal))
+        throw this.whyNoWindow()?.failure ?? this.noWindow();
       await this.nextChange(deadline);
     }
   }
@@ -98,7 +113,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
       const { status } = page;
       if (status === 'ready' && !deadline.passed) return page;
       const deadEnd = status === 'empty' && target.window !== undefined ? emptyPage(page.id) : page.deadEnd();
-      if (deadEnd) throw deadEnd;
+      if (deadEnd) throw this.whyNoWindow()?.failure ?? deadEnd;
       if (deadline.passed) throw (status === 'loading' ? stillLoading : pageBusy)(page.id, deadline.ms);
       await this.nextChange(deadline);
     }
@@ -158,10 +173,13 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   private byId(id: number): Page {
     const page = this.all().find((candidate) => candidate.id === id);
     if (page) return page;
-    throw notFound(
-      'no-window',
-      `There is no window ${id}. The ids now are: ${this.ids() || 'none'}.`,
-      advice`Choose an id from ${mention('GET /dev/windows')}, or leave out ${option('window')} for the main page.`,
+    throw (
+      this.whyNoWindow()?.failure ??
+      notFound(
+        'no-window',
+        `There is no window ${id}. The ids now are: ${this.ids() || 'none'}.`,
+        advice`Choose an id from ${mention('GET /dev/windows')}, or leave out ${option('window')} for the main page.`,
+      )
     );
   }
 
