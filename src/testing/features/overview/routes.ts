@@ -87,7 +87,9 @@ const health = defineRoute('GET /health', {
         wasBlocked: z.boolean().optional(),
       })
       .optional(),
-    notReady: z.object({ reason: z.string(), detail: words(), recovery: words() }).optional(),
+    notReady: z
+      .object({ reason: z.string(), detail: words(), recovery: words(), data: z.unknown().optional() })
+      .optional(),
     warnings: z.string().array().optional(),
     degraded: z.object({ feature: z.string(), detail: z.string() }).array().optional(),
   }),
@@ -96,7 +98,7 @@ const health = defineRoute('GET /health', {
     const { pages, address, deadline } = context;
     if (wait) deadline.ms = wait;
     let obstacle = await obstacleToCalls(context, wait ? deadline : deadline.within(GLANCE_MS));
-    while (obstacle && wait && !deadline.passed) {
+    while (obstacle && wait && !deadline.passed && !pages.whyNoWindow()?.isFinal) {
       await pages.nextChange(deadline);
       if (!deadline.passed) obstacle = await obstacleToCalls(context, deadline);
     }
@@ -111,9 +113,9 @@ const health = defineRoute('GET /health', {
       ...addedFields(context),
     };
     if (!obstacle) return ok(data);
-    if (wait) throw obstacle.with({ code: 'NOT_INITIALIZED', data });
-    const { reason, detail, recovery } = obstacle.reply;
-    return ok({ ...data, notReady: { reason, detail, recovery } });
+    const { reason, detail, recovery, data: facts } = obstacle.reply;
+    if (wait) throw obstacle.with({ code: 'NOT_INITIALIZED', data: { ...data, ...(facts as object | undefined) } });
+    return ok({ ...data, notReady: { reason, detail, recovery, data: facts } });
   },
 });
 
