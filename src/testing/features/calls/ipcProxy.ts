@@ -9,8 +9,12 @@ import { ChannelCall, type ChannelRequest } from './channelCall.js';
 export async function callThroughPage(core: Core, typed: ChannelRequest): Promise<CallReply> {
   const { pages } = core;
   const catalog = core.get(channelsFeature);
-  // An app that is starting may not have registered the channel yet.
-  if (pages.isStarting && !catalog.has(typed)) await pages.ready(typed).catch(() => {});
+  if (!catalog.has(typed)) {
+    // An app that is starting may not have registered the channel yet, and one whose start has failed never will.
+    if (pages.isStarting) await pages.ready(typed).catch(() => {});
+    const cause = pages.whyNoWindow();
+    if (cause) throw cause.failure;
+  }
   const call = requireChannel(catalog, typed);
 
   const page = pages.readyNow(call) ?? (await pages.ready(call));
