@@ -96,6 +96,12 @@ export function takePageDialogs(
   });
 }
 
+/** What Electron logs, before the stack, when the app's main file has thrown or could not be loaded. */
+export const LOAD_ERROR_LINE = 'App threw an error during load';
+
+/** The title that Electron's own listener gives to `dialog.showErrorBox`. */
+export const UNCAUGHT_ERROR_TITLE = 'A JavaScript error occurred in the main process';
+
 /** Electron's own listener opens a modal error box, which blocks the main process, unless the app has one too. */
 export function uncaughtErrorOpensDialog(): boolean {
   return process.listenerCount('uncaughtException') <= 1;

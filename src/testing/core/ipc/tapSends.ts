@@ -27,7 +27,7 @@ export function tapSends(tap: IpcTap, ipc: IpcMain): void {
     } catch (error) {
       tap.fail(call, 'threw', error);
       tap.end(call);
-      // The caller gets this error in the reply. A modal box would freeze the app before the reply is sent.
+      // The caller gets this error in the reply. Thrown on, it would be reported again as an error box.
       if (!call.within || !uncaughtErrorOpensDialog()) throw error;
       logHandlerError(call.channel, error);
       if (!call.fromHarness) tap.emit('contained', call);

@@ -1,48 +1,54 @@
-// Errors that a request's own work has thrown and nothing has caught.
+// Errors that nothing has caught: in the reply of the request that caused them, in /health, in the log and on screen.
 import { withMeta } from '../../../shared/failure.js';
-import type { ProcessName } from '../../../shared/processes.js';
-import { briefly, placeOf } from '../../../shared/values/briefly.js';
-import { clip } from '../../../shared/values/json.js';
+import { tryHook } from '../../core/degradation.js';
 import { defineFeature, type Core } from '../../core/feature.js';
-import { wrapEmit } from '../../core/listeners.js';
-import type { Uncaught } from '../../core/preload/preloadProtocol.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
-
-interface UncaughtNote extends Uncaught {
-  source: ProcessName;
-}
+import { formatConsole } from '../logs/formatConsole.js';
+import { logsFeature } from '../logs/setup.js';
+import { ERROR_BOX, ErrorDisplay } from './errorDisplay.js';
+import { ErrorTally, masked, noteOfThrown, type ErrorNote } from './errorTally.js';
+import { watchMainErrors } from './mainErrors.js';
+import { StartupError } from './startupError.js';
+import { revealPlace } from './syntaxErrors.js';
 
 const MAX_NOTES = 10;
-const MAX_TEXT_LENGTH = 500;
 
-const errors = (): UncaughtNote[] => [];
+const errors = (): ErrorNote[] => [];
 
-export const uncaughtFeature = defineFeature({ setup });
+export const uncaughtFeature = defineFeature({ needs: [logsFeature], setup });
 
-function setup({ requests, tap, redactor }: Core): void {
+function setup({ requests, tap, pages, redactor, get }: Core): ErrorTally {
+  const logs = get(logsFeature);
+  const tally = new ErrorTally(redactor);
+  const startupError = new StartupError(pages, redactor);
+  const display = new ErrorDisplay();
+  tryHook(ERROR_BOX, () => display.replaceErrorBox());
+
   requests.annotate((reply, scope) =>
     scope.data(errors).length > 0 ? withMeta(reply, { errors: scope.data(errors) }) : reply,
   );
-
-  const shown = (text: unknown): string | undefined =>
-    typeof text === 'string' ? redactor.text(clip(text, MAX_TEXT_LENGTH)) : undefined;
-  const note = (scope: RequestScope | undefined, source: ProcessName, { message, at }: Uncaught): void => {
-    if (scope && scope.data(errors).length < MAX_NOTES)
-      scope.data(errors).push({ message: shown(message) ?? '', source, at: shown(at) });
+  const addToReply = (scope: RequestScope | undefined, note: ErrorNote): void => {
+    if (scope && scope.data(errors).length < MAX_NOTES) scope.data(errors).push(masked(note, redactor));
   };
-  const noteInMain = (scope: RequestScope | undefined, thrown: unknown): void =>
-    scope && note(scope, 'main', { message: briefly(thrown), at: placeOf(thrown) });
+  const noteInMain = (scope: RequestScope | undefined, note: ErrorNote): void => {
+    tally.add(note);
+    addToReply(scope, note);
+  };
 
+  logs.on('added', (entry) => tally.addIfFromPage(entry));
   tap.on('fromPreload', (_window, message) => {
-    if (message.kind === 'threw') note(requests.byId(message.requestId), 'renderer', message);
+    if (message.kind === 'threw') addToReply(requests.byId(message.requestId), { ...message, source: 'renderer' });
   });
-  tap.on('contained', (call) => noteInMain(call.scope, call.failure?.error));
-  // Not by listeners, which would count as handling these.
-  wrapEmit(process, (name, [thrown], emit) => {
-    if (name !== 'uncaughtException' && name !== 'unhandledRejection') return emit();
-    const context = requests.throwerOf(thrown);
-    if (context?.tie !== 'suspected') noteInMain(context?.scope, thrown);
-    // Electron's listener opens its error box from here.
-    return requests.within(context?.scope, emit, context?.tie);
+  tap.on('contained', (call) => noteInMain(call.scope, noteOfThrown(call.failure?.error)));
+  watchMainErrors(requests, (error) => {
+    const { thrown, scope, isRejection, isLoadError, wasMonitored, needsPrinting } = error;
+    if (isLoadError) revealPlace(thrown);
+    const { text } = formatConsole([isRejection ? 'Uncaught (in promise)' : 'Uncaught', thrown], redactor);
+    if (!wasMonitored) logs.add({ level: 'error', source: 'main', msg: text, fields: { kind: 'uncaught' } });
+    if (needsPrinting) display.print(redactor.text(text));
+    const note = noteOfThrown(thrown);
+    noteInMain(scope, note);
+    if (!scope) startupError.consider(error, note);
   });
+  return tally;
 }
