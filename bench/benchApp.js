@@ -6,28 +6,19 @@ import { inRoot } from '../scripts/lib/paths.js';
 
 const PRELOAD = inRoot('bench/dist/preload.cjs');
 
-/** Opens the benchmark's app, with each way to call its last channel. */
-export async function openApp(runtime, { channels, harness }) {
+/** What the benchmark's app needs in its environment. */
+export async function benchEnv({ channels, harness }) {
   await build({
     entryPoints: [inRoot('bench/app/preload.cjs')],
     outfile: PRELOAD,
     bundle: true,
     external: ['electron'],
   });
-  const app = await _electron.launch({
-    executablePath: runtime.executable,
-    args: [inRoot('bench/app/main.cjs'), '--js-flags=--expose-gc', ...runtime.flags],
-    env: {
-      ...electronEnv(runtime),
-      BENCH_CHANNELS: String(channels),
-      BENCH_HARNESS: harness ? '1' : '',
-      BENCH_PRELOAD: PRELOAD,
-    },
-  });
-  const page = await app.firstWindow();
-  await page.waitForFunction('window.api');
-  const [port, peersPort] = await app.evaluate(async () => [globalThis.harness?.port, await globalThis.peers]);
-  const channel = `echo-${channels - 1}`;
+  return { BENCH_CHANNELS: String(channels), BENCH_HARNESS: harness ? '1' : '', BENCH_PRELOAD: PRELOAD };
+}
+
+/** `post` sends JSON on open connections, and resolves with the reply's `data`. */
+export function poster(port) {
   const agent = new Agent({ keepAlive: true });
 
   const post = (options, value) =>
@@ -39,6 +30,21 @@ export async function openApp(runtime, { channels, harness }) {
       });
       sending.on('error', reject).end(JSON.stringify(value));
     });
+  return { post, agent };
+}
+
+/** Opens the benchmark's app, with each way to call its last channel. */
+export async function openApp(runtime, { channels, harness }) {
+  const app = await _electron.launch({
+    executablePath: runtime.executable,
+    args: [inRoot('bench/app/main.cjs'), '--js-flags=--expose-gc', ...runtime.flags],
+    env: { ...electronEnv(runtime), ...(await benchEnv({ channels, harness })) },
+  });
+  const page = await app.firstWindow();
+  await page.waitForFunction('window.api');
+  const [port, peersPort] = await app.evaluate(async () => [globalThis.harness?.port, await globalThis.peers]);
+  const channel = `echo-${channels - 1}`;
+  const { post, agent } = poster(port);
   const path = `/ipc/invoke/${channel}`;
 
   return {

@@ -2,10 +2,11 @@ import { prepareElectron } from '../scripts/electron.js';
 import { buildPackage } from '../scripts/lib/buildPackage.js';
 import { benchAttach } from './attach.js';
 import { benchCalls, benchChannels } from './calls.js';
+import { benchGateway } from './gateway.js';
 import { benchMemory } from './memory.js';
 import { benchUi } from './ui.js';
 
-const PARTS = { calls: benchCalls, channels: benchChannels, attach: benchAttach, memory: benchMemory, ui: benchUi };
+const PARTS = { calls: benchCalls, channels: benchChannels, gateway: benchGateway, attach: benchAttach, memory: benchMemory, ui: benchUi };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => Object.hasOwn(PARTS, name)))
   throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);

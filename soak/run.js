@@ -3,9 +3,10 @@ import { electronEnv, prepareElectron } from '../scripts/electron.js';
 import { buildPackage } from '../scripts/lib/buildPackage.js';
 import { abuse } from './abuse.js';
 import { flood, FLOOD_KINDS } from './floods.js';
+import { restarts } from './restarts.js';
 
 const { values, positionals } = parseArgs({
-  options: { count: { type: 'string', default: '100000' }, seed: { type: 'string', default: '1' } },
+  options: { count: { type: 'string', default: '100000' }, seed: { type: 'string', default: '1' }, restarts: { type: 'string', default: '200' } },
   allowPositionals: true,
 });
 const [count, seed] = [Number(values.count), Number(values.seed)];
@@ -28,6 +29,15 @@ const PARTS = {
     );
     for (const kind of ['listeners', 'timers', 'sockets']) console.log(`  ${kind}: ${early[kind]}, then ${late[kind]}`);
     console.log(`With clients connected, it quit in ${Math.round(quitMs)} ms.`);
+  },
+  async restarts(electron) {
+    const { replies, slowestMs, megabytes } = await restarts(electron, Number(values.restarts));
+    const outcomes = {};
+    for (const { reason = 'ok' } of replies) outcomes[reason] = (outcomes[reason] ?? 0) + 1;
+    console.log(`Calls during ${megabytes.length} restarts, crashes and freezes: ${tally(outcomes)}`);
+    console.log(`None was refused or ran twice, and one Electron is left. The slowest took ${Math.round(slowestMs)} ms.`);
+    const quarters = [1, 2, 3, 4].map((quarter) => megabytes[Math.ceil((megabytes.length * quarter) / 4) - 1].toFixed(0));
+    console.log(`Resident memory of run after each quarter: ${quarters.join(', ')} MB`);
   },
   async floods(electron) {
     for (const kind of FLOOD_KINDS) {

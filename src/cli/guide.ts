@@ -5,12 +5,12 @@ const HEADING = '## Check changes in the running app';
 
 const GUIDE = `${HEADING}
 
-Start it once, in the background: \`npx electron-dev-harness run -- npm run dev\`. It prints its port, 3010 here.
+Start it once, in the background: \`npx electron-dev-harness run --keep -- npm run dev\`. It prints its port, 3010 here.
 \`npx electron-dev-harness ls\` lists the running apps. After each change:
 
 \`\`\`sh
-# 0. Wait until the app is ready, also after a restart.
-curl -s --retry 20 --retry-connrefused --retry-delay 1 'localhost:3010/health?wait=30000'
+# 0. Wait until the app is ready and runs your edit. A failure names the build error, the crash or the stuck line.
+curl -s 'localhost:3010/health?wait=30000&fresh=true'
 
 # 1. Discover the IPC channels, with their arguments and source lines.
 curl -s 'localhost:3010/ipc/channels?search=WORD'
@@ -37,6 +37,7 @@ curl -s localhost:3010
 \`\`\`
 
 - A reply is \`{ok:true,data}\` or \`{ok:false,code,detail,recovery}\`. Do what \`recovery\` says.
+- If nothing restarts the app after an edit, or it has crashed or frozen: \`curl -s -X POST localhost:3010/control/restart\`
 - Repeat a failed call only if \`mayHaveRun\` is false, or if it is safe to run twice.
 - Use \`/ui/wait\`, not sleep. Shorten a reply with \`?pick=a.b\` or \`?maxBytes=N\`.
 - In cmd, quote as \`curl "URL" -d "{\\"js\\":\\"1\\"}"\`. In PowerShell, the same after \`curl.exe --%\`.

@@ -3,18 +3,20 @@ import { nearest } from '../shared/nearest.js';
 
 export const USAGE = `See and drive a running Electron app with curl.
 
-electron-dev-harness run [--port N] [--metadata FILE] [--bridge NAME] [--redact NAME] [--reveal NAME] -- COMMAND…
+electron-dev-harness run [OPTIONS] -- COMMAND…
   Starts the app with the harness inside, and prints its address. Then: curl localhost:3010
   COMMAND is what you start the app with, such as "npm run dev" or "electron .", without the quotes.
 
   --port N         The port, or 0 for any. Default: DEV_HARNESS_PORT, the app's option, or the first free one from 3010
+  --keep           Stay up after the command has ended, to say why and to start it again with POST /control/restart
+  --isolate        Give this app folder its own userData, so that two worktrees can run side by side
   --metadata FILE  JSON that describes channels: { "CHANNEL": { "description", "category", "args", "example", "prefer" } }
   --bridge NAME    The page's global that has invoke(channel, ...args) or send. Default: api
   --redact NAME    A key or a channel whose values are secret. Repeat it, or list names with commas
   --reveal NAME    A key that is masked, and holds no secret in this app. The same applies
 
 electron-dev-harness ls [--json]
-  Lists the apps that are running with the harness: name, appPath, pid and port.
+  Lists the apps that are running with the harness: name, appPath, pid, port, and a state if it cannot answer.
 
 electron-dev-harness mcp [--port N]
   Serves MCP on stdio, for the app of the current folder, or else the only one that is running.

@@ -17,8 +17,8 @@ const UNREACHABLE: Failure = {
 const FROZEN: Failure = {
   ...UNREACHABLE,
   reason: 'frozen',
-  detail: 'The app is running, but its main process does not answer. What is shown here is from before.',
-  recovery: 'It is in a long loop, behind a dialog, or paused in a debugger.',
+  detail: 'The app does not answer. What is shown here is from before.',
+  recovery: 'Its whole process has been stopped.',
 };
 
 const CUT_OFF: Failure = {
@@ -29,8 +29,10 @@ const CUT_OFF: Failure = {
   mayHaveRun: true,
 };
 
-/** For a route that takes no time. */
-export const FROZEN_AFTER_MS = 3000;
+/** For a route that takes no time. A blocked main is reported after `QUICK_MS`, so this is for a stopped process. */
+export const FROZEN_AFTER_MS = 5000;
+const QUICK_MS = 2000;
+export const WINDOWS = `/dev/windows?timeout=${QUICK_MS}`;
 
 /** Takes `#token=…` out of the address, where the history and a screenshot would keep it. */
 export function takeTokenFromAddress(): void {
@@ -77,7 +79,7 @@ export async function ask<Fields>(path: string, init: RequestInit = {}): Promise
 
 /** `fetch` fails alike whether or not the request got there, so the app is first asked whether it is there. */
 export async function send(path: string, body: string): Promise<Reply<object>> {
-  const before = await ask('/dev/windows', { signal: AbortSignal.timeout(FROZEN_AFTER_MS) });
+  const before = await ask(WINDOWS, { signal: AbortSignal.timeout(FROZEN_AFTER_MS) });
   if (!before.ok) return { ...before, detail: `The call was not sent. ${before.detail}`, mayHaveRun: false };
   const reply = await ask(path, { method: 'POST', body });
   return reply === UNREACHABLE ? CUT_OFF : reply;

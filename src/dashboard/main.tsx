@@ -1,6 +1,6 @@
 import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { FROZEN_AFTER_MS, hasToken, setToken, takeTokenFromAddress, withQuery, type Failure } from './api.js';
+import { FROZEN_AFTER_MS, hasToken, setToken, takeTokenFromAddress, WINDOWS, withQuery, type Failure } from './api.js';
 import { ChannelsView } from './channelsView.js';
 import { LogsView, TraceView } from './feedViews.js';
 import { IsShown, useRoute } from './hooks.js';
@@ -17,6 +17,12 @@ const VIEWS = Object.entries({
   Screen: ScreenView,
 });
 const HEARTBEAT_MS = 1000;
+const ABSENCES: Record<string, string> = {
+  'app-starting': 'Starting…',
+  'app-exited': 'Exited',
+  'main-blocked': 'Not responding',
+  frozen: 'Not responding',
+};
 
 const viewInAddress = (): number =>
   Math.max(
@@ -28,7 +34,7 @@ function Dashboard(): VNode {
   const [view, setView] = useState(viewInAddress);
   const [tokens, setTokens] = useState(0);
   const [chosenWindow, chooseWindow] = useState('');
-  const { reply, failure } = useRoute<{ data: WindowEntry[] }>('/dev/windows', HEARTBEAT_MS, [tokens], FROZEN_AFTER_MS);
+  const { reply, failure } = useRoute<{ data: WindowEntry[] }>(WINDOWS, HEARTBEAT_MS, [tokens], FROZEN_AFTER_MS);
   const name = decodeURIComponent(reply?.headers.get('X-Harness-App') ?? 'electron-dev-harness');
   const windows = reply?.data ?? [];
   const window = windows.find(({ id }) => String(id) === chosenWindow)?.id;
@@ -122,8 +128,7 @@ function Dashboard(): VNode {
 
 /** `page` is null if the app has none, and undefined until the first reply. */
 function Link({ failure, page }: { failure?: Failure; page?: WindowEntry | null }): VNode {
-  const away =
-    failure?.code === 'UNAUTHORIZED' ? 'Refused' : failure?.reason === 'frozen' ? 'Not responding' : 'Reconnecting…';
+  const away = failure?.code === 'UNAUTHORIZED' ? 'Refused' : (ABSENCES[failure?.reason ?? ''] ?? 'Reconnecting…');
   const trouble = failure ? away : (page?.status === 'busy' || page?.status === 'crashed') && `Page ${page.status}`;
   return (
     <span role="status" class={`link ${trouble ? 'bad' : 'good'}`}>

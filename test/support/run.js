@@ -1,9 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { inject, onTestFinished } from 'vitest';
+import { inject, onTestFinished, vi } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { createPlainApp, tempFolder } from './appFolder.js';
+import { clientFor } from './client.js';
 import { follow, forWholeFile, remove } from './launch.js';
 
 export const CLI = inRoot('dist/testing/cli.cjs');
@@ -55,7 +58,16 @@ export async function runApp(
   ];
   const running = follow(spawn(program, args, { cwd: folder, env: envIn(home, env), detached: true }));
   onCleanUp(running.kill);
-  if (waitFor === 'nothing') return { ...running, folder, home };
+  // `run` prints its address only once there is an app.
+  const gateway = () =>
+    vi.waitFor(
+      async () => {
+        const records = await readdir(join(home, '.cache/electron-dev-harness/running'));
+        return clientFor(Number(/-(\d+)/.exec(records[0])[1]));
+      },
+      { timeout: 30_000, interval: 20 },
+    );
+  if (waitFor === 'nothing') return { ...running, folder, home, gateway };
   const client = await running.client();
   if (waitFor === 'ready') await client.ready();
   const open = (kind, given = {}) => client.inMain(`require('./windows.cjs').${kind}(${JSON.stringify(given)})`);

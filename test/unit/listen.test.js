@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-import { addRecord, readRecords } from '../../src/shared/apps/appRecords.ts';
+import { addRecord } from '../../src/shared/apps/appRecords.ts';
 import { Neighbours } from '../../src/shared/gateway/neighbours.ts';
 import { appIdOf } from '../../src/shared/apps/identity.ts';
 import { listen } from '../../src/shared/gateway/listen.ts';
@@ -78,41 +78,23 @@ it('tells one worktree from another by its folder and process', async () => {
   expect(moved).toBe(`port ${other.port} is held by the app "notes" in /trees/b, pid ${process.pid}`);
 });
 
-/** Larger than any system's process ids. */
-const DEAD = 2 ** 30;
-/** Any path that exists stands for the socket of a `run` that is alive. */
-const LIVE_RUN = { pid: process.pid, socket: import.meta.filename };
-
-it('leaves a free port to the app that is restarting on it, and steps over it on the way up', async () => {
-  const port = await freePort();
-  for (const kept of [port, port + 1]) addRecord({ name: 'b', appPath: '/b', pid: DEAD, port: kept, run: LIVE_RUN });
-  const listening = await start({ defaultPort: port });
-  expect(listening.port).toBeGreaterThan(port + 1);
-  expect(listening.moved).toContain('"b" in /b, for its next start under run');
+it('names the run that holds a port for an app which has exited', async () => {
+  const pid = 2 ** 30;
+  const headers = { 'X-Harness-App': 'b', 'X-Harness-Pid': pid };
+  const other = await holder((response) => response.writeHead(403, headers).end());
+  // Any path that exists stands for the socket of a `run` that is alive.
+  addRecord({ name: 'b', appPath: '/b', pid, port: other.port, run: { pid: process.pid, socket: import.meta.filename } });
+  expect((await start({ defaultPort: other.port })).moved).toContain('"b" in /b, for its next start under run');
 });
 
-it.each([
-  ['has ended', { ...LIVE_RUN, pid: DEAD }],
-  ['has left its id to another process', { ...LIVE_RUN, socket: `${import.meta.filename}.gone` }],
-])('takes the port of a run that %s', async (_name, run) => {
-  const port = await freePort();
-  addRecord({ name: 'b', appPath: '/b', pid: DEAD, port, run });
-  expect(await start({ defaultPort: port })).toMatchObject({ port });
-});
-
-it('goes back to its port of the same run, though the default is free by now, and is then listed once', async () => {
-  const [defaultPort, port] = await Promise.all([freePort(), freePort()]);
-  addRecord({ name: 'a', appPath: 'mine', pid: DEAD, port, run: LIVE_RUN });
-  const neighbours = new Neighbours('mine', LIVE_RUN);
-  expect(await start({ defaultPort, neighbours })).toMatchObject({ port });
-  neighbours.join('a', port, expect.unreachable);
-  expect(readRecords()).toMatchObject([{ pid: process.pid, port }]);
+it('goes back to the port that it had under a run, though the default is free by now', async () => {
+  const [defaultPort, lastPort] = await Promise.all([freePort(), freePort()]);
+  expect(await start({ defaultPort, lastPort })).toMatchObject({ port: lastPort });
 });
 
 it('says so when another program has taken that port', async () => {
   const other = await holder((response) => response.end());
-  addRecord({ name: 'a', appPath: 'mine', pid: DEAD, port: other.port, run: LIVE_RUN });
-  const { moved } = await start({ chosenPort: 0, neighbours: new Neighbours('mine', LIVE_RUN) });
+  const { moved } = await start({ chosenPort: 0, lastPort: other.port });
   expect(moved).toBe(`port ${other.port} is held by another program`);
 });
 

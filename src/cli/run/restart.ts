@@ -2,6 +2,8 @@ import { ok } from '../../ipc/envelope.js';
 import type { Gateway } from '../../shared/gateway/gateway.js';
 import { renderFor, type Incoming } from '../../shared/gateway/incoming.js';
 import type { Answer } from '../../shared/gateway/linkedApp.js';
+import { orUndefined } from '../../shared/orUndefined.js';
+import type { JsonObject } from '../../shared/values/json.js';
 
 /** For an app that blocks as it quits. */
 const QUIT_MS = 5000;
@@ -23,10 +25,13 @@ async function askToQuit(gateway: Gateway, request: Incoming): Promise<Answer | 
   while (gateway.app?.isSilent && !gateway.app.isBlocked && !gateway.app.isGone) await gateway.nextChange();
   const { app } = gateway;
   if (!app?.canAnswer) return undefined;
-  // One that blocks as it quits may be asking a person about unsaved work.
-  const isForced =
-    /^(?:true|1|)$/i.test(request.query?.get('force') ?? 'no') || /"force"\s*:\s*true/.test(String(request.body));
   const answer = await gateway.ask({ ...request, deadline: request.deadline.within(QUIT_MS) });
   if (app.isGone || answer.isLast) return undefined;
-  return isForced && answer.status !== 400 && answer.status !== 403 ? undefined : answer;
+  // One that has blocked as it quits may be asking a person about unsaved work.
+  return isForced(request) && answer.status !== 400 && answer.status !== 403 ? undefined : answer;
+}
+
+function isForced({ query, body }: Incoming): boolean {
+  const force = query?.get('force') ?? orUndefined(() => (JSON.parse(new TextDecoder().decode(body)) as JsonObject).force);
+  return /^\s*(?:true|1|)\s*$/i.test(String(force));
 }

@@ -117,6 +117,7 @@ export class Gateway implements Backend {
         receiver = app;
         break;
       }
+      request.onHangUp = () => this.announceChange();
       const isThere = app && !app.isGone && (app.isOpen || app.isBlocked);
       const mayCome = isThere || (waitsForApp && keeper?.absence().isFinal === false);
       if (isThere && !app.isBlocked) await this.nextChange();
@@ -146,6 +147,7 @@ export class Gateway implements Backend {
   }
 
   private async standIn(request: Incoming, receiver: LinkedApp | undefined): Promise<Answer> {
+    if (request.deadline.hasHungUp) return { status: 503, body: '' };
     if (request.topic === 'logs') return renderFor(request, logsFrom(this.logs, request));
     const obstacle = (await this.obstacle(receiver)).with({ mayHaveRun: receiver !== undefined });
     if (request.topic !== 'health') return renderFor(request, obstacle.reply);

@@ -35,6 +35,11 @@ export class GatewayLine extends EventEmitter<EventsOf<ToApp> & { linked: []; un
     this.emit('unlinked');
   }
 
+  /** `run` reads the same text in its command's output, where it is not masked as well as in the logs. */
+  notePrinted(text: string | undefined): void {
+    if (text && this.isRun && !this.isBackedUp) this.send({ kind: 'printed', text });
+  }
+
   send(message: FromApp, body?: Body): void {
     this.link?.send(message, body);
   }

@@ -19,10 +19,6 @@ const CONSOLE_LEVELS: Record<string, Level> = {
 
 /** Listens through diagnostics channels and monitors, so no error is handled in the app's place. */
 export function captureMainLogs(logs: LogBuffer, redactor: Redactor, gateway: GatewayLine): void {
-  // `run` reads the same lines in its command's output, where they are not masked as well.
-  const notePrinted = (text: string | undefined): void => {
-    if (text && gateway.isRun && !gateway.isBackedUp) gateway.send({ kind: 'printed', text });
-  };
   const capture = (read: () => Omit<LogRecord, 'source'> | undefined): void => {
     try {
       const record = read();
@@ -36,7 +32,7 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor, gateway: Ga
       const { text, needsAppCode, labelled } = formatConsole(args, redactor);
       if (!needsAppCode && !isAwaitingPrint() && !gateway.isRun) return { level, msg: text };
       return void onPrinted((printed) => {
-        notePrinted(printed);
+        gateway.notePrinted(printed);
         capture(() => ({ level, msg: needsAppCode && !labelled ? (printed ?? text) : text }));
       });
     });
@@ -47,7 +43,7 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor, gateway: Ga
   // The one method that publishes on no channel.
   watchCalls(console, 'dir', { before: (_console, [value]) => captureCall('info', [value]) });
   subscribe(PINO_CHANNEL, (message) => {
-    notePrinted((message as PinoMessage).result);
+    gateway.notePrinted((message as PinoMessage).result);
     if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage));
   });
   // Unhandled rejections need no hook: Electron prints them through the console.

@@ -2,12 +2,13 @@ import { app, BaseWindow, dialog, type MessageBoxOptions } from 'electron';
 import { AsyncResource } from 'node:async_hooks';
 import { writeSync } from 'node:fs';
 import QuickLRU from 'quick-lru';
+import { MAX_MESSAGE_LENGTH } from '../../../shared/logBuffer.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { clip } from '../../../shared/values/json.js';
 import { defineHook } from '../../core/degradation.js';
 import { UNCAUGHT_ERROR_TITLE, uncaughtErrorOpensDialog } from '../../core/electronInternals.js';
+import type { GatewayLine } from '../../core/gatewayLine.js';
 import { makeRoomForListeners } from '../../core/listeners.js';
-import { MAX_MESSAGE_LENGTH } from '../logs/logBuffer.js';
 
 export const ERROR_BOX = defineHook(
   'error-box',
@@ -25,11 +26,14 @@ export class ErrorDisplay {
   private readonly boxed = new QuickLRU<string, true>({ maxSize: MAX_REMEMBERED });
   private isBoxOpen = false;
 
+  constructor(private readonly gateway: GatewayLine) {}
+
   /** Not through the console, which would log it a second time, nor a stream, whose failure would be uncaught too. */
   print(text: string): void {
     const line = `${clip(text, MAX_MESSAGE_LENGTH)}\n`;
     if (this.printed.has(line)) return;
     this.printed.set(line, true);
+    this.gateway.notePrinted(line);
     orUndefined(() => writeSync(2, line));
   }
 

@@ -1,8 +1,8 @@
+import type { StoredLog } from '../../../shared/logBuffer.js';
 import type { ProcessName } from '../../../shared/processes.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { briefly, placeOf } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
-import type { StoredLog } from '../logs/logBuffer.js';
 import { placeOfSyntaxError } from './syntaxErrors.js';
 
 export interface ErrorNote {

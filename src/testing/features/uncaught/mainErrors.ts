@@ -2,8 +2,8 @@ import { subscribe } from 'node:diagnostics_channel';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { LOAD_ERROR_LINE, uncaughtErrorOpensDialog } from '../../core/electronInternals.js';
 import { wrapEmit } from '../../core/listeners.js';
-import type { RequestScope } from '../../core/requests/requestScope.js';
 import type { Requests } from '../../core/requests/requests.js';
+import type { RequestScope } from '../../core/requests/requestScope.js';
 
 export interface MainError {
   thrown: unknown;

@@ -17,11 +17,11 @@ const errors = (): ErrorNote[] => [];
 
 export const uncaughtFeature = defineFeature({ needs: [logsFeature], setup });
 
-function setup({ requests, tap, pages, redactor, get }: Core): ErrorTally {
+function setup({ requests, tap, pages, redactor, gateway, get }: Core): ErrorTally {
   const logs = get(logsFeature);
   const tally = new ErrorTally(redactor);
   const startupError = new StartupError(pages, redactor);
-  const display = new ErrorDisplay();
+  const display = new ErrorDisplay(gateway);
   tryHook(ERROR_BOX, () => display.replaceErrorBox());
 
   requests.annotate((reply, scope) =>

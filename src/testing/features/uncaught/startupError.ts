@@ -2,12 +2,12 @@ import { app } from 'electron';
 import { advice, mention } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { notReady } from '../../../shared/failure.js';
+import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { describeThrown } from '../../../shared/thrownError.js';
 import type { JsonObject } from '../../../shared/values/json.js';
 import { shrinkValues } from '../../../shared/values/shrink.js';
 import type { Page } from '../../core/pages/page.js';
 import type { NoWindowCause, Pages } from '../../core/pages/pages.js';
-import type { Redactor } from '../../core/secrets/redactor.js';
 import { masked, type ErrorNote } from './errorTally.js';
 import type { MainError } from './mainErrors.js';
 

@@ -1,0 +1,221 @@
+import { spawn } from 'node:child_process';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { connect } from '../../dist/testing/client.mjs';
+import { writeFiles } from '../support/appFolder.js';
+import { clientFor } from '../support/client.js';
+import { follow, freePort } from '../support/launch.js';
+import { descendantsOf, stillAlive } from '../support/processes.js';
+import { CLI, cli, electronOn, envIn, plainMain, runApp, scratchHome } from '../support/run.js';
+
+const MAIN = plainMain(`
+  console.log('password', 'hunter2xyz');
+  ipcMain.handle('crash', () => (console.log('last words'), process.crash()));
+  ipcMain.handle('spin', () => { for (;;); });
+  await openWindow();`);
+
+/** A dev server: each line on its input signals Electron and starts the next, as a rebuild does. */
+const WATCHER = `
+  const [program, ...args] = process.argv.slice(2);
+  let child;
+  console.log('\\x1b[32mwatching\\x1b[0m');
+  require('node:readline').createInterface(process.stdin).on('line', () => {
+    child?.kill();
+    child = require('node:child_process').spawn(program, args, { stdio: ['ignore', 1, 2] });
+  });`;
+
+async function watched({ files = MAIN, ...options } = {}) {
+  const command = (folder) => [process.execPath, 'watcher.cjs', ...electronOn(folder)];
+  const app = await runApp({ files: { ...files, 'watcher.cjs': WATCHER }, command, waitFor: 'nothing', ...options });
+  return { ...app, ...(await app.gateway()), rebuild: () => app.child.stdin.write('\n') };
+}
+
+describe('before there is an app', () => {
+  it('run answers with the output so far, and holds a wait until a window is ready', async () => {
+    const app = await watched();
+    await app.printed(/watching/);
+    const obstacle = { reason: 'app-starting', data: { output: ['watching'] } };
+    expect(await app.invoke('count')).toMatchObject({ code: 'NOT_INITIALIZED', mayHaveRun: false, ...obstacle });
+    expect((await app.get('/health')).data).toMatchObject({ ready: false, notReady: obstacle });
+    expect(await app.get('/health/?wait=50')).toMatchObject(obstacle);
+    expect(await app.logs()).toMatchObject([{ seq: 1, source: 'command', msg: 'watching' }]);
+    expect((await cli(['ls'], app)).stdout).toMatch(/STATE\n.* app-starting\n/);
+    expect((await app.get('/', { headers: { Accept: 'text/html' } })).raw).toContain('<!doctype html>');
+
+    const [health, client] = [app.get('/health?wait=30000'), connect({ port: app.port })];
+    app.rebuild();
+    expect([(await health).data.ready, await (await client).invoke('count')]).toEqual([true, 1]);
+  });
+
+  it('the guard is the same', async () => {
+    const app = await watched({ env: { DEV_HARNESS_TOKEN: 't' } });
+    const Authorization = 'Bearer t';
+    for (const [headers, reason] of [
+      [{}, 'bad-token'],
+      [{ Authorization, Origin: 'http://example.test' }, 'web-page'],
+      [{ Authorization, Host: 'example.test' }, 'bad-host'],
+    ]) {
+      expect((await app.get('/dev/logs', { headers })).reason).toBe(reason);
+      expect((await app.post('/control/restart', undefined, { headers })).reason).toBe(reason);
+    }
+    expect((await app.get('/dev/logs', { headers: { Authorization } })).ok).toBe(true);
+  });
+
+  it('an ES module that awaits ready is told so', async () => {
+    const app = await runApp({
+      waitFor: 'nothing',
+      files: {
+        'package.json': { name: 'stuck', main: 'main.mjs' },
+        'main.mjs': `import { app } from 'electron'; await app.whenReady();`,
+      },
+    });
+    const client = await app.gateway();
+    await expect
+      .poll(async () => (await client.get('/health')).data.notReady.detail, { timeout: 30_000 })
+      .toMatch(/has loaded, but Electron's ready event has not come.*top-level await/);
+  });
+});
+
+describe('a crash', () => {
+  it('is the answer of the call in flight, with the last logs, and the next start knows of it', async () => {
+    const app = await watched();
+    app.rebuild();
+    const { pid } = await app.ready();
+    const { cursor } = (await app.get('/dev/logs')).data;
+    const reply = await app.invoke('crash');
+    expect(reply).toMatchObject({ reason: 'app-exited', mayHaveRun: true, data: { signal: expect.any(String) } });
+    expect(reply.data.logs.at(-1)).toMatchObject({ source: 'main', msg: 'last words' });
+    expect(await app.invoke('count')).toMatchObject({ reason: 'app-exited', mayHaveRun: false });
+    const seenMeanwhile = await app.logs(`since=${cursor}`);
+
+    const next = app.ready();
+    app.rebuild();
+    expect((await next).previous).toMatchObject({ pid, signal: reply.data.signal });
+    const logs = await app.logs();
+    expect(logs).toEqual(expect.arrayContaining(seenMeanwhile));
+    expect(logs.map(({ seq }) => seq)).toEqual(logs.map((_entry, index) => index + 1));
+    // Main's lines are in the command's output too, where nothing says that this one is a secret.
+    expect(logs.filter(({ msg }) => /password|hunter2/.test(msg))).toMatchObject(
+      Array(2).fill({ source: 'main', msg: 'password [redacted]' }),
+    );
+  });
+
+  it('ends a run that is not kept, after the answer and a line on how', async () => {
+    const app = await runApp({ files: MAIN });
+    const { data } = await app.invoke('crash');
+    await app.exited;
+    expect(app.output()).toContain(`plain was ended by ${data.signal}.`);
+  });
+
+  it('on the first line leaves that line in the logs, masked', async () => {
+    const files = plainMain(`console.log('password', 'hunter2xyz'); process.crash();`);
+    const app = await runApp({ files, options: ['--keep'], waitFor: 'nothing' });
+    const reply = await (await app.gateway()).get('/health?wait=30000');
+    expect(reply).toMatchObject({ reason: 'app-exited', data: { logs: [{ msg: 'password [redacted]' }] } });
+    expect(reply.raw).not.toContain('hunter2');
+  });
+
+  it('does not unmask what was logged before it was known to be a secret', async () => {
+    const app = await runApp({ files: MAIN, options: ['--keep', '--redact', 'echo'] });
+    await app.inMain(`console.log('trying open-sesame')`);
+    await app.invoke('echo', 'open-sesame');
+    const replies = [await app.invoke('crash'), await app.get('/dev/logs')];
+    expect(replies.map(({ raw }) => /trying [^"]*/.exec(raw)[0])).toEqual(Array(2).fill('trying [redacted]'));
+  });
+});
+
+it('a blocked Electron that the dev server has replaced is ended, and its successor has the port', async () => {
+  const app = await watched();
+  app.rebuild();
+  const old = await app.ready();
+  expect((await app.post('/ipc/invoke/spin?timeout=100')).reason).toBe('main-blocked');
+  app.rebuild();
+  expect(await app.ready()).toMatchObject({ port: old.port, previous: { pid: old.pid, wasBlocked: true } });
+  await expect.poll(() => stillAlive([old])).toEqual([]);
+});
+
+it('a second copy that the command starts beside a healthy one gets a port of its own', async () => {
+  const command = (folder) => ['sh', '-c', '"$@" & read go; "$@"', 'sh', ...electronOn(folder)];
+  const app = await runApp({ command });
+  const { pid } = await app.ready();
+  app.child.stdin.write('\n');
+  const [, port] = await app.printed(/is at.*is at http:\/\/localhost:(\d+)/s);
+  expect((await clientFor(Number(port)).ready()).pid).not.toBe(pid);
+  expect((await app.ready()).pid).toBe(pid);
+});
+
+describe('POST /control/restart', () => {
+  it('ends the command and all that it has started, and answers with the new process', async () => {
+    const command = (folder) => ['sh', '-c', 'sleep 1000 & "$@"', 'sh', ...electronOn(folder)];
+    const app = await runApp({ command, files: plainMain(`app.on('quit', () => console.log('tidied up')); await openWindow();`) });
+    const old = await app.ready();
+    const sleeper = descendantsOf(app.child.pid).filter(({ name }) => name === 'sleep');
+    const { data } = await app.post('/control/restart');
+    expect((await app.get('/health')).data).toMatchObject({ ...data, ready: true, previous: { pid: old.pid, code: 0 } });
+    expect([sleeper.length, stillAlive([old, ...sleeper])]).toEqual([1, []]);
+    expect(await app.logs('search=tidied')).toHaveLength(1);
+  });
+
+  it('leaves unsaved work alone unless it is forced', async () => {
+    const app = await runApp();
+    const { pid } = await app.ready();
+    await app.inPage(`onbeforeunload = (event) => event.preventDefault()`);
+    expect(await app.post('/control/restart')).toMatchObject({
+      reason: 'unsaved-work',
+      recovery: expect.stringContaining('POST /control/restart?force=true'),
+    });
+    expect((await app.post('/control/restart?forse=true')).reason).toBe('unknown-option');
+    expect((await app.ready()).pid).toBe(pid);
+    expect((await app.post('/control/restart', { force: true })).data.pid).not.toBe(pid);
+  });
+
+  it('ends a blocked app, and two at once make one start', async () => {
+    const app = await runApp({ files: MAIN });
+    await app.post('/ipc/invoke/spin?timeout=100');
+    const client = await connect({ port: app.port, timeout: 0 }).catch((error) => error);
+    expect(client.reason).toBe('main-blocked');
+    const [first, second] = await Promise.all([app.post('/control/restart'), app.post('/control/restart')]);
+    expect([first.ok, second.data]).toEqual([true, first.data]);
+    expect((await app.invoke('count')).data).toBe(1);
+  });
+
+  it('with --keep brings back a command that has ended, and says why if that fails', async () => {
+    const command = (folder) => ['sh', '-c', 'test -e fixed || { echo "no such module" >/dev/stderr; exit 3; }; exec "$@"', 'sh', ...electronOn(folder)];
+    const app = await runApp({ command, options: ['--keep'], waitFor: 'nothing' });
+    await app.printed(/The command has ended/);
+    const client = await app.gateway();
+    const failure = { reason: 'app-exited', data: { code: 3, output: ['no such module'] } };
+    expect(await client.get('/health?wait=60000')).toMatchObject(failure);
+    expect(await client.post('/control/restart')).toMatchObject(failure);
+    await writeFiles(app.folder, { fixed: '' });
+    expect((await client.post('/control/restart')).ok).toBe(true);
+    await client.post('/control/quit');
+    expect(await client.get('/health?wait=60000')).toMatchObject({ reason: 'app-exited', data: { code: 0 } });
+    app.child.kill('SIGTERM');
+    expect(await app.exited).toEqual([0, null]);
+  });
+
+  it('says that it needs run', async () => {
+    const files = plainMain(`await require('electron-dev-harness/testing').startTestingServer(); await openWindow();`);
+    expect((await (await runApp({ files, bare: true })).post('/control/restart')).reason).toBe('needs-run');
+  });
+});
+
+it.runIf(process.platform === 'linux')('in a terminal the command keeps it, and its output is logged', async () => {
+  const [home, port] = [await scratchHome(), await freePort()];
+  await writeFiles(home, {
+    'server.cjs': `console.log('\\x1b[31mterminal\\x1b[0m', process.stdout.isTTY, process.stderr.isTTY);
+      require('node:child_process').execFileSync(process.execPath, ['-p', '"only for my parent"']);
+      process.stdin.setRawMode(true).on('data', (key) => console.error('key ' + key));
+      console.log('listening');`,
+  });
+  const line = `exec '${process.execPath}' '${CLI}' run --port ${port} '${process.execPath}' server.cjs`;
+  const terminal = follow(spawn('script', ['-qec', line, '/dev/null'], { cwd: home, env: envIn(home), detached: true }));
+  onTestFinished(terminal.kill);
+  await terminal.printed(/listening/);
+  terminal.child.stdin.write('r');
+  await terminal.printed(/key r/);
+  expect(terminal.output()).toContain('\x1b[31mterminal');
+  await expect
+    .poll(async () => (await clientFor(port).logs('source=command')).map(({ msg }) => msg))
+    .toEqual(['terminal true true', 'listening', 'key r']);
+});
