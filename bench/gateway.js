@@ -24,7 +24,8 @@ export async function benchGateway(runtime) {
   const timed = (options, isRight) => async () => {
     const startedAt = performance.now();
     for (let count = 0; count < CALLS; count++)
-      if (!isRight(await post(options, options.method ? undefined : { count }), count)) throw new Error('A wrong answer.');
+      if (!isRight(await post(options, options.method ? undefined : { count }), count))
+        throw new Error('A wrong answer.');
     return (performance.now() - startedAt) / CALLS;
   };
   const isEcho = (data, count) => data.count === count;

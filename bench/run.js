@@ -6,7 +6,14 @@ import { benchGateway } from './gateway.js';
 import { benchMemory } from './memory.js';
 import { benchUi } from './ui.js';
 
-const PARTS = { calls: benchCalls, channels: benchChannels, gateway: benchGateway, attach: benchAttach, memory: benchMemory, ui: benchUi };
+const PARTS = {
+  calls: benchCalls,
+  channels: benchChannels,
+  gateway: benchGateway,
+  attach: benchAttach,
+  memory: benchMemory,
+  ui: benchUi,
+};
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => Object.hasOwn(PARTS, name)))
   throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);

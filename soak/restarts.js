@@ -65,7 +65,8 @@ async function underSteadyCalls(run, port, count) {
     const sending = request({ host: '127.0.0.1', port, path, method: body === undefined ? 'GET' : 'POST', agent });
     return json((await once(sending.end(JSON.stringify(body)), 'response'))[0]);
   };
-  const invoke = (channel, argument, agent) => ask(`/ipc/invoke/${channel}?timeout=${CALL_TIMEOUT_MS}`, { args: [argument] }, agent);
+  const invoke = (channel, argument, agent) =>
+    ask(`/ipc/invoke/${channel}?timeout=${CALL_TIMEOUT_MS}`, { args: [argument] }, agent);
   const ready = async () => {
     const reply = await ask('/health?wait=60000');
     ok(reply.ok, JSON.stringify(reply));

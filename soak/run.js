@@ -6,7 +6,11 @@ import { flood, FLOOD_KINDS } from './floods.js';
 import { restarts } from './restarts.js';
 
 const { values, positionals } = parseArgs({
-  options: { count: { type: 'string', default: '100000' }, seed: { type: 'string', default: '1' }, restarts: { type: 'string', default: '200' } },
+  options: {
+    count: { type: 'string', default: '100000' },
+    seed: { type: 'string', default: '1' },
+    restarts: { type: 'string', default: '200' },
+  },
   allowPositionals: true,
 });
 const [count, seed] = [Number(values.count), Number(values.seed)];
@@ -35,8 +39,12 @@ const PARTS = {
     const outcomes = {};
     for (const { reason = 'ok' } of replies) outcomes[reason] = (outcomes[reason] ?? 0) + 1;
     console.log(`Calls during ${megabytes.length} restarts, crashes and freezes: ${tally(outcomes)}`);
-    console.log(`None was refused or ran twice, and one Electron is left. The slowest took ${Math.round(slowestMs)} ms.`);
-    const quarters = [1, 2, 3, 4].map((quarter) => megabytes[Math.ceil((megabytes.length * quarter) / 4) - 1].toFixed(0));
+    console.log(
+      `None was refused or ran twice, and one Electron is left. The slowest took ${Math.round(slowestMs)} ms.`,
+    );
+    const quarters = [1, 2, 3, 4].map((quarter) =>
+      megabytes[Math.ceil((megabytes.length * quarter) / 4) - 1].toFixed(0),
+    );
     console.log(`Resident memory of run after each quarter: ${quarters.join(', ')} MB`);
   },
   async floods(electron) {

@@ -7,7 +7,7 @@ import { APP_ID_HEADER, appIdOf } from '../shared/apps/identity.js';
 import { Deadline } from '../shared/deadline.js';
 import { badOption, Failure } from '../shared/failure.js';
 import type { RouteSpec } from '../shared/routeSpec.js';
-import type { Json, JsonObject } from '../shared/values/json.js';
+import { isJsonObject, type Json, type JsonObject } from '../shared/values/json.js';
 import { ambiguous, appsOfFolder, notRunning } from './chooseApp.js';
 import { exchange, lostOr } from './exchange.js';
 import { requestFor, type Input } from './routeTable.js';
@@ -67,14 +67,20 @@ export class Connection {
     if (route.name !== 'health') return this.askWhenStarted(route, input, patience);
     // It changes nothing, and is the way to wait for a restart. So if the app ends under it, the next one is asked.
     const deadline = new Deadline(Math.max(patience.waitMs, Number(input.wait) || 0));
+    let last: Answer | undefined;
     for (; ; await delay(RETRY_MS, undefined, { signal: patience.signal })) {
       const waitMs = deadline.remaining;
       const rest =
         Number(input.wait) > 0 ? { ...input, wait: Math.min(Number(input.wait), Math.ceil(waitMs) + 1) } : input;
       try {
         const answer = await this.askOnce(route, rest, { ...patience, waitMs });
-        if ((answer as JsonObject).reason !== 'app-quit' || deadline.passed) return answer;
+        const { reason, data } = answer as JsonObject;
+        const runEnds = isJsonObject(data) && data.runEnds;
+        if ((reason !== 'app-quit' && !runEnds) || deadline.passed) return answer;
+        if (runEnds) last = answer;
       } catch (error) {
+        // How the app ended says more than that none is running.
+        if (last && error instanceof Failure && error.reply.reason === 'not-running') return last;
         if (!(error instanceof Failure && error.reply.reason === 'app-quit') || deadline.passed) throw error;
       }
     }

@@ -1,6 +1,6 @@
 import { app } from 'electron';
-import type { Socket } from 'node:net';
 import { messageOf } from '../ipc/envelope.js';
+import type { RunLink } from '../shared/gateway/protocol.js';
 import { readSettings, type Settings } from '../shared/settings.js';
 import { allFeatures } from './allFeatures.js';
 import { createCore, startCore } from './core/core.js';
@@ -17,7 +17,7 @@ export interface TestingServer {
 /** The `run` command that started this app. Its settings beat the app's own. */
 interface Run {
   /** Undefined if it has ended. */
-  gateway?: Socket;
+  connect?: () => RunLink;
   lastPort?: number;
   /** Asked when it is lost. */
   wasKilled(): boolean;
@@ -68,7 +68,7 @@ class Host {
     this.run = run;
     const settings = this.prepare({});
     if (!settings) return false;
-    if (run.gateway?.destroyed === false) this.harness?.linkToRun(run.gateway, () => !run.wasKilled());
+    if (run.connect) this.harness?.useRun(run.connect(), () => !run.wasKilled());
     void appHasStarted().then(() => {
       if (this.hasOpened) return;
       this.mayMove = settings.port === undefined;

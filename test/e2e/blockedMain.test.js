@@ -24,7 +24,10 @@ const START = `await require('electron-dev-harness/testing').startTestingServer(
 const appWith = (bare) => ({
   bare,
   env: { NODE: process.execPath },
-  files: { ...plainMain(`${bare ? START : ''} require('./blockers.cjs'); await openWindow();`), 'blockers.cjs': BLOCKERS },
+  files: {
+    ...plainMain(`${bare ? START : ''} require('./blockers.cjs'); await openWindow();`),
+    'blockers.cjs': BLOCKERS,
+  },
 });
 
 describe.each([
@@ -62,7 +65,10 @@ describe.each([
   it('names the native call that it waits in', async () => {
     const { data, detail } = await app.post('/ipc/invoke/shell?timeout=300');
     await thaw();
-    expect([data.call, detail]).toEqual(['execFileSync', expect.stringContaining(`convert (${app.folder}/blockers.cjs:15:`)]);
+    expect([data.call, detail]).toEqual([
+      'execFileSync',
+      expect.stringContaining(`convert (${app.folder}/blockers.cjs:15:`),
+    ]);
   });
 
   it('gives its own answer if it is only slow', async () => {

@@ -214,7 +214,7 @@ it('says when a scan has failed, a page or the app is frozen, and a call has tak
   expect((await app.get('/health')).data.pid).toBe(pid);
 
   await call('die');
-  await text('[aria-label=Reply]').toMatch(/The call was sent.*mayHaveRun true/s);
+  await text('[aria-label=Reply]').toMatch(/app-exited.*mayHaveRun true/s);
   await call('die');
   await text('[aria-label=Reply]').toMatch(/The call was not sent.*mayHaveRun false/s);
 });

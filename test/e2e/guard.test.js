@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { launch, sharedApp, withMain } from '../support/launch.js';
-import { hasIpv6, localServer } from '../support/network.js';
+import { hasIpv6, LISTENING, localServer } from '../support/network.js';
 
 const app = sharedApp({ files: { 'open.html': '<title>No CSP</title>' } });
 
@@ -92,9 +92,10 @@ describe('real pages', () => {
     ['another localhost port with webSecurity off', localSite, { webSecurity: false }],
   ])('a page from %s gets nothing', async (_name, url, webPreferences) => {
     await app.inMain(`lab.statuses = [];
-      lab.watch ??= require('node:diagnostics_channel').subscribe('http.server.response.finish', ({ request, response }) => {
-        if (request.headers['user-agent']) lab.statuses.push(response.statusCode);
-      }) ?? true`);
+      require('electron').session.defaultSession.webRequest.onHeadersReceived(({ url, statusCode }, go) => {
+        if (new URL(url).port === '${app.port}') lab.statuses.push(statusCode);
+        go({});
+      })`);
     const id = await app.inMain(
       `(await lab.openWindow({ url: ${await url()}, webPreferences: ${JSON.stringify(webPreferences)} })).webContents.id`,
     );
@@ -144,9 +145,7 @@ describe('real pages', () => {
 
 describe('the socket', () => {
   it('is bound to the loopback addresses only', async () => {
-    const bound = await app.inMain(
-      `process._getActiveHandles().filter((handle) => handle.listening).map((server) => server.address().address)`,
-    );
+    const bound = (await app.inMain(LISTENING)).map(({ host }) => host);
     expect(bound.sort()).toEqual(hasIpv6 ? ['127.0.0.1', '::1'] : ['127.0.0.1']);
   });
 

@@ -48,8 +48,10 @@ it('an app that its launcher has detached outlives a run that ends in good order
     await app.inMain(`require('electron').app.on('before-quit', () => plain.count++); 0`);
     app.child.stdin.write('\n');
     expect(await app.exited).toEqual([0, null]);
-    // The thread that watches `run` has made up its mind once it has ended.
-    await expect.poll(() => app.inMain('process.report.getReport().workers.length')).toBe(0);
+    // The thread that watches `run` has made up its mind once it has ended. The other has taken over the port.
+    await expect.poll(() => app.inMain('process.report.getReport().workers.length')).toBe(1);
+    await app.inMain(`console.log('still heard')`);
+    await app.printed(/still heard/);
     expect((await app.invoke('count')).data).toBe(1);
   } finally {
     process.kill(pid, 'SIGKILL');

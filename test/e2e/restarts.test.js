@@ -146,11 +146,18 @@ it('a second copy that the command starts beside a healthy one gets a port of it
 describe('POST /control/restart', () => {
   it('ends the command and all that it has started, and answers with the new process', async () => {
     const command = (folder) => ['sh', '-c', 'sleep 1000 & "$@"', 'sh', ...electronOn(folder)];
-    const app = await runApp({ command, files: plainMain(`app.on('quit', () => console.log('tidied up')); await openWindow();`) });
+    const app = await runApp({
+      command,
+      files: plainMain(`app.on('quit', () => console.log('tidied up')); await openWindow();`),
+    });
     const old = await app.ready();
     const sleeper = descendantsOf(app.child.pid).filter(({ name }) => name === 'sleep');
     const { data } = await app.post('/control/restart');
-    expect((await app.get('/health')).data).toMatchObject({ ...data, ready: true, previous: { pid: old.pid, code: 0 } });
+    expect((await app.get('/health')).data).toMatchObject({
+      ...data,
+      ready: true,
+      previous: { pid: old.pid, code: 0 },
+    });
     expect([sleeper.length, stillAlive([old, ...sleeper])]).toEqual([1, []]);
     expect(await app.logs('search=tidied')).toHaveLength(1);
   });
@@ -179,7 +186,13 @@ describe('POST /control/restart', () => {
   });
 
   it('with --keep brings back a command that has ended, and says why if that fails', async () => {
-    const command = (folder) => ['sh', '-c', 'test -e fixed || { echo "no such module" >/dev/stderr; exit 3; }; exec "$@"', 'sh', ...electronOn(folder)];
+    const command = (folder) => [
+      'sh',
+      '-c',
+      'test -e fixed || { echo "no such module" >/dev/stderr; exit 3; }; exec "$@"',
+      'sh',
+      ...electronOn(folder),
+    ];
     const app = await runApp({ command, options: ['--keep'], waitFor: 'nothing' });
     await app.printed(/The command has ended/);
     const client = await app.gateway();
@@ -209,7 +222,9 @@ it.runIf(process.platform === 'linux')('in a terminal the command keeps it, and 
       console.log('listening');`,
   });
   const line = `exec '${process.execPath}' '${CLI}' run --port ${port} '${process.execPath}' server.cjs`;
-  const terminal = follow(spawn('script', ['-qec', line, '/dev/null'], { cwd: home, env: envIn(home), detached: true }));
+  const terminal = follow(
+    spawn('script', ['-qec', line, '/dev/null'], { cwd: home, env: envIn(home), detached: true }),
+  );
   onTestFinished(terminal.kill);
   await terminal.printed(/listening/);
   terminal.child.stdin.write('r');

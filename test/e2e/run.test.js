@@ -7,6 +7,7 @@ import { inRoot } from '../../scripts/lib/paths.js';
 import { createPlainApp, writeFiles } from '../support/appFolder.js';
 import { clientFor } from '../support/client.js';
 import { follow, freePort, remove } from '../support/launch.js';
+import { LISTENING } from '../support/network.js';
 import { descendantsOf, stillAlive } from '../support/processes.js';
 import { CLI, cli, electronOn, envIn, plainMain, runApp, scratchHome, sharedRun } from '../support/run.js';
 
@@ -112,14 +113,15 @@ describe('the way in', () => {
     expect((await app.get('/ipc/channels?type=send')).count).toBe(2);
   });
 
-  it('is reported as missed while an app runs whose script has replaced NODE_OPTIONS', async () => {
+  it('is named as a way to miss the app, while one runs whose script has replaced NODE_OPTIONS', async () => {
     const app = await runApp({
-      files: { 'hurry.cjs': `const wait = setTimeout; globalThis.setTimeout = (work, ms) => wait(work, ms / 100);` },
-      env: { NODE_OPTIONS: '--require ./hurry.cjs' },
+      files: plainMain(`await openWindow(); console.log('open')`),
       command: (folder) => ['env', 'NODE_OPTIONS=', ...electronOn(folder)],
       waitFor: 'nothing',
     });
-    expect((await app.printed(/No Electron has loaded the harness yet.*/))[0]).toContain('sets NODE_OPTIONS');
+    await app.printed(/open/);
+    const { reason, recovery } = await (await app.gateway()).invoke('count');
+    expect([reason, recovery]).toEqual(['app-starting', expect.stringContaining('sets NODE_OPTIONS')]);
   });
 
   it('may be a script that calls run itself, whose options give way to those that were typed', async () => {
@@ -158,7 +160,6 @@ describe('an app that also calls startTestingServer', () => {
       const server = await require('electron-dev-harness/testing').startTestingServer(${JSON.stringify(options)});
       console.log('given', server?.port);
       await openWindow();`);
-  const serverCount = `new Set(process._getActiveHandles().filter((handle) => handle.listening).map((server) => server.address().port)).size`;
 
   it("gets one server, with its channels and metadata under the command's own", async () => {
     const port = await freePort();
@@ -176,7 +177,7 @@ describe('an app that also calls startTestingServer', () => {
       category: 'own',
     });
     expect((await app.get('/ipc/channels/absent')).data.hasHandler).toBe(false);
-    expect([await app.inMain(serverCount), app.output().match(/is at/g).length]).toEqual([1, 1]);
+    expect([await app.inMain(LISTENING), app.output().match(/is at/g).length]).toEqual([[], 1]);
   });
 
   it('has its token hold, though it comes after the server is up', async () => {

@@ -50,7 +50,7 @@ it('ls lists an app that is blocked, but not a stranger with the id and port of 
   // One that is slow to answer counts as blocked.
   await expect.poll(() => listed(app.home)).toEqual([entry]);
   process.kill(entry.pid, 'SIGSTOP');
-  expect(await listed(app.home)).toContainEqual(entry);
+  await expect.poll(() => listed(app.home)).toContainEqual({ ...entry, state: 'main-blocked' });
 });
 
 it('run keeps its port across a restart, and from another worktree in between', async () => {
@@ -62,7 +62,7 @@ it('run keeps its port across a restart, and from another worktree in between', 
   const before = await entryOf(app);
   await app.post('/control/quit');
   await app.printed(/stopped/);
-  expect(await listed(app.home)).toEqual([]);
+  expect(await listed(app.home)).toEqual([{ ...before, state: 'app-exited' }]);
 
   const other = await runApp({ home: app.home, options: ['--port', String(app.port)], waitFor: 'nothing' });
   const [refusal] = await other.printed(/Not started: .*/);

@@ -169,14 +169,15 @@ describe('the event stream', () => {
   it('drops a reader that stalls, and keeps one that does not', async () => {
     const own = await runApp({ command: (folder) => ['sh', '-c', '"$@" >/dev/null', 'sh', ...electronOn(folder)] });
     const [stalled, lively] = [await followEvents(own.port), await followEvents(own.port, 'search=marker')];
-    stalled.response.socket.pause();
-    const streams = `process._getActiveHandles().filter((socket) => socket._httpMessage?.req.url.startsWith('/dev/events')).map((socket) => socket.writableLength)`;
+    const { socket } = stalled.response.on('error', () => {});
+    socket.pause();
     const flood = async () => {
-      const waiting = await own.inMain(`for (let n = 0; n < 100; n++) console.log('x'.repeat(7000)); ${streams}`);
-      expect(Math.max(...waiting)).toBeLessThan(200_000);
-      return waiting.length;
+      await own.inMain(`for (let n = 0; n < 100; n++) console.log('x'.repeat(7000))`);
+      // One that does not read learns of the end only by writing.
+      socket.write('\r\n');
+      return socket.destroyed;
     };
-    await expect.poll(flood, { timeout: 40_000 }).toBe(1);
+    await expect.poll(flood, { timeout: 40_000 }).toBe(true);
     await own.inMain(`console.log('marker')`);
     await expect.poll(() => lively.events.at(-1)?.data.msg).toBe('marker');
   });

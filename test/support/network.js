@@ -14,3 +14,12 @@ export async function localServer(respond, { host = '127.0.0.1', port = 0 } = {}
   await once(server, 'listening');
   return Object.assign(server, { port: server.address().port });
 }
+
+/** As an expression for an Electron's main process: the TCP ports that it listens on, in any thread. */
+export const LISTENING = `(() => {
+  process.report.excludeNetwork = true;
+  const report = process.report.getReport();
+  return [report, ...report.workers].flatMap(({ libuv }) => libuv)
+    .filter(({ type, localEndpoint, remoteEndpoint }) => type === 'tcp' && localEndpoint && !remoteEndpoint)
+    .map(({ localEndpoint }) => localEndpoint);
+})()`;

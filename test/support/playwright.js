@@ -1,6 +1,7 @@
 import { _electron } from 'playwright';
 import { inject, onTestFinished } from 'vitest';
 import { tempFolder } from './appFolder.js';
+import { LISTENING } from './network.js';
 import { remove } from './launch.js';
 
 /** Opens an app under Playwright, which sees the window by a way of its own. */
@@ -18,14 +19,6 @@ export async function launchWithPlaywright(args, { executable, env } = {}) {
     app
       .evaluate(read)
       .catch((error) => (/garbage collected/.test(error.message) ? readMain(read) : Promise.reject(error)));
-  const listeningPorts = () =>
-    readMain(() => [
-      ...new Set(
-        process
-          ._getActiveHandles()
-          .filter((handle) => handle.listening)
-          .map((server) => server.address().port),
-      ),
-    ]);
+  const listeningPorts = async () => [...new Set((await readMain(LISTENING)).map(({ port }) => port))];
   return { app, window: await app.firstWindow(), readMain, listeningPorts };
 }

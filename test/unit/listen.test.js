@@ -83,7 +83,13 @@ it('names the run that holds a port for an app which has exited', async () => {
   const headers = { 'X-Harness-App': 'b', 'X-Harness-Pid': pid };
   const other = await holder((response) => response.writeHead(403, headers).end());
   // Any path that exists stands for the socket of a `run` that is alive.
-  addRecord({ name: 'b', appPath: '/b', pid, port: other.port, run: { pid: process.pid, socket: import.meta.filename } });
+  addRecord({
+    name: 'b',
+    appPath: '/b',
+    pid,
+    port: other.port,
+    run: { pid: process.pid, socket: import.meta.filename },
+  });
   expect((await start({ defaultPort: other.port })).moved).toContain('"b" in /b, for its next start under run');
 });
 

@@ -51,10 +51,16 @@ interface Exit {
   hadApp: boolean;
   ending: Ending;
   isCommandRunning: boolean;
+  /** This is among its last answers. */
+  runEnds: boolean;
   output: string[];
 }
 
-export function appExited({ hadApp, ending, isCommandRunning, output }: Exit, logs: LogBuffer, since: number): Failure {
+export function appExited(
+  { hadApp, ending, isCommandRunning, runEnds, output }: Exit,
+  logs: LogBuffer,
+  since: number,
+): Failure {
   const own = logs.matching({}, since).filter(({ source }) => source !== 'command');
   const wanted = { limit: LAST_LOGS, maxBytes: LAST_LOGS_BYTES };
   const { entries } = newest(logs.buffer, own, wanted, ({ json }) => JSON.parse(json) as unknown);
@@ -63,7 +69,11 @@ export function appExited({ hadApp, ending, isCommandRunning, output }: Exit, lo
     : `The command ${endingInWords(ending)}, and had started no Electron with the harness.`;
   const next = isCommandRunning
     ? advice`The command is still running: if it starts the app again, wait with ${WAIT}, and otherwise use ${RESTART}.`
-    : advice`Start it again, under run --keep with ${RESTART}.`;
+    : runEnds
+      ? 'run ends with its command. Start it again, and add --keep to have it stay.'
+      : advice`Start it again with ${RESTART}.`;
   const look = ending.code === 0 && hadApp ? '' : 'Look for the cause in data.logs and data.output. ';
-  return notReady('app-exited', what, advice`${look}${next}`, { data: { ...ending, logs: entries, output } });
+  return notReady('app-exited', what, advice`${look}${next}`, {
+    data: { ...ending, logs: entries, output, runEnds: runEnds || undefined },
+  });
 }

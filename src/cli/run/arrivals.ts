@@ -1,18 +1,35 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
+import { isAlive } from '../../shared/apps/appRecords.js';
 import { Deadline } from '../../shared/deadline.js';
 import type { Gateway } from '../../shared/gateway/gateway.js';
 import { LinkedApp } from '../../shared/gateway/linkedApp.js';
 import { socketLink } from '../../shared/gateway/links.js';
-import type { AppFacts, Body, FromApp, FromProbe, Link, ToApp, ToProbe } from '../../shared/gateway/protocol.js';
+import type {
+  AppFacts,
+  Body,
+  FromApp,
+  FromProbe,
+  Greeting,
+  Link,
+  ToApp,
+  ToProbe,
+} from '../../shared/gateway/protocol.js';
 /** How long a new start waits for the one before it to end. */
 const SUCCESSION_MS = 3000;
 /** For the thread that reads the stack, which has a limit of its own. */
 const PROBE_PATIENCE_MS = 1500;
 
+const LOOK_EVERY_MS = 50;
+
+interface Arrival {
+  receive(message: FromApp, body?: Body): void;
+  attach(link: Link<ToApp, unknown>, socket: Socket): Arrival['receive'];
+}
+
 interface Hooks {
   onAdopted(app: LinkedApp): void;
-  onPrinted(text: string): void;
+  readNotes(): void;
   endBlocked(app: LinkedApp): void;
 }
 
@@ -20,6 +37,7 @@ interface Hooks {
 export class Arrivals {
   private readonly server = createServer((socket) => this.accept(socket));
   private readonly sockets = new Set<Socket>();
+  private readonly apps = new Map<number, Arrival>();
   private readonly probes = new Map<number, () => Promise<string[] | undefined>>();
 
   constructor(
@@ -36,12 +54,21 @@ export class Arrivals {
     for (const socket of this.sockets) socket.destroy();
   }
 
+  /** For what an app has sent in a note. */
+  receive(pid: number, message: FromApp): void {
+    if (message.kind === 'hello') this.apps.set(pid, this.meetApp(message.facts));
+    else this.apps.get(pid)?.receive(message);
+  }
+
   private accept(socket: Socket): void {
-    const link = socketLink<ToApp | ToProbe, FromApp | FromProbe>(socket);
+    const link = socketLink<ToApp | ToProbe, Greeting>(socket);
     this.sockets.add(socket);
-    let receive = (message: FromApp | FromProbe, _body?: Body): void => {
-      if (message.kind === 'hello') receive = this.meetApp(message.facts, link, socket) as typeof receive;
-      else if (message.kind === 'probe') receive = this.meetProbe(message.pid, link, socket) as typeof receive;
+    let receive = ({ kind, pid }: Greeting, _body?: Body): void => {
+      // Its first words are in the notes.
+      this.hooks.readNotes();
+      const next = kind === 'probe' ? this.meetProbe(pid, link, socket) : this.apps.get(pid)?.attach(link, socket);
+      if (next) receive = next as unknown as typeof receive;
+      else socket.destroy();
     };
     link.listen(
       (message, body) => receive(message, body),
@@ -56,16 +83,22 @@ export class Arrivals {
       return new Deadline(PROBE_PATIENCE_MS).wait(new Promise<string[] | undefined>((resolve) => (onStack = resolve)));
     });
     socket.once('close', () => this.probes.delete(pid));
-    return (message) => message.kind === 'stack' && onStack(message.stack);
+    return (message) => onStack(message.stack);
   }
 
-  private meetApp(
-    facts: AppFacts,
-    link: Link<ToApp, unknown>,
-    socket: Socket,
-  ): (message: FromApp, body?: Body) => void {
-    const app = new LinkedApp(facts, link.send, async () => this.probes.get(facts.pid)?.());
-    socket.once('close', () => app.end());
+  private meetApp(facts: AppFacts): Arrival {
+    const unsent: Parameters<LinkedApp['send']>[] = [];
+    let send: LinkedApp['send'] = (...message) => void unsent.push(message);
+    const app = new LinkedApp(
+      facts,
+      (message, body) => send(message, body),
+      async () => this.probes.get(facts.pid)?.(),
+    );
+    const end = (): void => (this.hooks.readNotes(), app.end());
+    // Until it has a socket, nothing else tells of its end.
+    const timer = setInterval(() => isAlive(facts.pid) || end(), LOOK_EVERY_MS).unref();
+    app.once('gone', () => (clearInterval(timer), this.apps.delete(facts.pid)));
+
     // What it says while it waits for its turn.
     let early: [FromApp, Body?][] | undefined = [];
     const adopt = (): void => {
@@ -74,12 +107,19 @@ export class Arrivals {
       for (const [message, body] of early ?? []) app.receive(message, body);
       early = undefined;
     };
+    const receive = (message: FromApp, body?: Body): void =>
+      early && message.kind !== 'beat' ? void early.push([message, body]) : app.receive(message, body);
     if (this.gateway.app?.isGone !== false) adopt();
     else void this.waitForTurn(app, adopt);
-    return (message, body) => {
-      if (message.kind === 'printed') this.hooks.onPrinted(message.text);
-      else if (early && message.kind !== 'beat') early.push([message, body]);
-      else app.receive(message, body);
+    return {
+      receive,
+      attach(link, socket) {
+        clearInterval(timer);
+        send = link.send;
+        for (const message of unsent.splice(0)) send(...message);
+        socket.once('close', end);
+        return receive;
+      },
     };
   }
 

@@ -5,8 +5,8 @@ import type { LinkedApp } from '../../shared/gateway/linkedApp.js';
 import { MAX_ENTRIES, MAX_MESSAGE_LENGTH } from '../../shared/logBuffer.js';
 import { clip } from '../../shared/values/json.js';
 
-/** By then main has said which lines are its own. */
-const SETTLE_MS = 25;
+/** More than can be on their way through a pipe. */
+const MAX_PRINTED = 15_000;
 const LAST_LINES = 20;
 const MAX_LINE_SHOWN = 300;
 /** As in `[electron] 12:00:01 text`, from a launcher that prints the app's lines again. */
@@ -21,14 +21,12 @@ const linesOf = (text: string): string[] =>
 /** Puts the command's output into the logs. While there is an app it goes by way of that, which numbers the entries. */
 export class CommandLog {
   private unfinished = '';
-  private lines: string[] = [];
   /** Not yet logged. The first `sent` of them are with the app. */
   private pending: string[] = [];
   private sent = 0;
   private last: string[] = [];
   /** How often main has printed each line that it has logged too. */
-  private readonly printed = new QuickLRU<string, number>({ maxSize: MAX_ENTRIES });
-  private timer?: NodeJS.Timeout;
+  private readonly printed = new QuickLRU<string, number>({ maxSize: MAX_PRINTED });
 
   constructor(private readonly gateway: Gateway) {}
 
@@ -37,8 +35,7 @@ export class CommandLog {
     const whole = this.unfinished + text;
     const end = whole.length > MAX_MESSAGE_LENGTH && !text.includes('\n') ? whole.length : whole.lastIndexOf('\n') + 1;
     this.unfinished = whole.slice(end);
-    this.lines = this.lines.concat(linesOf(whole.slice(0, end)));
-    this.timer ??= setTimeout(() => this.flush(), SETTLE_MS).unref();
+    this.log(linesOf(whole.slice(0, end)).filter((line) => !this.takePrinted(line)));
   }
 
   notePrinted(text: string): void {
@@ -66,14 +63,10 @@ export class CommandLog {
   /** For a new start of the command. */
   forgetLastLines(): void {
     this.add('\n');
-    this.flush();
     this.last = [];
   }
 
-  flush(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    const lines = this.lines.splice(0).filter((line) => !this.takePrinted(line));
+  private log(lines: string[]): void {
     this.last = this.last.concat(lines).slice(-LAST_LINES);
     // While main is blocked, they wait.
     this.pending = this.pending.concat(lines.slice(-MAX_ENTRIES));

@@ -32,6 +32,7 @@ async function askToQuit(gateway: Gateway, request: Incoming): Promise<Answer | 
 }
 
 function isForced({ query, body }: Incoming): boolean {
-  const force = query?.get('force') ?? orUndefined(() => (JSON.parse(new TextDecoder().decode(body)) as JsonObject).force);
+  const force =
+    query?.get('force') ?? orUndefined(() => (JSON.parse(new TextDecoder().decode(body)) as JsonObject).force);
   return /^\s*(?:true|1|)\s*$/i.test(String(force));
 }

@@ -47,7 +47,7 @@ export async function run(args: string[]): Promise<void> {
   };
   const line = new AppLine();
   const identity = { pid: process.pid, socket: line.socket };
-  const supervisor = isNested ? undefined : new Supervisor(identity, line.folder);
+  const supervisor = isNested ? undefined : new Supervisor(identity, line.folder, values.keep === true);
   const { gateway, notesFile, terminal } = supervisor?.orders ?? (outer as RunOrders);
   const orders = {
     ...identity,
@@ -68,7 +68,7 @@ export async function run(args: string[]): Promise<void> {
   try {
     await line.open();
     await supervisor?.open(command, { ...settings, port: orders.port ?? settings.port, redact });
-    await supervise(command, line, supervisor, values.keep === true);
+    await supervise(command, line, supervisor);
     await supervisor?.close();
   } finally {
     line.close();
@@ -78,16 +78,11 @@ export async function run(args: string[]): Promise<void> {
 }
 
 /** Resolves when `run` is to end. */
-async function supervise(
-  command: Command,
-  line: AppLine,
-  supervisor: Supervisor | undefined,
-  keep: boolean,
-): Promise<void> {
+async function supervise(command: Command, line: AppLine, supervisor: Supervisor | undefined): Promise<void> {
   command.start();
   const relayed = relaySignals(process.platform, command, () => void supervisor?.beginToEnd());
   const nextChange = (): Promise<unknown> => supervisor?.gateway.nextChange() ?? once(command, 'ended');
-  const stays = (): boolean => supervisor !== undefined && keep && command.hasRun && !relayed.isEnding;
+  const stays = (): boolean => supervisor?.keeps === true && command.hasRun && !relayed.isEnding;
   do {
     while (!command.ending || supervisor?.isRestarting) await nextChange();
     await supervisor?.report();

@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isAlive } from '../../shared/apps/appRecords.js';
 import { Deadline } from '../../shared/deadline.js';
 import type { Failure } from '../../shared/failure.js';
@@ -48,14 +47,20 @@ export class Supervisor implements Keeper {
   constructor(
     readonly identity: RunIdentity,
     folder: string,
+    /** It stays after the command has ended. */
+    readonly keeps: boolean,
   ) {
     const gateway = (this.gateway = new Gateway(this));
     const log = (this.log = new CommandLog(gateway));
     this.notes = new Notes(join(folder, 'notes'), (note) => this.onNote(note));
-    this.pipes = OutputPipes.open(folder, (text) => log.add(text));
+    this.pipes = OutputPipes.open(folder, (text) => {
+      // They say which of these lines main has logged too.
+      this.notes.read();
+      log.add(text);
+    });
     this.arrivals = new Arrivals(gateway, {
       onAdopted: (app) => this.follow(app),
-      onPrinted: (text) => log.notePrinted(text),
+      readNotes: () => this.notes.read(),
       endBlocked: (app) => this.endBlocked(app),
     });
     const terminal = this.pipes ? undefined : [1, 2].map(streamIdOf);
@@ -70,7 +75,7 @@ export class Supervisor implements Keeper {
   async open(command: Command, { port, token, redact = {} }: Settings): Promise<void> {
     const { gateway } = this;
     this.command = command.on('ended', () => {
-      this.readAll();
+      this.catchUp();
       const { start } = this;
       const ending = endingOf(...(command.ending ?? [null, null]));
       if (start?.app.facts.pid === command.lastPid) this.noteEnding(command.lastPid, ending);
@@ -103,27 +108,26 @@ export class Supervisor implements Keeper {
   async explainAbsence(lost?: LinkedApp): Promise<Failure> {
     const { gateway, command } = this;
     if (!lost && this.absence().state === 'app-starting') {
-      await this.catchUp();
+      this.catchUp();
       return appStarting(this.start?.app.isGone === false ? this.start.app : undefined, this.log.lastLines());
     }
     const start =
       lost || this.hasHadApp ? [this.start, this.previous].find((each) => !lost || each?.app === lost) : undefined;
     const ending = start ? await this.endingOf(start) : endingOf(...(command?.ending ?? [null, null]));
-    await this.catchUp();
+    this.catchUp();
     const exit = {
       hadApp: start !== undefined,
       ending,
       isCommandRunning: !command?.ending,
+      runEnds: command?.ending !== undefined && (!this.keeps || this.isEnding),
       output: this.log.lastLines(),
     };
     return appExited(exit, gateway.logs, start?.firstLog ?? gateway.logs.buffer.cursor);
   }
 
-  async catchUp(): Promise<void> {
-    this.readAll();
-    // Two turns, in which main's word on its own lines is read.
-    await nextTurn().then(() => nextTurn());
-    this.log.flush();
+  catchUp(): void {
+    this.pipes?.drain();
+    this.notes.read();
   }
 
   async restart(request: Incoming): Promise<Answer> {
@@ -157,15 +161,16 @@ export class Supervisor implements Keeper {
     const { start } = this;
     if (!start || !this.hasHadApp || this.isEnding) return;
     // Its link closes about when the command does.
-    if (!start.app.isGone && !isAlive(start.app.facts.pid))
-      await this.gateway.nextChange(new Deadline(ENDING_PATIENCE_MS));
+    const patience = new Deadline(ENDING_PATIENCE_MS);
+    while (!start.app.isGone && !isAlive(start.app.facts.pid) && !patience.passed)
+      await this.gateway.nextChange(patience);
     const ending = start.app.isGone ? await this.endingOf(start) : undefined;
     if (ending && ending.code !== 0) say('warn', `${start.app.facts.name} ${endingInWords(ending)}.`);
   }
 
   async close(): Promise<void> {
     await this.gateway.close();
-    this.readAll();
+    this.catchUp();
     this.notes.close();
   }
 
@@ -193,18 +198,15 @@ export class Supervisor implements Keeper {
   private onNote(note: Note): void {
     if (note.kind === 'say') return say(note.level, note.line);
     if (note.kind === 'output') return this.log.add(note.text);
-    this.noteEnding(note.pid, note.ending);
+    if (note.kind === 'exit') return this.noteEnding(note.pid, note.ending);
+    if (note.message.kind === 'printed') this.log.notePrinted(note.message.text);
+    else this.arrivals.receive(note.pid, note.message);
   }
 
   private noteEnding(pid: number | undefined, ending: Ending): void {
     const start = [this.start, this.previous].find((each) => each?.app.facts.pid === pid);
     if (start) start.ending = ending;
     this.gateway.announceChange();
-  }
-
-  private readAll(): void {
-    this.pipes?.drain();
-    this.notes.read();
   }
 
   private async endingOf(start: Start): Promise<Ending> {
@@ -237,7 +239,7 @@ export class Supervisor implements Keeper {
     await endProcesses([...pids]);
     while (command && !command.ending) await gateway.nextChange();
     app?.end();
-    this.readAll();
+    this.catchUp();
     this.log.forgetLastLines();
     this.hasHadApp = false;
     if (!this.isEnding) command?.start();

@@ -26,8 +26,8 @@ export interface Keeper {
   absence(): { state: string; isFinal: boolean };
   /** `lost` is the app that has gone with a request in hand. */
   explainAbsence(lost?: LinkedApp): Promise<Failure>;
-  /** Resolves once all that the command has written so far is in the logs. */
-  catchUp(): Promise<void>;
+  /** Reads all that the command has written so far. */
+  catchUp(): void;
   restart(request: Incoming): Promise<Answer>;
 }
 
@@ -104,7 +104,7 @@ export class Gateway implements Backend {
   async ask(request: Incoming): Promise<Answer> {
     const { topic, deadline, waitsForApp } = request;
     const onlyReads = topic === 'health' || topic === 'logs';
-    if (topic === 'logs') await this.keeper?.catchUp();
+    if (onlyReads) this.keeper?.catchUp();
     let receiver: LinkedApp | undefined;
     while (!deadline.hasHungUp) {
       const { app, keeper } = this;

@@ -7,6 +7,8 @@ import type { AppFacts, Body, EventsOf, FromApp, Link, NativeCall, ReplyHead, To
 
 /** After this long with no beat, main is asked for one. After as long again, it counts as blocked. */
 const SILENT_AFTER_MS = 2 * BEAT_EVERY_MS;
+/** A route may free main at its deadline, as with a loop that the caller has sent. */
+const OWN_ANSWER_MS = 200;
 
 export type Answer = ReplyHead & { body: Body | Readable };
 
@@ -120,7 +122,9 @@ export class LinkedApp extends EventEmitter<EventsOf<FromApp> & { change: []; go
     }
     this.isBlocked = true;
     for (const [id, { request }] of this.unanswered)
-      request.deadline.whenReached(() => this.isBlocked && this.unanswered.has(id) && this.withdraw(id));
+      request.deadline
+        .extendedBy(OWN_ANSWER_MS)
+        .whenReached(() => this.isBlocked && this.unanswered.has(id) && this.withdraw(id));
     this.emit('change');
   }
 }

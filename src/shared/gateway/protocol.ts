@@ -99,8 +99,11 @@ export type ToApp =
   | { kind: 'flushed'; id: number }
   | { kind: 'output'; lines: string[] };
 
-/** From the thread that can look into a blocked main, to `run`. */
-export type FromProbe = { kind: 'probe'; pid: number } | { kind: 'stack'; stack?: string[] };
+export type RunLink = Link<FromApp, ToApp> & { close(): void };
+
+/** The first message on a socket to `run`. The probe is the thread that can look into a blocked main. */
+export type Greeting = { kind: 'app' | 'probe'; pid: number };
+export type FromProbe = { kind: 'stack'; stack?: string[] };
 export type ToProbe = { kind: 'where' };
 
 /** What an emitter of these messages emits: each under its kind. */

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { parentPort, workerData } from 'node:worker_threads';
 import { socketLink } from '../gateway/links.js';
 import { readMainStack } from '../gateway/mainStack.js';
-import type { FromProbe, ToProbe } from '../gateway/protocol.js';
+import type { FromProbe, Greeting, ToProbe } from '../gateway/protocol.js';
 import { orUndefined } from '../orUndefined.js';
 import { END_ORDER, type RunOrders } from './runProtocol.js';
 
@@ -27,7 +27,7 @@ lifeline
   });
 
 if (isApp) {
-  const link = socketLink<FromProbe, ToProbe>(connect(gateway));
+  const link = socketLink<Greeting | FromProbe, ToProbe>(connect(gateway));
   link.listen(
     async () => link.send({ kind: 'stack', stack: await readMainStack() }),
     () => {},

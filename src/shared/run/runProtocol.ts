@@ -1,7 +1,7 @@
 // What `electron-dev-harness run` and the Electron that its command starts say to each other.
 
 import { constants, fstatSync, writeFileSync } from 'node:fs';
-import type { Ending } from '../gateway/protocol.js';
+import type { Ending, FromApp } from '../gateway/protocol.js';
 import { orUndefined } from '../orUndefined.js';
 import type { RedactOptions } from '../settings.js';
 
@@ -40,6 +40,7 @@ export interface RunOrders extends RunIdentity {
 export type Note =
   | { kind: 'say'; level: 'log' | 'warn'; line: string }
   | { kind: 'output'; text: string }
+  | { kind: 'message'; pid: number; message: FromApp }
   | { kind: 'exit'; pid: number; ending: Ending };
 
 /** In a file, so that it arrives though its writer ends on the next line. False if that `run` has ended. */

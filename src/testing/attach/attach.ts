@@ -1,6 +1,5 @@
 import { app } from 'electron';
 import { existsSync } from 'node:fs';
-import { connect } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
 import { isAlive } from '../../shared/apps/appRecords.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
@@ -11,6 +10,7 @@ import { HOOKS, markDegraded } from '../core/degradation.js';
 import { beforeAppLoads } from '../core/electronInternals.js';
 import { printLine, sharedHost } from '../host.js';
 import type { Say } from '../http/server.js';
+import { linkToRun } from './runLink.js';
 
 /** Puts the harness into an app that `run` has started, before any of the app's code. */
 export function attach(orders: RunOrders): void {
@@ -19,19 +19,14 @@ export function attach(orders: RunOrders): void {
   // `run` prints for the app, since a launcher between them may hide the app's output.
   const say: Say = (level, line) => addNote(orders, { kind: 'say', level, line }) || printLine(level, line);
   if (hasRun) endWithRun(orders, () => app.quit());
-  // Now, so that it is through by the app's first line, after which the event loop may never turn again.
-  const gateway = hasRun
-    ? connect(orders.gateway)
-        .on('error', () => {})
-        .unref()
-    : undefined;
   let hasApp = false;
   const start = (): void => {
     hasApp = true;
     const { lastPort, port, bridge, redact, isolate } = orders;
     const settings = { port, bridge, redact, isolate, metadata: metadataOf(orders, say) };
+    const connect = hasRun ? () => linkToRun(orders) : undefined;
     const wasKilled = (): boolean => !isAlive(orders.pid) && existsSync(orders.startedFile);
-    if (sharedHost().adopt({ gateway, lastPort, wasKilled, settings, say })) keepHookOnRelaunch(orders);
+    if (sharedHost().adopt({ connect, lastPort, wasKilled, settings, say })) keepHookOnRelaunch(orders);
   };
   beforeAppLoads(app, start);
   app.once('ready', () => {

@@ -37,7 +37,7 @@ export class GatewayLine extends EventEmitter<EventsOf<ToApp> & { linked: []; un
 
   /** `run` reads the same text in its command's output, where it is not masked as well as in the logs. */
   notePrinted(text: string | undefined): void {
-    if (text && this.isRun && !this.isBackedUp) this.send({ kind: 'printed', text });
+    if (text && this.isRun) this.send({ kind: 'printed', text });
   }
 
   send(message: FromApp, body?: Body): void {

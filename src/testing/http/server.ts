@@ -1,10 +1,9 @@
 import { app } from 'electron';
 import { once } from 'node:events';
-import type { Socket } from 'node:net';
 import { messageOf } from '../../ipc/envelope.js';
+import { now } from '../../shared/clock.js';
 import { appQuit, notReady } from '../../shared/failure.js';
-import { socketLink } from '../../shared/gateway/links.js';
-import type { PortOrder } from '../../shared/gateway/protocol.js';
+import type { PortOrder, RunLink } from '../../shared/gateway/protocol.js';
 import type { RedactOptions } from '../../shared/settings.js';
 import { appFacts } from '../core/appFacts.js';
 import type { Core } from '../core/feature.js';
@@ -54,17 +53,22 @@ export class HarnessServer {
         if (port === undefined) this.order = undefined;
         this.opening.shift()?.(port);
       })
-      .on('request', (request, body) => this.withResponder(request.id, (loaded) => loaded.respond(request, body)))
-      .on('hangUp', ({ id }) => this.withResponder(id, (loaded) => loaded.hangUp(id)));
+      .on('request', (request, body) =>
+        this.withResponder(request.id, (responder, loadingMs) => {
+          request.receivedAt += loadingMs;
+          void responder.respond(request, body);
+        }),
+      )
+      .on('hangUp', ({ id }) => this.withResponder(id, (responder) => responder.hangUp(id)));
     makeRoomForListeners(app, 1);
     app.on('quit', (_event, code) => this.leave(code));
     process.on('exit', (code) => this.leave(code));
   }
 
   /** `mayGoOn` is asked when that `run` is lost. */
-  linkToRun(socket: Socket, mayGoOn: () => boolean): void {
-    this.line.use(socketLink(socket), appFacts(this.core), true);
-    this.line.once('alone', () => socket.destroy());
+  useRun(link: RunLink, mayGoOn: () => boolean): void {
+    this.line.use(link, appFacts(this.core), true);
+    this.line.once('alone', link.close);
     this.line.once('unlinked', () => {
       this.responder?.answerAll(appQuit());
       if (this.order && !this.hasLeft && mayGoOn())
@@ -118,16 +122,20 @@ export class HarnessServer {
     });
   }
 
-  private withResponder(id: number, use: (responder: Responder) => void): void {
-    if (this.responder) return use(this.responder);
-    this.load().then(use, (error: unknown) => {
-      this.say('warn', `The routes could not be loaded: ${messageOf(error)}`);
-      const failure = notReady(
-        'internal',
-        "The harness could not load its routes. The app's output says why.",
-        'Run npm install, and restart the app.',
-      );
-      this.line.send({ kind: 'reply', id, name: app.getName(), status: 503 }, `${JSON.stringify(failure.reply)}\n`);
-    });
+  private withResponder(id: number, use: (responder: Responder, loadingMs: number) => void): void {
+    if (this.responder) return use(this.responder, 0);
+    const startedAt = now();
+    this.load().then(
+      (loaded) => use(loaded, now() - startedAt),
+      (error: unknown) => {
+        this.say('warn', `The routes could not be loaded: ${messageOf(error)}`);
+        const failure = notReady(
+          'internal',
+          "The harness could not load its routes. The app's output says why.",
+          'Run npm install, and restart the app.',
+        );
+        this.line.send({ kind: 'reply', id, name: app.getName(), status: 503 }, `${JSON.stringify(failure.reply)}\n`);
+      },
+    );
   }
 }

@@ -1,0 +1,23 @@
+import { connect } from 'node:net';
+import { socketLink } from '../../shared/gateway/links.js';
+import type { FromApp, Greeting, RunLink, ToApp } from '../../shared/gateway/protocol.js';
+import { addNote, type RunOrders } from '../../shared/run/runProtocol.js';
+
+/** The app's line to the gateway in `run`. */
+export function linkToRun(orders: RunOrders): RunLink {
+  const { pid } = process;
+  const socket = connect(orders.gateway).unref();
+  const link = socketLink<FromApp | Greeting, ToApp>(socket);
+  link.send({ kind: 'app', pid });
+  return {
+    ...link,
+    send(message, body) {
+      // The socket is through only after a turn of the event loop, which an app may not live to see. And what main has
+      // printed must be known before that output arrives. A token stays off the disk.
+      const cannotWait = message.kind === 'printed' || (socket.connecting && message.kind !== 'settings');
+      if (cannotWait) addNote(orders, { kind: 'message', pid, message });
+      else link.send(message, body);
+    },
+    close: () => void socket.destroy(),
+  };
+}
