@@ -73,7 +73,7 @@ export class Connection {
       const rest =
         Number(input.wait) > 0 ? { ...input, wait: Math.min(Number(input.wait), Math.ceil(waitMs) + 1) } : input;
       try {
-        const answer = await this.askOnce(route, rest, { ...patience, waitMs });
+        const answer = await this.askWhenStarted(route, rest, { ...patience, waitMs });
         const { reason, data } = answer as JsonObject;
         const runEnds = isJsonObject(data) && data.runEnds;
         if ((reason !== 'app-quit' && !runEnds) || deadline.passed) return answer;
@@ -92,7 +92,7 @@ export class Connection {
     for (; ; await delay(RETRY_MS, undefined, { signal: patience.signal })) {
       const answer = await this.askOnce(route, input, { ...patience, waitMs: deadline.remaining });
       const { reason, mayHaveRun } = answer as JsonObject;
-      const isAway = (reason === 'app-starting' || reason === 'app-exited') && route.name !== 'restart';
+      const isAway = (reason === 'app-starting' || reason === 'app-exited') && route.name !== 'restart' && !input.wait;
       if (!isAway || mayHaveRun || deadline.passed) return answer;
     }
   }

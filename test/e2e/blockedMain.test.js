@@ -86,7 +86,7 @@ describe.each([
 it('a main that is blocked from its first line is found, and does not keep run from ending', async () => {
   const app = await runApp({ files: plainMain(`console.log('begun'); for (;;);`), waitFor: 'nothing' });
   const client = await app.gateway();
-  await expect.poll(async () => (await client.get('/health')).data.notReady.detail).toContain('main.cjs:5:');
+  await expect.poll(async () => (await client.get('/health')).data?.notReady?.detail).toContain('main.cjs:5:');
   expect(await client.logs('search=begun')).toMatchObject([{ source: 'main' }]);
   app.child.kill('SIGTERM');
   await app.exited;

@@ -145,7 +145,7 @@ describe('real pages', () => {
 
 describe('the socket', () => {
   it('is bound to the loopback addresses only', async () => {
-    const bound = (await app.inMain(LISTENING)).map(({ host }) => host);
+    const bound = (await app.inMain(LISTENING)).map(({ host, ip4 }) => ip4 ?? host);
     expect(bound.sort()).toEqual(hasIpv6 ? ['127.0.0.1', '::1'] : ['127.0.0.1']);
   });
 

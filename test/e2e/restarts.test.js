@@ -35,7 +35,7 @@ describe('before there is an app', () => {
     await app.printed(/watching/);
     const obstacle = { reason: 'app-starting', data: { output: ['watching'] } };
     expect(await app.invoke('count')).toMatchObject({ code: 'NOT_INITIALIZED', mayHaveRun: false, ...obstacle });
-    expect((await app.get('/health')).data).toMatchObject({ ready: false, notReady: obstacle });
+    expect(await app.get('/health')).toMatchObject(obstacle);
     expect(await app.get('/health/?wait=50')).toMatchObject(obstacle);
     expect(await app.logs()).toMatchObject([{ seq: 1, source: 'command', msg: 'watching' }]);
     expect((await cli(['ls'], app)).stdout).toMatch(/STATE\n.* app-starting\n/);
@@ -70,7 +70,7 @@ describe('before there is an app', () => {
     });
     const client = await app.gateway();
     await expect
-      .poll(async () => (await client.get('/health')).data.notReady.detail, { timeout: 30_000 })
+      .poll(async () => (await client.get('/health')).detail, { timeout: 30_000 })
       .toMatch(/has loaded, but Electron's ready event has not come.*top-level await/);
   });
 });

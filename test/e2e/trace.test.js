@@ -170,7 +170,7 @@ describe('the event stream', () => {
     const own = await runApp({ command: (folder) => ['sh', '-c', '"$@" >/dev/null', 'sh', ...electronOn(folder)] });
     const [stalled, lively] = [await followEvents(own.port), await followEvents(own.port, 'search=marker')];
     const { socket } = stalled.response.on('error', () => {});
-    socket.pause();
+    socket.on('error', () => {}).pause();
     const flood = async () => {
       await own.inMain(`for (let n = 0; n < 100; n++) console.log('x'.repeat(7000))`);
       // One that does not read learns of the end only by writing.

@@ -68,8 +68,7 @@ export class LinkedApp extends EventEmitter<EventsOf<FromApp> & { change: []; go
 
   /** What keeps main busy. */
   async whereBlocked(): Promise<{ blockedMs: number } & Partial<NativeCall>> {
-    const read = (): Promise<string[] | undefined> => this.readStack().finally(() => (this.reading = undefined));
-    const stack = this.native ? undefined : await (this.reading ??= read());
+    const stack = this.native ? undefined : await this.currentStack();
     return { blockedMs: Math.round(now() - this.lastBeatAt), ...(stack?.length ? { stack } : this.native) };
   }
 
@@ -91,6 +90,18 @@ export class LinkedApp extends EventEmitter<EventsOf<FromApp> & { change: []; go
   private withdraw(id: number): void {
     this.send({ kind: 'hangUp', id });
     this.settle(id);
+  }
+
+  /** Main may come free while its stack is read, and its own answer is the better one. */
+  private async giveUpOn(id: number): Promise<void> {
+    const isStuck = (): boolean => this.isBlocked && this.unanswered.has(id);
+    if (isStuck()) await this.whereBlocked();
+    if (isStuck()) this.withdraw(id);
+  }
+
+  private currentStack(): Promise<string[] | undefined> {
+    const forgetSoon = (): void => void setTimeout(() => (this.reading = undefined), BEAT_EVERY_MS).unref();
+    return (this.reading ??= this.readStack().finally(forgetSoon));
   }
 
   private openStream(id: number): PassThrough {
@@ -122,9 +133,7 @@ export class LinkedApp extends EventEmitter<EventsOf<FromApp> & { change: []; go
     }
     this.isBlocked = true;
     for (const [id, { request }] of this.unanswered)
-      request.deadline
-        .extendedBy(OWN_ANSWER_MS)
-        .whenReached(() => this.isBlocked && this.unanswered.has(id) && this.withdraw(id));
+      request.deadline.extendedBy(OWN_ANSWER_MS).whenReached(() => this.giveUpOn(id));
     this.emit('change');
   }
 }

@@ -18,7 +18,7 @@ export async function mainBlocked(app: LinkedApp, canRestart: boolean): Promise<
     ? `It is waiting in ${call}${place ? `, called by ${place}` : ''}.`
     : place
       ? `It is running ${place}.`
-      : 'It is in native code, such as a message box or a native module, or it has been stopped.';
+      : 'It is in native code, such as a message box or a native module, or the process is suspended.';
   const remedy = call?.startsWith('dialog.') ? 'A person has to answer the dialog' : 'Wait if the work is only slow';
   return notReady(
     'main-blocked',

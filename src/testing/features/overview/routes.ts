@@ -63,7 +63,7 @@ const health = defineRoute('GET /health', {
   name: 'health',
   summary: 'Say which app this is, and whether a window can take calls.',
   details:
-    '`faults` is there while there are any. `degraded` lists the [features that could not hook into Electron](compatibility.md#degraded-features). While `ready` is false, `notReady` gives the reason. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
+    '`faults` is there while there are any. `degraded` lists the [features that could not hook into Electron](compatibility.md#degraded-features). While `ready` is false, `notReady` gives the reason. Under `run`, `previous` says how the start before this one ended. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
   input: z.object({
     wait: integer(0, MAX_TIMEOUT_MS)
       .optional()
