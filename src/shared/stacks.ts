@@ -28,8 +28,8 @@ const MAX_LIBRARIES_NAMED = 3;
 /** A longer line holds a whole `data:` URL, or is no frame. */
 const MAX_FRAME_LENGTH = 2000;
 const FRAME_LINES = /(?:\n +at .+)+/g;
-const NAMED_FRAME = /^ +at (?<name>.+?) \((?<path>(?!eval at ).+?):(?<line>\d+):(?<column>\d+)\)(?<rest>.*)/;
-const BARE_FRAME = /^ +at (?:(?<name>async) )?(?<path>(?!.*\(eval at ).+?):(?<line>\d+):(?<column>\d+)(?<rest>.*)/;
+const NAMED_FRAME = /^ +at (?<name>.+?) \((?<path>.+?):(?<line>\d+):(?<column>\d+)\)(?<rest>.*)/;
+const BARE_FRAME = /^ +at (?:(?<name>async) )?(?<path>.+?):(?<line>\d+):(?<column>\d+)(?<rest>.*)/;
 const BUILT_IN_FRAME = /^ +at (?<name>.+?) \((?<path><anonymous>|native|index \d+)\)(?<rest>.*)/;
 
 let ownFolder: string | undefined;
@@ -112,7 +112,8 @@ function withoutHarness(frames: StackFrame[]): StackFrame[] {
 
 /** `rest` is what a console has printed after the stack, on its last line. */
 function parseFrame(text: string): { frame: StackFrame; rest: string } | undefined {
-  if (text.length > MAX_FRAME_LENGTH) return undefined;
+  // The frame of an `eval` has two places, and the one that counts is in no file.
+  if (text.length > MAX_FRAME_LENGTH || text.includes('(eval at ')) return undefined;
   const found = (NAMED_FRAME.exec(text) ?? BUILT_IN_FRAME.exec(text) ?? BARE_FRAME.exec(text))?.groups;
   if (!found) return undefined;
   const { name, path = '', line, column, rest = '' } = found;
