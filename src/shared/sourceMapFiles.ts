@@ -8,6 +8,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 export interface Place {
   path: string;
   line: number;
+  column?: number;
 }
 
 export interface LoadedMap {
@@ -39,6 +40,21 @@ export function parseMap(json: string, base: string, appPath: string): LoadedMap
   return { map, paths };
 }
 
+/** What a script's last `sourceMappingURL` comment names. */
+export function mapUrlIn(text: string): string | undefined {
+  const start = text.lastIndexOf('//# sourceMappingURL=');
+  // Anywhere but at the end it is part of a string, as in each of webpack's `eval`s.
+  return start < 0 ? undefined : /^[^=]*=([^\s'"`]+)\s*(?:\n\/\/.*\s*)*$/.exec(text.slice(start))?.[1];
+}
+
+/** The JSON in a `data:` URL. Undefined for any other. */
+export function inlineMap(mapUrl: string): string | undefined {
+  const inline = /^data:[^,]*?(;base64)?,/.exec(mapUrl);
+  if (!inline) return undefined;
+  const data = mapUrl.slice(inline[0].length);
+  return inline[1] ? Buffer.from(data, 'base64').toString() : unescape(data);
+}
+
 /** An inline map, or one on disk unless it is newer than `loadedBy`: that belongs to a later build than the one that runs. */
 export function readLocalMap(
   scriptUrl: string,
@@ -47,11 +63,8 @@ export function readLocalMap(
   appPath: string,
 ): LoadedMap | undefined {
   try {
-    const inline = /^data:[^,]*?(;base64)?,/.exec(mapUrl);
-    if (inline) {
-      const data = mapUrl.slice(inline[0].length);
-      return parseMap(inline[1] ? Buffer.from(data, 'base64').toString() : unescape(data), scriptUrl, appPath);
-    }
+    const inline = inlineMap(mapUrl);
+    if (inline !== undefined) return parseMap(inline, scriptUrl, appPath);
     const file = new URL(mapUrl, scriptUrl);
     return statSync(file).mtimeMs > loadedBy ? undefined : parseMap(readFileSync(file, 'utf8'), file.href, appPath);
   } catch {
@@ -60,10 +73,12 @@ export function readLocalMap(
   }
 }
 
-/** `line` and `column` count from 0, as V8's protocol does, and a place's line from 1. */
+/** `line` and `column` count from 0, as V8's protocol does, and a place's from 1. */
 export function originalPlace({ map, paths }: LoadedMap, line: number, column: number): Place | undefined {
-  const [, source, originalLine = 0] = (line >= 0 && traceSegment(map, line, column)) || [];
-  return source === undefined ? undefined : { path: paths[source] as string, line: originalLine + 1 };
+  const [, source, originalLine = 0, originalColumn = 0] = (line >= 0 && traceSegment(map, line, column)) || [];
+  return source === undefined
+    ? undefined
+    : { path: paths[source] as string, line: originalLine + 1, column: originalColumn + 1 };
 }
 
 /** Epoch milliseconds. */

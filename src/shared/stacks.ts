@@ -1,5 +1,6 @@
 // Stacks as a reader wants them: without the harness's own frames, and with runs of library frames folded.
 import { relative, sep } from 'node:path';
+import { ANONYMOUS } from './scriptNames.js';
 import { stackAbove } from './stackAbove.js';
 
 export interface StackFrame {
@@ -12,11 +13,6 @@ export interface StackFrame {
   /** The path is a source file's, but the line is one of the code that was made from it. */
   isGenerated?: boolean;
 }
-
-/** The name that V8 has for the scripts that the harness runs in a page. */
-export const OWN_SCRIPT = 'electron-dev-harness:script';
-/** The name in a stack of a script that has none. */
-export const ANONYMOUS = '<anonymous>';
 
 const OWN_PATH = /^electron-dev-harness:|[\\/]electron-dev-harness(?:[\\/]dist|-\d+-\w{6})[\\/]/;
 /** The steps from Electron to a handler, and from the harness to the code that it runs. */
@@ -60,10 +56,20 @@ export function libraryOf(path: string, appPath?: string): string | undefined {
   return prebundled ?? installed;
 }
 
+/** Whether running code has a source's name: a dev server's for what a browser cannot run, or that of webpack's `eval`. */
+export const isNamedLikeSource = (url: string): boolean =>
+  /^webpack-internal:|^webpack:.*\?$|^https?:[^?]*\.(?:[cm]?tsx?|jsx|vue|svelte)(?:\?|$)/.test(url);
+
 /** As `path:line:column`, or as much of that as the frame has. */
 export function formatPlace({ path, line, column, isGenerated }: StackFrame): string {
   const place = [path, line, column].filter((part) => part !== undefined).join(':');
   return isGenerated ? `${place} [generated]` : place;
+}
+
+/** Reads `path:line:column`. */
+export function parsePlace(place: string): StackFrame | undefined {
+  const [, path, line, column] = /^(.+):(\d+):(\d+)$/.exec(place) ?? [];
+  return path === undefined ? undefined : { path, line: Number(line), column: Number(column) };
 }
 
 function formatFrame(frame: StackFrame): string {

@@ -13,10 +13,11 @@ export function briefly(value: unknown): string {
   return value instanceof Error ? String(peek(value, 'name')) : stringify(preview(value, BUDGET));
 }
 
-/** The first place in an error's stack that is not Node's or Electron's own, as `file:line`. */
+const PLACE_OF_FRAME = /\n +at (?:[^\n(]*\(|(?:async )?(?![^\n]*\())(?!node:|async |electron-dev-harness:)([^\n]+:\d+:\d+)\)?$/gm;
+
+/** The first place in an error's stack that is the app's own, or else a library's, as `file:line:column`. */
 export function placeOf(thrown: unknown): string | undefined {
   const stack = thrown instanceof Error ? thrown.stack : undefined;
-  return typeof stack === 'string'
-    ? /\n +at (?:[^\n(]*\(|(?:async )?(?![^\n]*\())(?!node:|async )([^\n]+:\d+):\d+\)?$/m.exec(stack)?.[1]
-    : undefined;
+  const places = typeof stack === 'string' ? Array.from(stack.matchAll(PLACE_OF_FRAME), ([, place]) => place) : [];
+  return places.find((place) => !place?.includes('node_modules')) ?? places[0];
 }

@@ -2,7 +2,7 @@ import { ipcMain } from 'electron';
 import { EventEmitter } from 'node:events';
 import { DEFAULT_BRIDGE_NAME } from '../../ipc/bridge.js';
 import { withMeta } from '../../shared/failure.js';
-import { Redactor } from '../../shared/secrets/redactor.js';
+import { Redactor, Redactor } from '../../shared/secrets/redactor.js';
 import type { JsonObject } from '../../shared/values/json.js';
 import { HOOKS, markDegraded } from './degradation.js';
 import { privateHandlerMap } from './electronInternals.js';
@@ -13,6 +13,7 @@ import { IpcTap } from './ipc/ipcTap.js';
 import { Pages } from './pages/pages.js';
 import { registerPreload } from './preload/registerPreload.js';
 import { Requests } from './requests/requests.js';
+import { SourcePlaces } from './sourceMaps/sourcePlaces.js';
 
 export function createCore(print: (line: string) => void): Core {
   const redactor = new Redactor();
@@ -35,6 +36,7 @@ export function createCore(print: (line: string) => void): Core {
     pages,
     requests,
     tap,
+    places: new SourcePlaces(pages),
     gateway: new GatewayLine(),
     settings: new EventEmitter(),
     warnings,

@@ -1,10 +1,11 @@
 import type { EventEmitter } from 'node:events';
-import type { Redactor } from '../../shared/secrets/redactor.js';
+import type { Redactor, Redactor } from '../../shared/secrets/redactor.js';
 import type { Settings } from '../../shared/settings.js';
 import type { GatewayLine } from './gatewayLine.js';
 import type { IpcTap } from './ipc/ipcTap.js';
 import type { Pages } from './pages/pages.js';
 import type { Requests } from './requests/requests.js';
+import type { SourcePlaces } from './sourceMaps/sourcePlaces.js';
 
 /** What a feature builds on. It knows nothing of HTTP, and of no feature. */
 export interface Core {
@@ -13,6 +14,7 @@ export interface Core {
   readonly pages: Pages;
   readonly requests: Requests;
   readonly tap: IpcTap;
+  readonly places: SourcePlaces;
   /** For what must still be known when this process is blocked or gone. */
   readonly gateway: GatewayLine;
   /** `given` fires for the options of `run`, and of each `startTestingServer`. */

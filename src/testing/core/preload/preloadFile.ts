@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, promises, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { isAlive } from '../../../shared/apps/appRecords.js';
+import { OWN_SCRIPT_COMMENT } from '../../../shared/scriptNames.js';
 import SESSION_PRELOAD_SOURCE from './session.preload.js?bundle';
 
 const FOLDER = /^electron-dev-harness-(\d+)-\w{6}$/;
@@ -32,7 +33,7 @@ export class PreloadFile {
     if (this.path) this.lost.add(this.path);
     if (this.hasExited) return undefined;
     this.path = join(mkdtempSync(join(tmpdir(), `electron-dev-harness-${process.pid}-`)), 'preload.cjs');
-    writeFileSync(this.path, SESSION_PRELOAD_SOURCE);
+    writeFileSync(this.path, SESSION_PRELOAD_SOURCE + OWN_SCRIPT_COMMENT);
     return this.path;
   }
 }

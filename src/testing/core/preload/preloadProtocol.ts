@@ -21,7 +21,7 @@ export const THREW_EVENT = 'electron-dev-harness:threw';
 
 export interface Uncaught {
   message: string;
-  /** As `file:line`. */
+  /** As `file:line:column`, in the running code. A reply has it as `path:line`, in the source. */
   at?: string;
   isRejection?: true;
 }

@@ -8,7 +8,7 @@ import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
 import { watchPasswords } from './passwords.preload.js';
 import { followRequests, labelCalls } from './requestIds.preload.js';
-import { reportUncaught } from './uncaught.page.js';
+import { reportUncaughtInPreload } from './uncaught.page.js';
 import { newUserOf, watchedCopy } from './watchFunctions.preload.js';
 
 let isWired = false;
@@ -62,7 +62,7 @@ if (process.isMainFrame) {
   const isIsolated = process.contextIsolated;
   takeOrders();
   tell({ kind: 'hello', isIsolated });
-  const watchers = isIsolated ? [watchWhatIsExposed, () => reportUncaught(window)] : [guardOrders, watchWhatIsAssigned];
+  const watchers = isIsolated ? [watchWhatIsExposed, reportUncaughtInPreload] : [guardOrders, watchWhatIsAssigned];
   for (const install of [
     setBuiltInsAside,
     hideListeners,

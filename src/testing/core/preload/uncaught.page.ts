@@ -1,13 +1,22 @@
 // A world of a page hears only of its own errors. This passes them on to the harness's preload, which knows the request.
+import { ANONYMOUS, SANDBOXED_PRELOAD } from '../../../shared/scriptNames.js';
 import { briefly, placeOf } from '../../../shared/values/briefly.js';
 import { stringify } from '../../../shared/values/json.js';
 import { THREW_EVENT, type Uncaught } from './preloadProtocol.js';
 
+let isPreloadsWorld = false;
+
 function uncaughtIn(event: ErrorEvent | PromiseRejectionEvent): Uncaught {
-  if ('reason' in event) return { message: briefly(event.reason), at: placeOf(event.reason), isRejection: true };
-  const at = event.filename ? `${event.filename}:${event.lineno}` : undefined;
-  return { message: event.error == null ? event.message : briefly(event.error), at };
+  if ('reason' in event) return { message: briefly(event.reason), at: named(placeOf(event.reason)), isRejection: true };
+  const { filename, lineno, colno, error } = event;
+  // Chromium may hide the place, and then says line 0.
+  const thrownAt =
+    filename || (isPreloadsWorld && lineno > 0) ? `${filename || ANONYMOUS}:${lineno}:${colno}` : undefined;
+  const at = filename.includes('node_modules') ? (placeOf(error) ?? thrownAt) : thrownAt;
+  return { message: error == null ? event.message : briefly(error), at: named(at) };
 }
+
+const named = (at?: string): string | undefined => (isPreloadsWorld ? at?.replace(ANONYMOUS, SANDBOXED_PRELOAD) : at);
 
 function report(event: Event): void {
   // An image that fails to load has an `error` event too.
@@ -29,6 +38,11 @@ export function reportUncaught(view: Window): void {
   } catch {
     // A frame of another origin.
   }
+}
+
+export function reportUncaughtInPreload(): void {
+  isPreloadsWorld = true;
+  reportUncaught(window);
 }
 
 function watchLoadedFrame({ target }: Event): void {

@@ -18,6 +18,7 @@ export const metaFields = z.looseObject({
   ms: z.number().optional(),
   hint: words().optional(),
   degraded: z.string().array().optional(),
+  stale: z.string().array().optional(),
   handlerFailed: z.boolean().optional(),
   errors: z.object({ message: z.string(), source: z.string(), at: z.string().optional() }).array().optional(),
   error: z.looseObject({ name: z.string(), message: z.string(), stack: z.string().optional() }).optional(),

@@ -1,11 +1,12 @@
 import type { Writable } from 'node:stream';
 import { z } from 'zod';
 import type { Address } from '../../../shared/curl.js';
-import type { Reply } from '../../../shared/failure.js';
+import { Failure, type Reply } from '../../../shared/failure.js';
 import type { RunFacts } from '../../../shared/gateway/protocol.js';
 import type { RouteHead } from '../../../shared/routeSpec.js';
 import type { Core, Feature } from '../feature.js';
 import type { ScopedRequest } from '../requests/requests.js';
+import { mapStacksIn } from '../sourceMaps/stacksInReply.js';
 import type { CommonOptions } from './inputs.js';
 
 /** The `data` of a route that answers with server-sent events. It writes them to `output` until that closes. */
@@ -34,6 +35,8 @@ export interface Route<
   beside?: z.ZodRawShape;
   /** It takes the options that features have for such routes, and does its work in `requests.run`. */
   runsAppCode?: boolean;
+  /** Its reply may hold the app's errors, though it does not set `runsAppCode`. */
+  showsErrors?: boolean;
   /** `data` has an envelope for each piece of work, which `maxBytes` should keep. */
   listsEnvelopes?: boolean;
   /**
@@ -59,6 +62,8 @@ export interface Addition {
   beside?: z.ZodRawShape;
   /** The values for `output`. A route that takes such additions calls `addedFields`. */
   read?(context: Context): object;
+  /** Why a route that waits should go on waiting, if it should. Such a route calls `addedObstacle`. */
+  obstacle?(context: Context): Failure | undefined;
 }
 
 /** `address` is the method and the path, as `mention` takes them. A word in capitals stands for that field of the input. */
@@ -72,6 +77,9 @@ export function defineRoute<Output extends z.ZodType, Input extends z.ZodObject 
 
 export const addedFields = (context: Context): object =>
   Object.assign({}, ...(context.route.additions ?? []).map(({ read }) => read?.(context)));
+
+export const addedObstacle = (context: Context): Failure | undefined =>
+  context.route.additions?.map(({ obstacle }) => obstacle?.(context)).find(Boolean);
 
 /** Splits a path around its parameter, if it has one. */
 export function pathParts({ path }: Route): { before: string; parameter?: string; after: string } {
@@ -96,11 +104,26 @@ export function routeTable(parts: FeatureRoutes[]): { features: Feature[]; route
   const allAdditions = parts.flatMap(({ additions }) => additions);
   const withAdditions = (route: Route): Route => {
     const additions = allAdditions.filter(({ appliesTo }) => appliesTo(route));
-    return additions.reduce(extend, { ...route, additions });
+    return additions.reduce(extend, { ...route, additions, handle: withSourceStacks(route) });
   };
   return {
     features: parts.map(({ feature }) => feature),
     routes: parts.flatMap(({ routes }) => routes.map(withAdditions)),
+  };
+}
+
+function withSourceStacks(route: Route): Route['handle'] {
+  return async (input, context) => {
+    context.places.isWanted = true;
+    if (!route.runsAppCode && !route.showsErrors) return route.handle(input, context);
+    try {
+      const reply = await route.handle(input, context);
+      await mapStacksIn(reply, context);
+      return reply;
+    } catch (error) {
+      if (error instanceof Failure) await mapStacksIn(error.reply, context);
+      throw error;
+    }
   };
 }
 

@@ -32,10 +32,6 @@ export interface CallResult {
   handlerFailed?: true;
 }
 
-/** The steps between Electron and the handler, which tell a reader nothing. */
-const OWN_FRAME =
-  /\n {4}at .*(?:dist[\\/]testing[\\/][\w-]+\.[cm]js:|AsyncLocalStorage\.run |node:electron\/js2c\/browser_init).*/g;
-
 /** Throws the failure of a call that began too late, or whose result did not fit. */
 export function requireSettled(
   outcome: Exclude<CallOutcome, { kind: 'missing' }>,
@@ -49,9 +45,7 @@ export function requireSettled(
 
 /** What the handler of this call threw, with the stack that Electron keeps from the page. */
 export function thrownIn(call: IpcCall | undefined): ThrownError | undefined {
-  if (call?.failure?.kind !== 'threw') return undefined;
-  const error = describeThrown(call.failure.error);
-  return typeof error.stack === 'string' ? { ...error, stack: error.stack.replaceAll(OWN_FRAME, '') } : error;
+  return call?.failure?.kind === 'threw' ? describeThrown(call.failure.error) : undefined;
 }
 
 /** Where it is only a guess that a call is ours, its error counts if the page got the same one. */

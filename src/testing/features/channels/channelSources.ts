@@ -1,18 +1,20 @@
 import { app } from 'electron';
-import { isAbsolute, relative, sep } from 'node:path';
-import type { Place } from '../../../shared/sourceMapFiles.js';
-import type { CallSite } from '../../core/sourceMaps/callSite.js';
-import { SourceMaps } from '../../core/sourceMaps/sourceMaps.js';
+import { isAbsolute } from 'node:path';
+import { pathOf, type Place } from '../../../shared/sourceMapFiles.js';
+import { isDependency } from '../../../shared/stacks.js';
+import type { CallSite, Frame } from '../../core/sourceMaps/callSite.js';
+import type { SourcePlaces } from '../../core/sourceMaps/sourcePlaces.js';
 import type { ChannelEntry } from './outputs.js';
 
 export type ChannelSource = Pick<ChannelEntry, 'source' | 'calledFrom'>;
 
-let sourceMaps: SourceMaps | undefined;
-
 /** Each site as `path:line`. A dependency that registers on the app's behalf gives way to the app's own line. */
-export function sourcesOf(sites: (CallSite | undefined)[]): ChannelSource[] {
+export function sourcesOf(sourcePlaces: SourcePlaces, sites: (CallSite | undefined)[]): ChannelSource[] {
   const appPath = app.getAppPath();
-  const placeOf = (sourceMaps ??= new SourceMaps(appPath)).resolve(sites.flatMap((site) => site ?? []));
+  const placeOf = ({ script, line, column }: Frame): Place => ({
+    line,
+    ...sourcePlaces.locate({ path: pathOf(script, appPath), line, column }),
+  });
   const verdicts = new Map<string, boolean>();
   // What is on no disk is a bundler's own code.
   const isOwn = ({ path }: Place): boolean => {
@@ -34,10 +36,4 @@ export function sourcesOf(sites: (CallSite | undefined)[]): ChannelSource[] {
     ]),
   );
   return lines.map((own) => ({ source: own[0] ?? null, calledFrom: own[partingOf.get(own[0]) as number] }));
-}
-
-/** The app itself may be installed in a `node_modules`. */
-function isDependency(path: string, appPath: string): boolean {
-  const fromApp = relative(appPath, path);
-  return (fromApp.startsWith(`..${sep}`) ? path : fromApp).split(/[\\/]/).includes('node_modules');
 }

@@ -44,7 +44,10 @@ export function channelEntries(context: Context, names: ChannelName[]): ChannelE
   const pages = context.pages.all();
   // Of every channel, since it takes the others to tell that a line is a shared helper.
   const all = catalog.all();
-  const sources = sourcesOf(all.map((name) => discovery.siteOf(name, receivers)));
+  const sources = sourcesOf(
+    context.places,
+    all.map((name) => discovery.siteOf(name, receivers)),
+  );
   const keyOf = ({ type, channel }: ChannelName): string => `${type} ${channel}`;
   const sourceOf = new Map(all.map((name, index) => [keyOf(name), sources[index]]));
 

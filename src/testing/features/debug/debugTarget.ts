@@ -5,7 +5,7 @@ import type { Script } from './script.js';
 
 /** Scripts stay known for this long after the last need, so that a caller's next request finds them. */
 const LINGER_MS = 60_000;
-const NOT_THE_APP = /^(?:node|devtools|chrome-extension):|default_app\.asar|electron-dev-harness-\d+-\w+.preload/;
+const NOT_THE_APP = /^(?:node|devtools|chrome-extension|electron-dev-harness):|default_app\.asar/;
 
 /**
  * V8's debugger in the main process or in one page. It is on only while something needs it, since it slows the loading

@@ -8,14 +8,13 @@ import { parseMap, readLocalMap, urlOf, type LoadedMap } from '../../../shared/s
 import { preloadPathOf } from '../../core/electronInternals.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import type { Page } from '../../core/pages/page.js';
+import { fetchLocal } from '../../core/sourceMaps/servedScript.js';
 import { DebugTarget } from './debugTarget.js';
 import { HIT_FUNCTION } from './logpointProtocol.js';
 import { Script, type Position } from './script.js';
 
 /** Electron's wrapper around a sandboxed preload is shorter than this. */
 const MAX_WRAPPER_LENGTH = 400;
-const MAP_TIMEOUT_MS = 3000;
-const LOOPBACK = /^(?:(?:.*\.)?localhost|127\.0\.0\.1|\[::1\])$/;
 
 export type Frames = Protocol.Debugger.CallFrame[];
 
@@ -133,17 +132,9 @@ export class PageTarget extends DebugTarget {
   private async loadMap(scriptUrl: string, mapUrl: string, loadedBy: number): Promise<LoadedMap | undefined> {
     const url = mapUrl.startsWith('data:') ? null : URL.parse(mapUrl, scriptUrl);
     if (!url || url.protocol === 'file:') return readLocalMap(scriptUrl, mapUrl, loadedBy, app.getAppPath());
-    if (/^https?:$/.test(url.protocol) && !LOOPBACK.test(url.hostname)) return undefined;
-    try {
-      const { session } = this.page.contents;
-      const response = await session.fetch(url.href, {
-        redirect: 'error',
-        signal: AbortSignal.timeout(MAP_TIMEOUT_MS),
-      });
-      return parseMap(await response.text(), url.href, app.getAppPath());
-    } catch {
-      return undefined;
-    }
+    const { contents } = this.page;
+    const json = contents.isDestroyed() ? undefined : await fetchLocal(contents.session, url);
+    return json ? orUndefined(() => parseMap(json, url.href, app.getAppPath())) : undefined;
   }
 }
 

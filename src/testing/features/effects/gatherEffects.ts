@@ -52,6 +52,7 @@ export async function gatherEffects(
   const reply = await next();
   const hasRun = reply.ok || reply.mayHaveRun !== false;
   if (hasRun) await awaitTail(seen, scope, input.settle as number | undefined);
+  await core.places.prepared();
   gathering.delete(scope);
   if (!hasRun) return reply;
   const after = await readState(core, deadline.atLeast(LAST_READ_MS).within(SOURCE_TIMEOUT_MS));

@@ -1,9 +1,9 @@
 import { app } from 'electron';
 import { subscribe } from 'node:diagnostics_channel';
+import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../../ipc/envelope.js';
 import type { Level, LogBuffer, LogRecord } from '../../../shared/logBuffer.js';
-import type { Redactor } from '../../../shared/secrets/redactor.js';
-import type { GatewayLine } from '../../core/gatewayLine.js';
+import type { Core } from '../../core/feature.js';
 import { watchCalls } from '../../core/listeners.js';
 import { formatConsole } from './formatConsole.js';
 import { PINO_CHANNEL, pinoRecord, type PinoMessage } from './pinoRecord.js';
@@ -18,11 +18,14 @@ const CONSOLE_LEVELS: Record<string, Level> = {
 };
 
 /** Listens through diagnostics channels and monitors, so no error is handled in the app's place. */
-export function captureMainLogs(logs: LogBuffer, redactor: Redactor, gateway: GatewayLine): void {
+export function captureMainLogs(logs: LogBuffer, { redactor, places, gateway }: Core): void {
+  // The console greys some frames.
+  const mapStacks = (text: string): string =>
+    text.includes('  at ') ? places.inText(stripVTControlCharacters(text)) : text;
   const capture = (read: () => Omit<LogRecord, 'source'> | undefined): void => {
     try {
       const record = read();
-      if (record) logs.add({ ...record, source: 'main' });
+      if (record) logs.add({ ...record, msg: mapStacks(record.msg), source: 'main' });
     } catch (error) {
       logs.add({ level: 'warn', source: 'main', msg: `A log line could not be read: ${messageOf(error)}` });
     }
@@ -44,7 +47,7 @@ export function captureMainLogs(logs: LogBuffer, redactor: Redactor, gateway: Ga
   watchCalls(console, 'dir', { before: (_console, [value]) => captureCall('info', [value]) });
   subscribe(PINO_CHANNEL, (message) => {
     gateway.notePrinted((message as PinoMessage).result);
-    if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage));
+    if ((message as PinoMessage).result !== undefined) capture(() => pinoRecord(message as PinoMessage, mapStacks));
   });
   // Unhandled rejections need no hook: Electron prints them through the console.
   process.on('uncaughtExceptionMonitor', (error) =>

@@ -5,12 +5,14 @@ import { messageOf } from '../../../ipc/envelope.js';
 import { Deadline } from '../../../shared/deadline.js';
 import type { Level, LogBuffer } from '../../../shared/logBuffer.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
-import { clip, type JsonObject } from '../../../shared/values/json.js';
+import type { JsonObject } from '../../../shared/values/json.js';
 import type { DevtoolsSession } from '../../core/pages/devtoolsSession.js';
 import { ERR_ABORTED, type Page } from '../../core/pages/page.js';
+import type { Origin, SourcePlaces } from '../../core/sourceMaps/sourcePlaces.js';
 import { Backlog } from './backlog.js';
 import { formatRemote } from './formatRemote.js';
 import { LastWords } from './lastWords.js';
+import { inSource, type PageLine, type V8Place } from './pageLineInSource.js';
 
 const LEVEL_OF: Record<string, Level> = {
   verbose: 'debug',
@@ -22,13 +24,14 @@ const LEVEL_OF: Record<string, Level> = {
 const SILENT_CALLS = new Set(['endGroup', 'clear']);
 /** The session keeps each logged object alive in the page until it is released. */
 const RELEASE_EVERY = 100;
-const MAX_LOCATION_LENGTH = 200;
+const PRELOAD_WORLD = 'Electron Isolated Context';
 const PREVIEW_PATIENCE_MS = 1000;
 
 type RemoteObject = Protocol.Runtime.RemoteObject;
 
 /** Uses the DevTools protocol, because Electron's `console-message` turns every object into `[object Object]`. */
-export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffer, redactor: Redactor): void {
+export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor, places: SourcePlaces): void {
+  const { id, contents, devtools } = page;
   const add = (level: Level, msg: string, fields: JsonObject, time?: number): void =>
     logs.add({ level, source: 'renderer', window: id, msg, fields, time });
   const ignoreClosedPage = (): void => {};
@@ -49,12 +52,30 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
   };
 
   const lastWords = new LastWords(contents);
-  // A line that waits for its previews must not be overtaken.
+  // A line that waits for its previews, or for a source map, must not be overtaken.
   const queue = pLimit(1);
-  const inOrder = (step: () => void): unknown => (queue.activeCount > 0 ? queue(step) : step());
+  const inOrder = (line: PageLine | Promise<PageLine>, log: (line: PageLine) => void): void => {
+    if (line instanceof Promise || queue.activeCount > 0) void queue(async () => log(await line));
+    else log(line);
+  };
+  const preloadContexts = new Set<number | undefined>();
+  const originOf = (contextId?: number, isRoutine = false): Origin => ({
+    ...places.originIn(page),
+    world: preloadContexts.has(contextId) ? 'preload' : 'page',
+    isRoutine,
+  });
   const backlog = new Backlog((skipped) => logs.buffer.skip(skipped));
 
-  devtools.on('Runtime.executionContextsCleared', expectReplay);
+  devtools.on('Runtime.executionContextCreated', ({ context }) => {
+    if (context.name === PRELOAD_WORLD) preloadContexts.add(context.id);
+  });
+  devtools.on('Runtime.executionContextDestroyed', ({ executionContextId }) =>
+    preloadContexts.delete(executionContextId),
+  );
+  devtools.on('Runtime.executionContextsCleared', () => {
+    preloadContexts.clear();
+    expectReplay();
+  });
   devtools.on('documented', () => {
     expectReplay();
     devtools.send('Runtime.enable').catch(ignoreClosedPage);
@@ -62,45 +83,59 @@ export function capturePageLogs({ id, contents, devtools }: Page, logs: LogBuffe
     devtools.send('Runtime.setMaxCallStackSizeToCapture', { size: 1 }).catch(ignoreClosedPage);
     devtools.send('Log.enable').catch(ignoreClosedPage);
   });
-  devtools.on('Runtime.consoleAPICalled', ({ type, args, timestamp, stackTrace }) => {
+  devtools.on('Runtime.consoleAPICalled', ({ type, args, timestamp, stackTrace, executionContextId }) => {
     if (timestamp <= alreadySeenUpTo.Runtime) return;
     lastWords.heardBySession(lineOf(stackTrace?.callFrames[0]));
     if (SILENT_CALLS.has(type)) return;
-    const log = (shown: RemoteObject[]): void =>
-      addFromSession('Runtime', timestamp, type, formatRemote(shown, redactor), locationOf(stackTrace?.callFrames[0]));
-    const add = (): void => {
-      if (!args.some(lacksPreview)) return void inOrder(() => log(args));
-      const previews = new Deadline(PREVIEW_PATIENCE_MS).race(
-        Promise.all(args.map((arg) => withPreview(devtools, arg))),
-        () => args,
+    const origin = originOf(executionContextId, LEVEL_OF[type] !== 'error');
+    const format = (shown: RemoteObject[]): PageLine | Promise<PageLine> =>
+      inSource(places, origin, formatRemote(shown, redactor), stackTrace?.callFrames[0]);
+    const withPreviews = (): Promise<RemoteObject[]> =>
+      new Deadline(PREVIEW_PATIENCE_MS).race(Promise.all(args.map((arg) => withPreview(devtools, arg))), () => args);
+    const add = (): void =>
+      inOrder(args.some(lacksPreview) ? withPreviews().then(format) : format(args), ({ msg, fields }) =>
+        addFromSession('Runtime', timestamp, type, msg, fields),
       );
-      void queue(async () => log(await previews));
-    };
     backlog.push({ add, isError: LEVEL_OF[type] === 'error' });
   });
   devtools.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails }) => {
     const { text, exception } = exceptionDetails;
     if (timestamp > alreadySeenUpTo.Runtime) lastWords.heardBySession(lineOf(exceptionDetails));
-    const log = (): void => {
-      const msg = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
-      addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...locationOf(exceptionDetails) });
+    const origin = originOf(exceptionDetails.executionContextId);
+    const add = (): void => {
+      const thrown = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
+      inOrder(inSource(places, origin, thrown, exceptionDetails), ({ msg, fields }) =>
+        addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...fields }),
+      );
     };
-    backlog.push({ add: () => inOrder(log), isError: true });
+    backlog.push({ add, isError: true });
   });
   // Chromium's own remarks, such as failed requests and CSP violations, and the consoles of workers.
   devtools.on('Log.entryAdded', ({ entry }) => {
     if (entry.timestamp > alreadySeenUpTo.Log && entry.source !== 'network') lastWords.heardBySession(lineOf(entry));
-    addFromSession('Log', entry.timestamp, entry.level, entry.text, { kind: entry.source, ...locationOf(entry) });
+    const top = entry.stackTrace?.callFrames[0];
+    const place: V8Place = top && top.url === entry.url ? top : entry;
+    inOrder(inSource(places, originOf(undefined, true), entry.text, place), ({ msg, fields }) =>
+      addFromSession('Log', entry.timestamp, entry.level, msg, { kind: entry.source, ...fields }),
+    );
   });
 
   contents.on('console-message', ({ frame, level, message, sourceId, lineNumber }) => {
+    // The document that it came from may be gone, and with it all that tells whether a map fits.
     const log = (): void =>
-      add(LEVEL_OF[level] ?? 'info', message, locationOf({ url: sourceId, lineNumber: lineNumber - 1 }));
+      inOrder(
+        inSource(places, { world: 'page' }, message, { url: sourceId, lineNumber: lineNumber - 1 }),
+        ({ msg, fields }) => add(LEVEL_OF[level] ?? 'info', msg, fields),
+      );
     if (frame && !contents.isDestroyed() && isOutsideSession(frame, contents.mainFrame)) log();
     else lastWords.heardByElectron(lineNumber, log);
   });
   contents.on('preload-error', (_event, path, error) => {
-    add('error', `The preload ${path} failed: ${error?.stack ?? messageOf(error)}`, { kind: 'preload-error' });
+    const stack = places.inText(String(error?.stack ?? messageOf(error)), {
+      ...places.originIn(page),
+      world: 'preload',
+    });
+    add('error', `The preload ${path} failed: ${stack}`, { kind: 'preload-error' });
   });
   contents.on('did-fail-load', (_event, code, description, url) => {
     if (code !== ERR_ABORTED) add('error', `Failed to load ${url}: ${description}`, { kind: 'load-failed' });
@@ -129,9 +164,3 @@ const isOutsideSession = (frame: WebFrameMain, mainFrame: WebFrameMain): boolean
 
 /** From 1, or 0 for none, as Electron counts. */
 const lineOf = (place?: { lineNumber?: number }): number => (place?.lineNumber ?? -1) + 1;
-
-function locationOf(place: Partial<Pick<Protocol.Runtime.CallFrame, 'url' | 'lineNumber'>> = {}): JsonObject {
-  if (!place.url) return {};
-  const line = place.lineNumber === undefined ? '' : `:${place.lineNumber + 1}`;
-  return { at: clip(place.url, MAX_LOCATION_LENGTH) + line };
-}

@@ -14,8 +14,13 @@ export interface PinoMessage {
 
 const HOSTNAME = hostname();
 
-export function pinoRecord({ instance, arguments: args, result = '{}' }: PinoMessage): Omit<LogRecord, 'source'> {
-  const fields = JSON.parse(result, /\d{16}/.test(result) ? keepLargeIntegers : undefined) as JsonObject;
+export function pinoRecord(
+  { instance, arguments: args, result = '{}' }: PinoMessage,
+  mapStacks: (text: string) => string,
+): Omit<LogRecord, 'source'> {
+  const revive = (key: string, value: unknown, context?: { source?: string }): unknown =>
+    key === 'stack' && typeof value === 'string' ? mapStacks(value) : keepLargeIntegers(value, context);
+  const fields = JSON.parse(result, /\d{16}|"stack":"/.test(result) ? revive : undefined) as JsonObject;
   const messageKey = messageKeyOf(instance);
   const msg = fields[messageKey] ?? '';
   delete fields[messageKey];
@@ -27,7 +32,7 @@ export function pinoRecord({ instance, arguments: args, result = '{}' }: PinoMes
 }
 
 /** pino writes a BigInt as a bare number, which parsing would round. */
-function keepLargeIntegers(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
+function keepLargeIntegers(value: unknown, { source = '' }: { source?: string } = {}): unknown {
   return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? { $js: 'BigInt', value: source } : value;
 }
 

@@ -5,11 +5,12 @@ import { mirrorLogs } from './mirrorLogs.js';
 import { capturePageLogs } from './pageLogs.js';
 
 export const logsFeature = defineFeature({
-  setup({ pages, redactor, gateway }) {
+  setup(core) {
+    const { pages, places, redactor, gateway } = core;
     const logs = new LogBuffer(redactor);
     mirrorLogs(logs, redactor, gateway);
-    captureMainLogs(logs, redactor, gateway);
-    pages.on('added', (page) => capturePageLogs(page, logs, redactor));
+    captureMainLogs(logs, core);
+    pages.on('added', (page) => capturePageLogs(page, logs, redactor, places));
     return logs;
   },
 });

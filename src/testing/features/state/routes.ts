@@ -14,6 +14,7 @@ const full = defineRoute('GET /dev/state-full', {
     "`data: { SOURCE: value }`. The sources are the app's own, and `app`, `windows`, `renderer`, `processes`, `ipc` and `recentErrors`. One that throws or takes over 2 s goes under `errors: { SOURCE: envelope }` and costs no other.",
   input: z.object({ only: text().optional().describe('Source names, separated by commas.') }),
   output: z.record(z.string(), z.unknown()),
+  showsErrors: true,
   beside: { errors: z.record(z.string(), z.unknown()) },
   async handle({ only = '' }, context) {
     const { window, deadline } = context;
@@ -32,6 +33,7 @@ const single = defineRoute('GET /dev/SOURCE-state', {
     "`data` is the source's value. It has 2 s, unless `timeout` gives it more. In `/dev/renderer-state`, `page` is what the page's `window.__devHarnessState()` returns.",
   input: z.object({ source: text() }),
   output: z.unknown(),
+  showsErrors: true,
   example: { path: '/dev/renderer-state' },
   async handle({ source }, context) {
     const { window, deadline, timeout = SOURCE_TIMEOUT_MS } = context;

@@ -1,0 +1,45 @@
+import { encodedMappings, TraceMap } from '@jridgewell/trace-mapping';
+import { originalPlace, parseMap, type Place } from '../../../shared/sourceMapFiles.js';
+import { isDependency, isHarnessCode } from '../../../shared/stacks.js';
+import { digestOf } from './fileContent.js';
+
+export interface MappedSource {
+  /** A path where it is on disk, and otherwise a URL. */
+  path: string;
+  /** Of the text that was built, if the map has that. */
+  digest?: string;
+}
+
+/** The little that is kept of a source map, so that it outlasts a rebuild. The whole can take many megabytes. */
+export class ScriptMap {
+  /** The app's own. */
+  readonly sources: MappedSource[];
+  private readonly paths: string[];
+  private readonly mappings: string;
+  private readonly places = new Map<string, Place | undefined>();
+  private decoded?: WeakRef<TraceMap>;
+
+  /** Throws if it is no map. `base` is what its sources are relative to. */
+  constructor(json: string, base: string, appPath: string) {
+    const { map, paths } = parseMap(json, base, appPath);
+    this.paths = paths;
+    this.mappings = encodedMappings(map);
+    this.sources = paths.flatMap((path, index) => {
+      if (isDependency(path, appPath) || isHarnessCode(path)) return [];
+      const text = map.sourcesContent?.[index];
+      return { path, digest: typeof text === 'string' ? digestOf(text) : undefined };
+    });
+  }
+
+  /** Both count from 1, as in a stack. */
+  placeOf(line: number, column: number): Place | undefined {
+    const key = `${line}:${column}`;
+    if (!this.places.has(key)) {
+      const map =
+        this.decoded?.deref() ?? new TraceMap({ version: 3, names: [], sources: [], mappings: this.mappings });
+      this.decoded = new WeakRef(map);
+      this.places.set(key, originalPlace({ map, paths: this.paths }, line - 1, column - 1));
+    }
+    return this.places.get(key);
+  }
+}
