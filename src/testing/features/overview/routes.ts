@@ -10,7 +10,8 @@ import { appFacts } from '../../core/appFacts.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
 import { integer, words } from '../../core/routing/inputs.js';
-import { addedFields, defineRoute, featureRoutes, optionNames, type Context } from '../../core/routing/route.js';
+import { addedFields, addedObstacle, defineRoute, featureRoutes, optionNames } from '../../core/routing/route.js';
+import type { Context } from '../../core/routing/route.js';
 import { exampleLine } from '../../core/routing/routeSpec.js';
 import { openApiDocument } from './openApiDocument.js';
 import { overviewFeature } from './setup.js';
@@ -63,7 +64,7 @@ const health = defineRoute('GET /health', {
   name: 'health',
   summary: 'Say which app this is, and whether a window can take calls.',
   details:
-    '`faults` is there while there are any. `degraded` lists the [features that could not hook into Electron](compatibility.md#degraded-features). While `ready` is false, `notReady` gives the reason. Under `run`, `previous` says how the start before this one ended. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
+    '`stale` lists the [source files that differ from the code that runs](rebuilds.md). It and `faults` are there while there are any. `degraded` lists the [features that could not hook into Electron](compatibility.md#degraded-features). While `ready` is false, `notReady` gives the reason. Under `run`, `previous` says how the start before this one ended. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
   input: z.object({
     wait: integer(0, MAX_TIMEOUT_MS)
       .optional()
@@ -98,11 +99,17 @@ const health = defineRoute('GET /health', {
     const { pages, address, deadline } = context;
     if (wait) deadline.ms = wait;
     let obstacle = await obstacleToCalls(context, wait ? deadline : deadline.within(GLANCE_MS));
-    while (obstacle && wait && !deadline.passed && !pages.whyNoWindow()?.isFinal) {
+    let awaited = wait ? (addedObstacle(context) ?? obstacle) : undefined;
+    while (awaited && !deadline.passed && !(awaited === obstacle && pages.whyNoWindow()?.isFinal)) {
       await pages.nextChange(deadline);
-      if (!deadline.passed) obstacle = await obstacleToCalls(context, deadline);
+      // A page that was well is not called busy for having had the last few milliseconds to answer in.
+      if (!deadline.passed)
+        obstacle = await obstacleToCalls(context, obstacle ? deadline : deadline.atLeast(GLANCE_MS));
+      awaited = addedObstacle(context) ?? obstacle;
     }
 
+    // First, since a feature may find something to warn of.
+    const added = addedFields(context);
     const data = {
       ...appFacts(context),
       port: address.port,
@@ -110,11 +117,11 @@ const health = defineRoute('GET /health', {
       previous: context.run?.previous,
       warnings: unlessEmpty([...context.warnings]),
       degraded: degradations(),
-      ...addedFields(context),
+      ...added,
     };
+    if (awaited) throw awaited.with({ code: 'NOT_INITIALIZED', data: { ...data, ...(awaited.reply.data as object) } });
     if (!obstacle) return ok(data);
     const { reason, detail, recovery, data: facts } = obstacle.reply;
-    if (wait) throw obstacle.with({ code: 'NOT_INITIALIZED', data: { ...data, ...(facts as object | undefined) } });
     return ok({ ...data, notReady: { reason, detail, recovery, data: facts } });
   },
 });
