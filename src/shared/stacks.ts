@@ -14,7 +14,8 @@ export interface StackFrame {
   isGenerated?: boolean;
 }
 
-const OWN_PATH = /^electron-dev-harness:|[\\/]electron-dev-harness(?:[\\/]dist|-\d+-\w{6})[\\/]/;
+const OWN_PATH =
+  /^electron-dev-harness:|[\\/]electron-dev-harness(?:[\\/]dist|-\d+-\w{6})[\\/]|[\\/]dist[\\/]testing[\\/]chunk-\w{8}\./;
 /** The steps from Electron to a handler, and from the harness to the code that it runs. */
 const PLUMBING = /^node:(?:electron\/js2c\/browser_init|async_hooks|internal\/async_local_storage|inspector)/;
 const DEV_SERVER_CLIENT = /^https?:\/\/[^/]*\/@(vite|react-refresh)\b/;
