@@ -27,7 +27,13 @@ export function buildExample({ release }) {
  * @param {boolean} release
  */
 async function bundle(outdir, release) {
-  const shared = { absWorkingDir: inRoot('example/src'), outdir, bundle: true, plugins: [publicImports] };
+  const shared = {
+    absWorkingDir: inRoot('example/src'),
+    outdir,
+    bundle: true,
+    sourcemap: !release,
+    plugins: [publicImports],
+  };
   await build({
     ...shared,
     entryPoints: { main: 'main/index.ts', preload: 'preload.ts' },
