@@ -233,7 +233,8 @@ describe('source maps', () => {
     ['is from a later build', (path) => utimes(path, new Date(), new Date())],
   ])('give way to the running code if the map %s', async (_name, spoil) => {
     const folder = await bundled({ sourcemap: true });
-    const app = await runApp({ folder });
+    // The first request reads the map, and that is kept.
+    const app = await runApp({ folder, waitFor: 'server' });
     await spoil(join(folder, 'out/main.js.map'));
     expect((await entryIn(app, 'mapped')).source).toBe(await placeOf(folder, 'out/main.js', 'mapped'));
   });

@@ -14,7 +14,14 @@ export async function writeFiles(folder, files) {
 }
 
 function bundlePreload(folder, entry, outfile) {
-  return build({ absWorkingDir: folder, entryPoints: [entry], outfile, bundle: true, external: ['electron'] });
+  return build({
+    absWorkingDir: folder,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    sourcemap: 'inline',
+    external: ['electron'],
+  });
 }
 
 /** One of test/apps, outside the checkout and with the built package linked in. `files` add to it or replace parts. */
