@@ -108,11 +108,13 @@ export function formatFrames(frames: StackFrame[], appPath?: string): string[] {
 }
 
 function withoutHarness(frames: StackFrame[]): StackFrame[] {
+  const isOwn = frames.map(({ path }, index) => isHarnessCode(path) || (index > 0 && PLUMBING.test(path)));
   let isBelowHarness = false;
   return frames.filter(({ path, line }, index) => {
-    // The harness enters a page by a script of one line, and hears of messages from an emitter.
-    const hasLedThere = line === undefined || (path === ANONYMOUS && line === 1) || path === 'node:events';
-    isBelowHarness = isHarnessCode(path) || (index > 0 && PLUMBING.test(path)) || (isBelowHarness && hasLedThere);
+    // The harness enters a page by a script of one line, and stands between an emitter and its listeners.
+    const isEmitter = path === 'node:events' && index > 0;
+    const hasLedThere = line === undefined || (path === ANONYMOUS && line === 1) || isEmitter;
+    isBelowHarness = isOwn[index] || (isEmitter && isOwn[index + 1]) || (isBelowHarness && hasLedThere);
     return !isBelowHarness;
   });
 }

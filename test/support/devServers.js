@@ -49,6 +49,9 @@ export async function runUnderDevServer(tool, { watch }, onCleanUp) {
   const folder = await createPlainApp({
     ...SOURCES,
     ...files,
+    // Its module is in the source map, with text that is not the file's.
+    'src/main/index.ts': `${SOURCES['src/main/index.ts']}import motto from './motto.txt?raw';\nconsole.log(motto);`,
+    'src/main/motto.txt': 'Tea for all',
     'package.json': manifest,
     // The real package would download an Electron of its own.
     'node_modules/electron/package.json': { name: 'electron', version: '36.0.0' },

@@ -24,6 +24,7 @@ it('leaves alone what it cannot read', () => {
 it("leaves out the harness's frames and the steps that led to them, and keeps what a console printed after them", () => {
   const text = stackOf(
     'save (/app/a.js:1:2)',
+    'IpcMainImpl.emit (node:events:519:28)',
     'AsyncLocalStorage.run (node:internal/async_local_storage/async_hooks:91:14)',
     'within (/app/node_modules/electron-dev-harness/dist/testing/chunk-A.cjs:1:2)',
     'IpcMainImpl.emit (node:events:519:28)',

@@ -3,10 +3,13 @@ import { originalPlace, parseMap, type Place } from '../../../shared/sourceMapFi
 import { isDependency, isHarnessCode } from '../../../shared/stacks.js';
 import { digestOf } from './fileContent.js';
 
+/** For anything else, such as `icon.png` or `worker.ts?nodeWorker`, a map has the module that a plugin made of it. */
+export const CODE_FILE = /^[^?]*\.(?:[cm]?[jt]sx?|vue|svelte)$/;
+
 export interface MappedSource {
   /** A path where it is on disk, and otherwise a URL. */
   path: string;
-  /** Of the text that was built, if the map has that. */
+  /** Of the file's text as it was built, if the map has that. */
   digest?: string;
 }
 
@@ -27,7 +30,8 @@ export class ScriptMap {
     this.sources = paths.flatMap((path, index) => {
       if (isDependency(path, appPath) || isHarnessCode(path)) return [];
       const text = map.sourcesContent?.[index];
-      return { path, digest: typeof text === 'string' ? digestOf(text) : undefined };
+      const isFilesText = typeof text === 'string' && CODE_FILE.test(map.sources[index] ?? '');
+      return { path, digest: isFilesText ? digestOf(text) : undefined };
     });
   }
 

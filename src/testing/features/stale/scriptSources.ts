@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { changedAt, digestOf, hasDigest, readText } from '../../core/sourceMaps/fileContent.js';
 import { RunningScript } from '../../core/sourceMaps/runningScript.js';
-import type { MappedSource, ScriptMap } from '../../core/sourceMaps/scriptMap.js';
+import { CODE_FILE, type MappedSource, type ScriptMap } from '../../core/sourceMaps/scriptMap.js';
 
 /**
  * A build has read a file that was last changed this long before it ended. If its map says otherwise, a plugin has
  * rewritten the text. A file that was saved later may have come too late for it.
  */
 const LONGEST_BUILD_MS = 60_000;
-const CODE_FILE = /\.[cm]?[jt]sx?$/;
 
 interface Expected {
   /** Of the text that runs. Undefined if all that is known is that the file has changed since. */
@@ -68,12 +67,13 @@ export class ScriptSources {
     const laterMap = !this.map && differs ? RunningScript.fromDisk(path, Infinity).map : undefined;
     this.isUnmapped = !this.map && !laterMap;
     const builtAt = isInPlace || laterMap ? loadedAfter : Math.min(script.mappedAt, changedAt(path));
-    const sources = this.map?.sources ?? laterMap?.sources.map((source) => ({ path: source.path })) ?? [];
+    const sources: MappedSource[] =
+      this.map?.sources ?? laterMap?.sources.map((source) => ({ path: source.path })) ?? [];
     this.sources = new Map();
     for (const source of sources.filter((each) => isOnDisk(each, builtAt))) {
       this.follow(source.path);
-      // A file may be in a map twice, as a Vue component is.
-      if (this.sources.get(source.path)?.differs !== false) this.sources.set(source.path, compare(source, builtAt));
+      // A file may be in a map twice: as itself, and with a query.
+      if (source.digest || !this.sources.has(source.path)) this.sources.set(source.path, compare(source, builtAt));
     }
   }
 }
