@@ -1,4 +1,8 @@
 import { transform } from 'esbuild';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { buildApp, edit, placeIn, runBuiltApp, SOURCES } from '../support/editableApp.js';
 import { forWholeFile } from '../support/launch.js';
@@ -144,4 +148,31 @@ it('maps code that was compiled as it loaded exactly once, whether or not the ap
   expect([meta.error.stack, meta.stale]).toEqual([expect.stringContaining(`${app.folder}/b.ts:8:`), undefined]);
   await edit(app.folder, 'b.ts', (text) => `${text}// more`);
   expect((await app.get('/health')).data.stale).toEqual(['b.ts']);
+});
+
+it("maps a script from the app's own server, and asks that server once", async () => {
+  const app = await runBuiltApp({}, onTestFinished);
+  const asked = [];
+  const server = createServer((request, response) => {
+    asked.push(request.url);
+    const file = join(app.folder, request.url);
+    if (request.url.endsWith('.html')) response.setHeader('Content-Type', 'text/html');
+    readFile(file).then(
+      (content) => response.end(content),
+      () => response.writeHead(404).end(),
+    );
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close().closeAllConnections());
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${server.address().port}/index.html`;
+  await app.inMain(`require('electron').BrowserWindow.getAllWindows()[0].loadURL('${url}')`);
+  for (let click = 0; click < 3; click++) {
+    const { meta } = await app.post('/ui/click', { selector: '#page' });
+    expect(meta.errors).toMatchObject([{ at: placeIn(app.folder, 'page throws') }]);
+  }
+  expect(asked.filter((path) => path.includes('page.js'))).toEqual([
+    '/out/renderer/page.js',
+    '/out/renderer/page.js',
+    '/out/renderer/page.js.map',
+  ]);
 });

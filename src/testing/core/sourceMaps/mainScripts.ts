@@ -1,8 +1,9 @@
 import { app } from 'electron';
 import { subscribe } from 'node:diagnostics_channel';
-import { Session, type Debugger } from 'node:inspector';
+import type { Debugger } from 'node:inspector';
 import { createRequire, isBuiltin } from 'node:module';
 import { isAbsolute, join } from 'node:path';
+import { orUndefined } from '../../../shared/orUndefined.js';
 import { pathOf, processStartedAt } from '../../../shared/sourceMapFiles.js';
 import { isDependency, isHarnessCode } from '../../../shared/stacks.js';
 import { RunningScript } from './runningScript.js';
@@ -60,7 +61,9 @@ export class MainScripts {
       isAbsolute(path) && !isDependency(path, appPath) && !isHarnessCode(path) && !ELECTRONS_OWN.test(path);
     const scripts = new Map(this.scripts);
     // Of two with one path, the later has replaced the earlier.
-    const loaded = new Map(scriptsInV8().map((script) => [pathOf(script.url, appPath), script]));
+    const loaded = new Map(
+      scriptsInV8().map((script) => [orUndefined(() => pathOf(script.url, appPath)) ?? '', script]),
+    );
     for (const [path, { hash, sourceMapURL }] of loaded) {
       if (isOwn(path) && scripts.get(path)?.digest !== hash)
         scripts.set(path, new RunningScript(path, loadedAfter, hash, sourceMapURL));
@@ -78,7 +81,8 @@ export class MainScripts {
 /** Oldest first. V8 knows the map of code that is on no disk too, such as what tsx or ts-node has compiled. */
 function scriptsInV8(): Debugger.ScriptParsedEventDataType[] {
   const scripts: Debugger.ScriptParsedEventDataType[] = [];
-  const session = new Session();
+  // Not imported, so that the app's start does not pay for it.
+  const session = new (process.getBuiltinModule('node:inspector').Session)();
   session.connect();
   session.on('Debugger.scriptParsed', ({ params }) => scripts.push(params));
   // A session on this thread reports every script before `post` returns.

@@ -87,6 +87,9 @@ export class DocumentScripts {
     const url = /^[\w+.-]{2,}:\/\//.test(address) ? URL.parse(address) : null;
     const { contents } = this.page;
     if (!url?.host || !isServedLocally(url) || contents.isDestroyed()) return undefined;
+    // A page can log any text as a stack, and one from another site must not choose what is asked of this machine.
+    const own = URL.parse(contents.getURL());
+    if (!own || (own.protocol !== 'file:' && !isServedLocally(own))) return undefined;
     // To ask for a page again could do what its first request did.
     if (!/\.(?!html?$)\w+$/.test(url.pathname)) return undefined;
     const fetched = ServedScript.fetch(contents.session, url, this.since).then((script) =>
@@ -115,7 +118,7 @@ export class DocumentScripts {
   }
 }
 
-const latest = perObject((_page: Page): { document?: number; scripts?: DocumentScripts } => ({}));
+const latest = perObject<Page, { document?: number; scripts?: DocumentScripts }>(() => ({}));
 
 function renew(page: Page, documentSince: number): DocumentScripts {
   return Object.assign(latest(page), { document: page.document, scripts: new DocumentScripts(page, documentSince) })

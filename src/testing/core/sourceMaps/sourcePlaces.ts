@@ -1,10 +1,10 @@
 import { app } from 'electron';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, parse } from 'node:path';
 import { MIB } from '../../../shared/limits.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
-import { ANONYMOUS } from '../../../shared/scriptNames.js';
+import { ANONYMOUS, SANDBOXED_PRELOAD } from '../../../shared/scriptNames.js';
 import { pathOf, type Place } from '../../../shared/sourceMapFiles.js';
-import { isHarnessCode, isNamedLikeSource, libraryOf, rewriteStacks, type StackFrame } from '../../../shared/stacks.js';
+import { formatPlace, isHarnessCode, isNamedLikeSource, libraryOf, parsePlace, rewriteStacks, type StackFrame } from '../../../shared/stacks.js';
 import type { Page } from '../pages/page.js';
 import type { Pages } from '../pages/pages.js';
 import { MainScripts } from './mainScripts.js';
@@ -59,8 +59,19 @@ export class SourcePlaces {
     return text.includes(' at ') ? rewriteStacks(text, (frame) => this.inStack(frame, origin), app.getAppPath()) : text;
   }
 
+  /** From the `path:line:column` of an uncaught error to `path:line` in the source. */
+  lineOf(at: string, origin: Origin = {}): string {
+    const frame = parsePlace(at);
+    if (!frame) return at;
+    const place =
+      frame.path === SANDBOXED_PRELOAD
+        ? this.locate({ ...frame, path: ANONYMOUS }, { ...origin, world: 'preload' })
+        : this.inStack(frame, origin);
+    return formatPlace({ ...place, column: undefined });
+  }
+
   /** For a frame from an error's `stack`, which the app may have mapped itself. */
-  inStack(frame: StackFrame, origin: Origin = {}): StackFrame {
+  private inStack(frame: StackFrame, origin: Origin = {}): StackFrame {
     const mapped = this.locate(frame, origin);
     // tsx and ts-node run compiled code under its source's path, so only they could tell which of the two a line is in.
     return mapped.path === frame.path && !mapped.isGenerated && mapsItsOwnStacks() && isAbsolute(frame.path)
@@ -93,7 +104,9 @@ export class SourcePlaces {
 
   private scriptAt(path: string, { scripts, world }: Origin): RunningScript | undefined {
     const inMain = world ? undefined : this.main.all().get(path);
-    return inMain ?? (/\.[cm]?js$/.test(path) ? scripts?.file(path) : undefined);
+    // A page can log any path, and on Windows to read one could call another machine.
+    const isLocalScript = /\.[cm]?js$/.test(path) && parse(path).root === parse(app.getAppPath()).root;
+    return inMain ?? (isLocalScript ? scripts?.file(path) : undefined);
   }
 }
 

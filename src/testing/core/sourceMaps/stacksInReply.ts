@@ -1,9 +1,7 @@
 // The stacks and places of a reply, in the original source.
 import type { Reply } from '../../../shared/failure.js';
-import { ANONYMOUS, SANDBOXED_PRELOAD } from '../../../shared/scriptNames.js';
-import { formatPlace, framesIn, parsePlace } from '../../../shared/stacks.js';
+import { framesIn, parsePlace } from '../../../shared/stacks.js';
 import type { Core } from '../feature.js';
-import type { Origin, SourcePlaces } from './sourcePlaces.js';
 
 type Fields = Record<string, unknown>;
 
@@ -29,21 +27,11 @@ export async function mapStacksIn(reply: Reply, { pages, places }: Core): Promis
       error.stack = places.inText(stack, origin);
     }),
     ...Array.from(found.uncaught, async (note) => {
-      note.at = await sourceLineOf(note.at as string, places, origin);
+      const frame = parsePlace(note.at as string);
+      if (frame) await places.prepare([frame], origin);
+      note.at = places.lineOf(note.at as string, origin);
     }),
   ]);
-}
-
-/** From the `at` of an uncaught error, which has a column, to `path:line` in the source. */
-async function sourceLineOf(at: string, places: SourcePlaces, origin: Origin): Promise<string> {
-  const frame = parsePlace(at);
-  if (!frame) return at;
-  await places.prepare([frame], origin);
-  const place =
-    frame.path === SANDBOXED_PRELOAD
-      ? places.locate({ ...frame, path: ANONYMOUS }, { ...origin, world: 'preload' })
-      : places.inStack(frame, origin);
-  return formatPlace({ ...place, column: undefined });
 }
 
 function collect(value: unknown, found: Found): void {
