@@ -14,3 +14,7 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 /** It includes a whole build. */
 export const RESTART_TIMEOUT_MS = 120_000;
 export const MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000;
+
+/** Of the command's output in a failure. */
+export const OUTPUT_LINES = 20;
+export const MAX_OUTPUT_LINE = 300;

@@ -1,21 +1,12 @@
 // An edit, good or bad, under the dev servers that apps use.
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { DEV_SERVERS, runUnderDevServer } from '../support/devServers.js';
 import { edit, placeIn } from '../support/editableApp.js';
 import { forWholeFile } from '../support/launch.js';
 
 const PRICES = 'src/main/prices.ts';
 
-/** The reply to a wait for fresh code. A restart ends the process that was asked, so then its successor is. */
-const waitUntilFresh = (app, ms) =>
-  vi.waitFor(
-    async () => {
-      const reply = await app.get(`/health?wait=${ms}&fresh=true`);
-      if (!reply.ok && reply.reason !== 'stale-code') throw new Error(reply.raw);
-      return reply;
-    },
-    { timeout: 40_000, interval: 50 },
-  );
+const waitUntilFresh = (app, ms) => app.get(`/health?wait=${ms}&fresh=true`);
 
 describe.each(DEV_SERVERS)('under %s', (tool) => {
   describe('with a watcher', () => {
@@ -65,12 +56,37 @@ describe.each(DEV_SERVERS)('under %s', (tool) => {
     it('after a syntax error in main the old code is named as old, until the error is fixed', async () => {
       await edit(app.folder, PRICES, (text) => text.replace(/tea: \d/, 'tea: = 5'));
       await app.printed(/PARSE_ERROR|Unexpected/);
-      expect(await waitUntilFresh(app, 1500)).toMatchObject({ reason: 'stale-code', data: { stale: [PRICES] } });
+      // Some start the old build again.
+      await expect.poll(async () => (await waitUntilFresh(app, 1500)).reason, { timeout: 30_000 }).toBe('stale-code');
+      const { stale, output } = (await waitUntilFresh(app, 1)).data;
+      expect([stale, output.join('\n')]).toEqual([[PRICES], expect.stringMatching(/prices\.ts:\d+/)]);
       await expect.poll(async () => (await app.invoke('price', 'tea')).meta.stale).toEqual([PRICES]);
 
       await edit(app.folder, PRICES, (text) => text.replace('= 5', '5'));
       expect(await waitUntilFresh(app, 20_000)).toMatchObject({ ok: true });
       expect((await app.invoke('price', 'tea')).data).toBe(5);
+    });
+
+    it('a loop in main has its source line, and the fix replaces the blocked process', async () => {
+      const LOOP = 'setInterval(() => { while ((globalThis as { spins?: boolean }).spins); }, 20);\n';
+      await edit(app.folder, PRICES, (text) => LOOP + text);
+      const { pid } = (await waitUntilFresh(app, 30_000)).data;
+      await app.inMain('void setTimeout(() => (globalThis.spins = true), 100)');
+      await expect.poll(async () => (await app.get('/health')).data.notReady?.detail).toContain(`${PRICES}:1:`);
+
+      await edit(app.folder, PRICES, (text) => text.replace(LOOP, ''));
+      expect((await waitUntilFresh(app, 30_000)).data).toMatchObject({ ready: true, previous: { pid } });
+    });
+
+    it('a throw at start-up has its source line, and the fix is waited for', async () => {
+      const THROW = `if (process.pid) throw new Error('No till');\n`;
+      await edit(app.folder, PRICES, (text) => THROW + text);
+      const { reason, detail, data } = await waitUntilFresh(app, 30_000);
+      expect([reason, detail]).toEqual(['startup-error', expect.stringContaining(`${PRICES}:1 `)]);
+      expect(data.error.stack).toContain(`${PRICES}:1:`);
+
+      await edit(app.folder, PRICES, (text) => text.replace(THROW, ''));
+      expect(await waitUntilFresh(app, 30_000)).toMatchObject({ ok: true });
     });
   });
 

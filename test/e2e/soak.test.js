@@ -1,5 +1,6 @@
 // A short run of `npm run soak`, which throws for each promise that is broken.
 import { expect, inject, it } from 'vitest';
+import { restarts } from '../../soak/restarts.js';
 import { abuse } from '../../soak/abuse.js';
 import { flood, FLOOD_KINDS } from '../../soak/floods.js';
 
@@ -12,4 +13,10 @@ it('answers numbered calls once each, while pages and clients misbehave', { time
 it.each(FLOOD_KINDS)('bounds a flood of %s, and reports what it dropped', async (kind) => {
   const { dropped } = await flood(inject('electron'), { kind, count: 25_000, harness: true });
   expect(dropped).toBeGreaterThanOrEqual(20_000);
+});
+
+it('answers steady calls through each kind of restart, crash and freeze', { timeout: 180_000 }, async () => {
+  const { replies } = await restarts(inject('electron'), 7);
+  const reasons = new Set(replies.map(({ reason }) => reason));
+  expect([...reasons]).toEqual(expect.arrayContaining([undefined, 'app-starting', 'app-exited', 'main-blocked']));
 });

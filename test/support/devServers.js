@@ -60,7 +60,6 @@ export async function runUnderDevServer(tool, { watch }, onCleanUp) {
   onCleanUp(() => remove(folder));
   for (const name of ['vite', tool])
     await symlink(inRoot('node_modules', name), join(folder, 'node_modules', name), 'junction');
-  // A fixed port, so that the app is at the same one after a restart.
-  const env = { ELECTRON_EXEC_PATH: executable, ELECTRON_MAJOR_VER: '36', DEV_HARNESS_PORT: String(await freePort()) };
+  const env = { ELECTRON_EXEC_PATH: executable, ELECTRON_MAJOR_VER: '36' };
   return runApp({ folder, env, command: () => [process.execPath, ...args] }, onCleanUp);
 }

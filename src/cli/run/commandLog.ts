@@ -2,13 +2,12 @@ import { stripVTControlCharacters } from 'node:util';
 import QuickLRU from 'quick-lru';
 import type { Gateway } from '../../shared/gateway/gateway.js';
 import type { LinkedApp } from '../../shared/gateway/linkedApp.js';
+import { MAX_OUTPUT_LINE, OUTPUT_LINES } from '../../shared/limits.js';
 import { MAX_ENTRIES, MAX_MESSAGE_LENGTH } from '../../shared/logBuffer.js';
 import { clip } from '../../shared/values/json.js';
 
 /** More than can be on their way through a pipe. */
 const MAX_PRINTED = 15_000;
-const LAST_LINES = 20;
-const MAX_LINE_SHOWN = 300;
 /** As in `[electron] 12:00:01 text`, from a launcher that prints the app's lines again. */
 const MAX_PREFIX_WORDS = 3;
 
@@ -56,8 +55,8 @@ export class CommandLog {
   /** Masked. A line that has no end yet, such as a question, is among them. */
   lastLines(): string[] {
     return [...this.last, ...linesOf(this.unfinished)]
-      .slice(-LAST_LINES)
-      .map((line) => clip(this.gateway.redactor.text(line), MAX_LINE_SHOWN));
+      .slice(-OUTPUT_LINES)
+      .map((line) => clip(this.gateway.redactor.text(line), MAX_OUTPUT_LINE));
   }
 
   /** For a new start of the command. */
@@ -67,7 +66,7 @@ export class CommandLog {
   }
 
   private log(lines: string[]): void {
-    this.last = this.last.concat(lines).slice(-LAST_LINES);
+    this.last = this.last.concat(lines).slice(-OUTPUT_LINES);
     // While main is blocked, they wait.
     this.pending = this.pending.concat(lines.slice(-MAX_ENTRIES));
     this.pending.splice(this.sent, Math.max(0, this.pending.length - this.sent - MAX_ENTRIES));

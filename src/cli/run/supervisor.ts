@@ -92,7 +92,7 @@ export class Supervisor implements Keeper {
 
   facts(): RunFacts {
     const { app, endedAt = '', ending, wasBlocked } = this.previous ?? {};
-    return { previous: app && { pid: app.facts.pid, endedAt, ...ending, wasBlocked }, output: this.log.lastLines() };
+    return { previous: app && { pid: app.facts.pid, endedAt, ...ending, wasBlocked } };
   }
 
   absence(): ReturnType<Keeper['absence']> {

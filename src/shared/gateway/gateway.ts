@@ -150,7 +150,8 @@ export class Gateway implements Backend {
     if (request.deadline.hasHungUp) return { status: 503, body: '' };
     if (request.topic === 'logs') return renderFor(request, logsFrom(this.logs, request));
     const obstacle = (await this.obstacle(receiver)).with({ mayHaveRun: receiver !== undefined });
-    if (request.topic !== 'health' || obstacle.reply.reason !== 'main-blocked') return renderFor(request, obstacle.reply);
+    if (request.topic !== 'health' || obstacle.reply.reason !== 'main-blocked')
+      return renderFor(request, obstacle.reply);
     const known = { ...this.app?.facts, port: request.forApp.port, previous: this.keeper?.facts().previous };
     return renderFor(request, healthWith(obstacle, known, request));
   }

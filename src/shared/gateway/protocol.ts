@@ -32,8 +32,6 @@ export interface Ending {
 /** What only `run` knows. */
 export interface RunFacts {
   previous?: Ending & { pid: number; endedAt: string; wasBlocked?: true };
-  /** The command's last lines. */
-  output: string[];
 }
 
 /** A request that the guard has let in. */

@@ -13,7 +13,8 @@ export function briefly(value: unknown): string {
   return value instanceof Error ? String(peek(value, 'name')) : stringify(preview(value, BUDGET));
 }
 
-const PLACE_OF_FRAME = /\n +at (?:[^\n(]*\(|(?:async )?(?![^\n]*\())(?!node:|async |electron-dev-harness:)([^\n]+:\d+:\d+)\)?$/gm;
+const PLACE_OF_FRAME =
+  /\n +at (?:[^\n(]*\(|(?:async )?(?![^\n]*\())(?!node:|async |electron-dev-harness:)([^\n]+:\d+:\d+)\)?$/gm;
 
 /** The first place in an error's stack that is the app's own, or else a library's, as `file:line:column`. */
 export function placeOf(thrown: unknown): string | undefined {

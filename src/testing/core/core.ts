@@ -2,7 +2,7 @@ import { ipcMain } from 'electron';
 import { EventEmitter } from 'node:events';
 import { DEFAULT_BRIDGE_NAME } from '../../ipc/bridge.js';
 import { withMeta } from '../../shared/failure.js';
-import { Redactor, Redactor } from '../../shared/secrets/redactor.js';
+import { Redactor } from '../../shared/secrets/redactor.js';
 import type { JsonObject } from '../../shared/values/json.js';
 import { HOOKS, markDegraded } from './degradation.js';
 import { privateHandlerMap } from './electronInternals.js';

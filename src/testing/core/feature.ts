@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import type { Redactor, Redactor } from '../../shared/secrets/redactor.js';
+import type { Redactor } from '../../shared/secrets/redactor.js';
 import type { Settings } from '../../shared/settings.js';
 import type { GatewayLine } from './gatewayLine.js';
 import type { IpcTap } from './ipc/ipcTap.js';

@@ -4,7 +4,15 @@ import { MIB } from '../../../shared/limits.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { ANONYMOUS, SANDBOXED_PRELOAD } from '../../../shared/scriptNames.js';
 import { pathOf, type Place } from '../../../shared/sourceMapFiles.js';
-import { formatPlace, isHarnessCode, isNamedLikeSource, libraryOf, parsePlace, rewriteStacks, type StackFrame } from '../../../shared/stacks.js';
+import {
+  formatPlace,
+  isHarnessCode,
+  isNamedLikeSource,
+  libraryOf,
+  parsePlace,
+  rewriteStacks,
+  type StackFrame,
+} from '../../../shared/stacks.js';
 import type { Page } from '../pages/page.js';
 import type { Pages } from '../pages/pages.js';
 import { MainScripts } from './mainScripts.js';

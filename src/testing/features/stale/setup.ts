@@ -1,8 +1,10 @@
 import { withMeta } from '../../../shared/failure.js';
 import { defineFeature } from '../../core/feature.js';
+import { logsFeature } from '../logs/setup.js';
 import { StaleCode } from './staleCode.js';
 
 export const staleFeature = defineFeature({
+  needs: [logsFeature],
   setup(core) {
     const staleCode = new StaleCode(core);
     core.requests.annotate((reply, scope) => {

@@ -3,6 +3,7 @@ import type { ProcessName } from '../../../shared/processes.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { briefly, placeOf } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
+import type { SourcePlaces } from '../../core/sourceMaps/sourcePlaces.js';
 import { placeOfSyntaxError } from './syntaxErrors.js';
 
 export interface ErrorNote {
@@ -15,11 +16,12 @@ const MAX_TEXT_LENGTH = 500;
 /** What a page's log entry has before and after the error's message. */
 const AROUND_MESSAGE = /^Uncaught (?:\(in promise\) )?(?:\w*Error: )?|\n +at [^]*$/g;
 
-export function noteOfThrown(thrown: unknown): ErrorNote {
+export function noteOfThrown(thrown: unknown, places: SourcePlaces): ErrorNote {
+  const at = placeOfSyntaxError(thrown) ?? placeOf(thrown);
   return {
     message: briefly(thrown),
     source: 'main',
-    at: placeOfSyntaxError(thrown) ?? placeOf(thrown),
+    at: at && places.lineOf(at),
   };
 }
 

@@ -17,10 +17,10 @@ const errors = (): ErrorNote[] => [];
 
 export const uncaughtFeature = defineFeature({ needs: [logsFeature], setup });
 
-function setup({ requests, tap, pages, redactor, gateway, get }: Core): ErrorTally {
+function setup({ requests, tap, pages, places, redactor, gateway, get }: Core): ErrorTally {
   const logs = get(logsFeature);
   const tally = new ErrorTally(redactor);
-  const startupError = new StartupError(pages, redactor);
+  const startupError = new StartupError(pages, places, redactor);
   const display = new ErrorDisplay(gateway);
   tryHook(ERROR_BOX, () => display.replaceErrorBox());
 
@@ -39,14 +39,16 @@ function setup({ requests, tap, pages, redactor, gateway, get }: Core): ErrorTal
   tap.on('fromPreload', (_window, message) => {
     if (message.kind === 'threw') addToReply(requests.byId(message.requestId), { ...message, source: 'renderer' });
   });
-  tap.on('contained', (call) => noteInMain(call.scope, noteOfThrown(call.failure?.error)));
+  tap.on('contained', (call) => noteInMain(call.scope, noteOfThrown(call.failure?.error, places)));
   watchMainErrors(requests, (error) => {
     const { thrown, scope, isRejection, isLoadError, wasMonitored, needsPrinting } = error;
     if (isLoadError) revealPlace(thrown);
-    const { text } = formatConsole([isRejection ? 'Uncaught (in promise)' : 'Uncaught', thrown], redactor);
+    const text = places.inText(
+      formatConsole([isRejection ? 'Uncaught (in promise)' : 'Uncaught', thrown], redactor).text,
+    );
     if (!wasMonitored) logs.add({ level: 'error', source: 'main', msg: text, fields: { kind: 'uncaught' } });
     if (needsPrinting) display.print(redactor.text(text));
-    const note = noteOfThrown(thrown);
+    const note = noteOfThrown(thrown, places);
     noteInMain(scope, note);
     if (!scope) startupError.consider(error, note);
   });

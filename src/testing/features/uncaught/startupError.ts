@@ -8,6 +8,7 @@ import type { JsonObject } from '../../../shared/values/json.js';
 import { shrinkValues } from '../../../shared/values/shrink.js';
 import type { Page } from '../../core/pages/page.js';
 import type { NoWindowCause, Pages } from '../../core/pages/pages.js';
+import type { SourcePlaces } from '../../core/sourceMaps/sourcePlaces.js';
 import { masked, type ErrorNote } from './errorTally.js';
 import type { MainError } from './mainErrors.js';
 
@@ -25,6 +26,7 @@ export class StartupError {
 
   constructor(
     pages: Pages,
+    private readonly places: SourcePlaces,
     private readonly redactor: Redactor,
   ) {
     pages.on('added', (page) => this.watch(page));
@@ -34,7 +36,9 @@ export class StartupError {
   /** Later errors tend to follow from the first, so that one is kept, unless the main file itself then fails. */
   consider({ thrown, isLoadError }: MainError, note: ErrorNote): void {
     if (this.hasHadPage || (this.cause && !isLoadError)) return;
-    const error = shrinkValues({ ...describeThrown(thrown) }, MAX_ERROR_BYTES);
+    const fields: JsonObject = { ...describeThrown(thrown) };
+    if (typeof fields.stack === 'string') fields.stack = this.places.inText(fields.stack);
+    const error = shrinkValues(fields, MAX_ERROR_BYTES);
     const cause = (this.cause = { note, error, isLoadError, finalAt: Infinity });
     const patience = isLoadError ? PATIENCE_AFTER_LOAD_ERROR_MS : PATIENCE_MS;
     void app.whenReady().then(() => (cause.finalAt = now() + patience));
