@@ -4,7 +4,7 @@ import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
 import { writeFiles } from '../support/appFolder.js';
 import { buildApp, edit, runBuiltApp, SOURCES } from '../support/editableApp.js';
 import { forWholeFile } from '../support/launch.js';
-import { plainMain, sharedRun } from '../support/run.js';
+import { plainMain, runApp, sharedRun } from '../support/run.js';
 
 const PRICES = 'src/main/prices.ts';
 const PRELOAD = 'src/preload/index.ts';
@@ -200,4 +200,16 @@ describe('an app with no build', () => {
     await change(...parts);
     expect(await staleIn(app)).toEqual([...parts.slice(0, 10), '… 2 more']);
   });
+});
+
+it("says that it cannot tell for a preload if Electron does not name a window's", async () => {
+  const app = await runApp({
+    files: plainMain(`
+      await openWindow();
+      for (const contents of webContents.getAllWebContents()) contents._getPreloadScript = undefined;
+      console.log('hidden');`),
+    waitFor: 'server',
+  });
+  await app.printed(/hidden/);
+  expect((await app.ready()).warnings).toEqual([expect.stringContaining("does not name a window's preload")]);
 });

@@ -52,6 +52,8 @@ type PageInternals = WebContents & {
   getLastWebPreferences?(): { nodeIntegration?: boolean } | null;
 };
 
+export const tellsPreloadPath = (contents: PageInternals): boolean => contents._getPreloadScript !== undefined;
+
 export function preloadPathOf(contents: PageInternals): string | undefined {
   return contents._getPreloadScript?.()?.filePath;
 }

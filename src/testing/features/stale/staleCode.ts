@@ -1,5 +1,6 @@
 import { app } from 'electron';
 import { isAbsolute, relative } from 'node:path';
+import { tellsPreloadPath } from '../../core/electronInternals.js';
 import type { Core } from '../../core/feature.js';
 import { scriptsOf } from '../../core/sourceMaps/pageScripts.js';
 import type { RunningScript } from '../../core/sourceMaps/runningScript.js';
@@ -10,6 +11,8 @@ import { ScriptSources } from './scriptSources.js';
 const MAX_LISTED = 10;
 /** An app with more files than this and no bundle among the first is not bundled. */
 const MAX_SEARCHED_FOR_BUNDLE = 20;
+const NO_PRELOAD_PATH =
+  "This Electron does not name a window's preload, so the harness cannot tell whether that is stale. Reload after each build of it.";
 
 type Scripts = { values(): Iterable<RunningScript> };
 
@@ -47,6 +50,8 @@ export class StaleCode {
     if (groups.length === this.groups.length && groups.every((group, index) => group === this.groups[index]))
       return false;
     this.groups = groups;
+    if (pages.all().some(({ contents, preload }) => preload.hasSeenWiring && !tellsPreloadPath(contents)))
+      this.core.warn(NO_PRELOAD_PATH);
     const known = this.sources;
     this.sources = new Map();
     for (const group of groups) {
