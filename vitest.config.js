@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
 /** The files that take longest. One that started late would keep the run going on a single core. */
-const SLOW = 'rightTarget control hangs soak unobserved actions dashboard alwaysAnswers client'.split(' ');
+const SLOW =
+  'soak devServers restarts rightTarget control hangs unobserved actions dashboard alwaysAnswers client'.split(' ');
 
 class SlowFirst extends BaseSequencer {
   async sort(files) {

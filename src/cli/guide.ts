@@ -38,6 +38,7 @@ curl -s localhost:3010
 
 - A reply is \`{ok:true,data}\` or \`{ok:false,code,detail,recovery}\`. Do what \`recovery\` says.
 - If nothing restarts the app after an edit, or it has crashed or frozen: \`curl -s -X POST localhost:3010/control/restart\`
+- Stacks and \`fresh\` need source maps. With electron-vite: \`electron-vite dev --watch --sourcemap\`.
 - Repeat a failed call only if \`mayHaveRun\` is false, or if it is safe to run twice.
 - Use \`/ui/wait\`, not sleep. Shorten a reply with \`?pick=a.b\` or \`?maxBytes=N\`.
 - In cmd, quote as \`curl "URL" -d "{\\"js\\":\\"1\\"}"\`. In PowerShell, the same after \`curl.exe --%\`.

@@ -1,8 +1,8 @@
 // A short run of `npm run soak`, which throws for each promise that is broken.
 import { expect, inject, it } from 'vitest';
-import { restarts } from '../../soak/restarts.js';
 import { abuse } from '../../soak/abuse.js';
 import { flood, FLOOD_KINDS } from '../../soak/floods.js';
+import { restarts } from '../../soak/restarts.js';
 
 it('answers numbered calls once each, while pages and clients misbehave', { timeout: 240_000 }, async () => {
   const { outcomes, mishaps } = await abuse(inject('electron'), { calls: 12_000, seed: 1 });

@@ -60,7 +60,7 @@ it('a feature comes and goes with its folder and its lines in the two lists, and
 
   // One run of tsc serves all of this, so the wrong reply is to be its only error.
   await edit('src/testing/features/overview/routes.ts', (text) =>
-    text.replace('pid: process.pid', 'pid: process.title'),
+    text.replace('port: address.port', 'port: process.title'),
   );
   const errors = (await node('node_modules/typescript/bin/tsc')).match(/^\S+(?=\(\d+,\d+\): error)/gm);
   expect(errors).toEqual(['src/testing/features/overview/routes.ts']);
@@ -70,12 +70,12 @@ it('each import rule refuses what it is for, a type too', async () => {
   const { path, node } = await copyProject();
   const violations = {
     'imports-of-testing-core': ['testing/core/listeners', '../features/stats/histogram'],
-    'features-only-from-the-two-lists': ['testing/http/guard', '../features/stats/histogram'],
+    'features-only-from-the-two-lists': ['testing/http/router', '../features/stats/histogram'],
     'imports-of-testing-features-logs': ['testing/features/logs/backlog', '../stats/histogram'],
-    'imports-of-client': ['client/types', '../testing/core/secrets/tokenShapes'],
-    'imports-of-cli': ['cli/usage', '../testing/core/secrets/tokenShapes'],
-    'imports-of-dashboard': ['dashboard/api', '../testing/core/secrets/tokenShapes'],
-    'imports-of-shared': ['shared/limits', '../testing/core/secrets/tokenShapes'],
+    'imports-of-client': ['client/types', '../testing/core/degradation'],
+    'imports-of-cli': ['cli/usage', '../testing/core/degradation'],
+    'imports-of-dashboard': ['dashboard/api', '../testing/core/degradation'],
+    'imports-of-shared': ['shared/limits', '../testing/core/degradation'],
     'imports-of-main': ['main/registry', '../shared/clock'],
     'no-circle': ['shared/clock', './deadline'],
   };
