@@ -63,7 +63,7 @@ export class Arrivals {
   private accept(socket: Socket): void {
     const link = socketLink<ToApp | ToProbe, Greeting>(socket);
     this.sockets.add(socket);
-    let receive = ({ kind, pid }: Greeting, _body?: Body): void => {
+    let receive: (message: Greeting, body?: Body) => void = ({ kind, pid }) => {
       // Its first words are in the notes.
       this.hooks.readNotes();
       const next = kind === 'probe' ? this.meetProbe(pid, link, socket) : this.apps.get(pid)?.attach(link, socket);
