@@ -113,7 +113,14 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
 
   /** The newest matches, as a reply. */
   page<Entry>(filter: LogFilter, wanted: { since?: number; limit: number; maxBytes?: number }): EntryPage<Entry> {
-    return newest(this.buffer, this.matching(filter, wanted.since ?? 0), wanted, ({ json }) => JSON.parse(json));
+    const matches = this.matching(filter, wanted.since ?? 0);
+    const page = newest(this.buffer, matches, wanted, ({ json }) => JSON.parse(json) as Entry);
+    // An error that has been fixed since must not pass for one of this start.
+    const { earlierCursor } = this;
+    const isEarlier = ({ seq, source }: StoredLog): boolean => seq <= earlierCursor && source !== 'command';
+    if (!matches.slice(matches.length - page.entries.length).some(isEarlier)) return page;
+    const hint = `Entries up to seq ${earlierCursor} are from before the app's last start. since=${earlierCursor} leaves them out.`;
+    return { ...page, hint: [page.hint, hint].filter(Boolean).join(' ') };
   }
 
   recentErrors(): JsonObject[] {

@@ -83,7 +83,7 @@ describe('a crash', () => {
     const { cursor } = (await app.get('/dev/logs')).data;
     const reply = await app.invoke('crash');
     expect(reply).toMatchObject({ reason: 'app-exited', mayHaveRun: true, data: { signal: expect.any(String) } });
-    expect(reply.data.logs.at(-1)).toMatchObject({ source: 'main', msg: 'last words' });
+    expect(reply.data.logs.slice(-2)).toMatchObject([{ msg: 'last words' }, { level: 'fatal', kind: 'crash' }]);
     expect(await app.invoke('count')).toMatchObject({ reason: 'app-exited', mayHaveRun: false });
     const seenMeanwhile = await app.logs(`since=${cursor}`);
 
@@ -93,6 +93,12 @@ describe('a crash', () => {
     const logs = await app.logs();
     expect(logs).toEqual(expect.arrayContaining(seenMeanwhile));
     expect(logs.map(({ seq }) => seq)).toEqual(logs.map((_entry, index) => index + 1));
+    const [, since] = /last start. since=(\d+)/.exec((await app.get('/dev/logs?level=error')).data.hint);
+    expect((await app.get(`/dev/logs?level=error&since=${since}`)).data).toEqual({
+      entries: [],
+      cursor: expect.any(Number),
+      dropped: 0,
+    });
     // Main's lines are in the command's output too, where nothing says that this one is a secret.
     expect(logs.filter(({ msg }) => /password|hunter2/.test(msg))).toMatchObject(
       Array(2).fill({ source: 'main', msg: 'password [redacted]' }),
@@ -110,7 +116,10 @@ describe('a crash', () => {
     const files = plainMain(`console.log('password', 'hunter2xyz'); process.crash();`);
     const app = await runApp({ files, options: ['--keep'], waitFor: 'nothing' });
     const reply = await (await app.gateway()).get('/health?wait=30000');
-    expect(reply).toMatchObject({ reason: 'app-exited', data: { logs: [{ msg: 'password [redacted]' }] } });
+    expect(reply).toMatchObject({
+      reason: 'app-exited',
+      data: { logs: [{ msg: 'password [redacted]' }, { kind: 'crash' }] },
+    });
     expect(reply.raw).not.toContain('hunter2');
   });
 
@@ -160,6 +169,27 @@ describe('POST /control/restart', () => {
     });
     expect([sleeper.length, stillAlive([old, ...sleeper])]).toEqual([1, []]);
     expect(await app.logs('search=tidied')).toHaveLength(1);
+  });
+
+  it('ends what a command that has ended has left in the background', async () => {
+    const command = (folder) => ['sh', '-c', 'sleep 1000 & "$@"', 'sh', ...electronOn(folder)];
+    const app = await runApp({ command, options: ['--keep'] });
+    const sleeper = descendantsOf(app.child.pid).filter(({ name }) => name === 'sleep');
+    await app.post('/control/quit');
+    await app.printed(/The command has ended/);
+    expect(stillAlive(sleeper)).toHaveLength(1);
+    expect([(await app.post('/control/restart')).ok, stillAlive(sleeper)]).toEqual([true, []]);
+  });
+
+  it("keeps the app's own token while there is no app, and drops it when a start has none", async () => {
+    const start = `require('electron-dev-harness/testing').startTestingServer({ token: 't' }); await openWindow();`;
+    const app = await runApp({ files: plainMain(start), options: ['--keep'], waitFor: 'server' });
+    const options = { headers: { Authorization: 'Bearer t' } };
+    await app.post('/control/quit', undefined, options);
+    expect((await app.get('/dev/logs')).reason).toBe('bad-token');
+    await writeFiles(app.folder, plainMain('await openWindow();'));
+    await app.post('/control/restart', undefined, options);
+    expect((await app.get('/health')).ok).toBe(true);
   });
 
   it('leaves unsaved work alone unless it is forced', async () => {

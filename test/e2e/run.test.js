@@ -180,6 +180,24 @@ describe('an app that also calls startTestingServer', () => {
     expect([await app.inMain(LISTENING), app.output().match(/is at/g).length]).toEqual([[], 1]);
   });
 
+  it.each([
+    ['under run', false],
+    ['without run', true],
+  ])('may await it in an ES module, and still go on before ready, %s', async (_name, bare) => {
+    const app = await runApp({
+      bare,
+      waitFor: 'nothing',
+      files: {
+        'package.json': { name: 'esm', main: 'main.mjs' },
+        'main.mjs': `import { app } from 'electron';
+          import { startTestingServer } from 'electron-dev-harness/testing';
+          await startTestingServer();
+          console.log('ready:', app.isReady());`,
+      },
+    });
+    expect((await app.printed(/ready: (\w+)/))[1]).toBe('false');
+  });
+
   it('has its token hold, though it comes after the server is up', async () => {
     const app = await runApp({
       files: calls({ token: 'late' }, `await new Promise((go) => (plain.go = go))`),

@@ -14,10 +14,14 @@ const LOOK_EVERY_MS = 20;
 
 export const kill = (pid: number, signal: NodeJS.Signals): void => void orUndefined(() => process.kill(pid, signal));
 
+async function ps(...args: string[]): Promise<string[][]> {
+  const { stdout } = await promisify(execFile)('ps', args, { maxBuffer: 64 * MIB });
+  return stdout.split('\n').map((row) => row.trim().split(/\s+/));
+}
+
 /** The parent of each process that runs. One that has ended and has not been waited for is left out. */
 async function parents(): Promise<Map<number, number>> {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,stat='], { maxBuffer: 16 * MIB });
-  const rows = stdout.split('\n').map((row) => row.trim().split(/\s+/));
+  const rows = await ps('-A', '-o', 'pid=,ppid=,stat=');
   return new Map(
     rows.filter(([, , state]) => state && state[0] !== 'Z').map(([pid, parent]) => [Number(pid), Number(parent)]),
   );
@@ -53,4 +57,16 @@ export async function waitForEnd(pids: number[]): Promise<number[]> {
     left = left.filter((pid) => running?.has(pid) ?? isAlive(pid));
   }
   return left;
+}
+
+/**
+ * What a command has left in the background, as in `vite & electron .`, has no parent to be found by. It is still in
+ * the process group of `run`, and has `mark` in its environment.
+ */
+export async function leftBehind(mark: string): Promise<number[]> {
+  const rows = await ps('axeww', '-o', 'pid=,pgid=,args=').catch(() => []);
+  const [, ownGroup] = rows.find(([pid]) => Number(pid) === process.pid) ?? [];
+  return rows
+    .filter(([, group, ...words]) => group === ownGroup && words.some((word) => word.includes(mark)))
+    .map(([pid]) => Number(pid));
 }

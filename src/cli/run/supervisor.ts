@@ -1,11 +1,10 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isAlive } from '../../shared/apps/appRecords.js';
-import { Deadline } from '../../shared/deadline.js';
 import type { Failure } from '../../shared/failure.js';
 import { Gateway, type Keeper } from '../../shared/gateway/gateway.js';
 import type { Incoming } from '../../shared/gateway/incoming.js';
 import type { Answer, LinkedApp } from '../../shared/gateway/linkedApp.js';
-import type { Ending, RunFacts } from '../../shared/gateway/protocol.js';
+import type { RunFacts } from '../../shared/gateway/protocol.js';
 import { endingOf, streamIdOf, type Note, type RunIdentity, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Settings } from '../../shared/settings.js';
 import { appExited, appStarting, NEVER_READY, READY_WITHIN_MS } from './absence.js';
@@ -15,15 +14,11 @@ import type { Command } from './command.js';
 import { CommandLog } from './commandLog.js';
 import { Notes } from './notes.js';
 import { OutputPipes } from './outputPipes.js';
-import { endProcesses, kill, treesOf, waitForEnd } from './processTree.js';
+import { endProcesses, kill, leftBehind, treesOf, waitForEnd } from './processTree.js';
 import { restartApp } from './restart.js';
 import { endingInWords, say } from './say.js';
 import { signalFromShell } from './signals.js';
-
-/** For the parent of a main that has died to say how. */
-const ENDING_PATIENCE_MS = 300;
-
-type Start = { app: LinkedApp; firstLog: number; endedAt?: string; ending?: Ending; wasBlocked?: true };
+import { Starts } from './starts.js';
 
 /** The part of `run` that holds the port: it follows the app's starts and ends, and answers in between. */
 export class Supervisor implements Keeper {
@@ -34,8 +29,7 @@ export class Supervisor implements Keeper {
   private readonly notes: Notes;
   private readonly arrivals: Arrivals;
   private command?: Command;
-  private start?: Start;
-  private previous?: Start;
+  private readonly starts: Starts;
   /** False until this start of the command has had an app. */
   private hasHadApp = false;
   /** The requests to restart that are under way, and those of them that still wait for the app to quit. */
@@ -52,6 +46,7 @@ export class Supervisor implements Keeper {
   ) {
     const gateway = (this.gateway = new Gateway(this));
     const log = (this.log = new CommandLog(gateway));
+    this.starts = new Starts(gateway);
     this.notes = new Notes(join(folder, 'notes'), (note) => this.onNote(note));
     this.pipes = OutputPipes.open(folder, (text) => {
       // They say which of these lines main has logged too.
@@ -76,13 +71,13 @@ export class Supervisor implements Keeper {
     const { gateway } = this;
     this.command = command.on('ended', () => {
       this.catchUp();
-      const { start } = this;
+      const start = this.starts.latest;
       const ending = endingOf(...(command.ending ?? [null, null]));
-      if (start?.app.facts.pid === command.lastPid) this.noteEnding(command.lastPid, ending);
+      if (start?.app.facts.pid === command.lastPid) this.starts.noteEnding(command.lastPid, ending);
       else if (start && this.hasHadApp && !isAlive(start.app.facts.pid)) start.ending ??= signalFromShell(ending);
       gateway.announceChange();
     });
-    gateway.token = token;
+    gateway.token = gateway.ownToken = token;
     gateway.redactor.add(redact);
     // If the port is busy, the app's start tries again and says so.
     const folder = process.cwd();
@@ -91,12 +86,11 @@ export class Supervisor implements Keeper {
   }
 
   facts(): RunFacts {
-    const { app, endedAt = '', ending, wasBlocked } = this.previous ?? {};
-    return { previous: app && { pid: app.facts.pid, endedAt, ...ending, wasBlocked } };
+    return this.starts.facts();
   }
 
   absence(): ReturnType<Keeper['absence']> {
-    const hasApp = this.start?.app.isGone === false;
+    const hasApp = this.gateway.app?.isGone === false;
     const isCommandOver = this.command?.ending !== undefined && !this.startingAnew;
     const hasExited = !hasApp && !this.startingAnew && (this.hasHadApp || isCommandOver);
     return {
@@ -109,11 +103,10 @@ export class Supervisor implements Keeper {
     const { gateway, command } = this;
     if (!lost && this.absence().state === 'app-starting') {
       this.catchUp();
-      return appStarting(this.start?.app.isGone === false ? this.start.app : undefined, this.log.lastLines());
+      return appStarting(gateway.app?.isGone === false ? gateway.app : undefined, this.log.lastLines());
     }
-    const start =
-      lost || this.hasHadApp ? [this.start, this.previous].find((each) => !lost || each?.app === lost) : undefined;
-    const ending = start ? await this.endingOf(start) : endingOf(...(command?.ending ?? [null, null]));
+    const start = lost || this.hasHadApp ? this.starts.of((lost ?? gateway.app)?.facts.pid) : undefined;
+    const ending = start ? await this.starts.endingOf(start) : endingOf(...(command?.ending ?? [null, null]));
     this.catchUp();
     const exit = {
       hadApp: start !== undefined,
@@ -158,14 +151,10 @@ export class Supervisor implements Keeper {
 
   /** Says how the app has ended, unless it has simply quit. */
   async report(): Promise<void> {
-    const { start } = this;
-    if (!start || !this.hasHadApp || this.isEnding) return;
-    // Its link closes about when the command does.
-    const patience = new Deadline(ENDING_PATIENCE_MS);
-    while (!start.app.isGone && !isAlive(start.app.facts.pid) && !patience.passed)
-      await this.gateway.nextChange(patience);
-    const ending = start.app.isGone ? await this.endingOf(start) : undefined;
-    if (ending && ending.code !== 0) say('warn', `${start.app.facts.name} ${endingInWords(ending)}.`);
+    const start = this.starts.latest;
+    if (!start || !this.hasHadApp || this.isEnding || (!start.app.isGone && isAlive(start.app.facts.pid))) return;
+    const ending = await this.starts.endingOf(start);
+    if (ending.code !== 0) say('warn', `${start.app.facts.name} ${endingInWords(ending)}.`);
   }
 
   async close(): Promise<void> {
@@ -179,54 +168,38 @@ export class Supervisor implements Keeper {
   }
 
   private follow(app: LinkedApp): void {
-    const start: Start = { app, firstLog: this.gateway.logs.buffer.cursor };
-    [this.previous, this.start] = [this.start, start];
+    this.starts.add(app);
     this.hasHadApp = true;
     this.log.follow(app);
     const reminder = setTimeout(
       () => !app.isOpen && !app.isSilent && say('warn', NEVER_READY),
       2 * READY_WITHIN_MS,
     ).unref();
-    app.once('gone', () => {
-      clearTimeout(reminder);
-      start.endedAt = new Date().toISOString();
-      if (app.isBlocked) start.wasBlocked = true;
-      if (app.code !== undefined) start.ending ??= { code: app.code };
-    });
+    app.once('gone', () => clearTimeout(reminder));
   }
 
   private onNote(note: Note): void {
     if (note.kind === 'say') return say(note.level, note.line);
     if (note.kind === 'output') return this.log.add(note.text);
-    if (note.kind === 'exit') return this.noteEnding(note.pid, note.ending);
+    if (note.kind === 'exit') return this.starts.noteEnding(note.pid, note.ending);
     if (note.message.kind === 'printed') this.log.notePrinted(note.message.text);
     else this.arrivals.receive(note.pid, note.message);
   }
 
-  private noteEnding(pid: number | undefined, ending: Ending): void {
-    const start = [this.start, this.previous].find((each) => each?.app.facts.pid === pid);
-    if (start) start.ending = ending;
-    this.gateway.announceChange();
-  }
-
-  private async endingOf(start: Start): Promise<Ending> {
-    const patience = new Deadline(ENDING_PATIENCE_MS, Date.now() - Date.parse(start.endedAt ?? '') || 0);
-    while (!start.ending && !patience.passed) await this.gateway.nextChange(patience);
-    return start.ending ?? {};
-  }
-
   private endBlocked({ facts: { pid } }: LinkedApp): void {
     say('warn', `Ending process ${pid}, whose main thread is blocked.`);
-    if (this.start?.app.facts.pid === pid) this.start.ending = { signal: 'SIGKILL' };
+    this.starts.noteEnding(pid, { signal: 'SIGKILL' });
     kill(pid, 'SIGKILL');
   }
 
   /** An app that has been detached from the command is among them too. */
-  private processes(): Promise<number[]> {
+  private async processes(): Promise<number[]> {
     const { app } = this.gateway;
-    return treesOf(
-      [this.command?.pid, app && !app.isGone ? app.facts.pid : undefined].filter((pid) => pid !== undefined),
-    );
+    const known = [this.command?.pid, app && !app.isGone ? app.facts.pid : undefined];
+    return treesOf([
+      ...known.filter((pid) => pid !== undefined),
+      ...(await leftBehind(basename(dirname(this.notes.path)))),
+    ]);
   }
 
   private async startAnew(earlier: number[]): Promise<void> {

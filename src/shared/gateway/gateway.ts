@@ -34,6 +34,8 @@ export interface Keeper {
 /** Holds the port for an app. It passes requests to the app's main thread, and answers them itself while that cannot. */
 export class Gateway implements Backend {
   token: string | undefined;
+  /** That of `run`. An app's own holds until a later start has none. */
+  ownToken?: string;
   /** The last one, which may be gone. */
   app?: LinkedApp;
   readonly redactor = new Redactor();
@@ -53,12 +55,15 @@ export class Gateway implements Backend {
     this.appId = appIdOf(app.facts.appPath);
     const { buffer } = this.logs;
     const entries = this.logs.matching({}, Math.max(0, buffer.cursor - MAX_EARLIER_ENTRIES)).map(({ json }) => json);
+    this.logs.earlierCursor = buffer.cursor;
     app.send({ kind: 'welcome', entries, cursor: buffer.cursor });
     this.held.list(listed(app));
+    let appToken: string | undefined;
     app
       .on('change', () => this.announceChange())
       .on('settings', ({ token, redact = {} }) => {
-        this.token = token ?? this.token;
+        appToken = token ?? appToken;
+        this.token = appToken ?? this.token;
         this.redactor.add(redact);
       })
       .on('secret', ({ secret }) => this.redactor.known.add(secret))
@@ -69,6 +74,7 @@ export class Gateway implements Backend {
       })
       .on('open', async ({ name, chosenPort, lastPort }) => {
         app.facts.name = name;
+        this.token = appToken ?? this.ownToken;
         app.isOpen = true;
         this.announceChange();
         const lines = await this.held.open(listed(app), { chosenPort, lastPort });
