@@ -36,6 +36,22 @@ it('starts before the app, says how to start it, and finds, calls and sees it be
   }
 });
 
+it('tells of a freeze and a crash in its own terms, and restarts the app', async () => {
+  const files = plainMain(`
+    ipcMain.handle('spin', () => { for (;;); });
+    ipcMain.handle('crash', () => process.crash());
+    await openWindow();`);
+  const app = await runApp({ files, options: ['--keep'] });
+  const mcp = await openMcp({ home: app.home, cwd: app.folder });
+  const recovery = expect.stringContaining('the write tool {"route":"restart"}');
+  for (const [channel, reason] of Object.entries({ spin: 'main-blocked', crash: 'app-exited' })) {
+    expect(await mcp.json('invoke', { channel, timeout: 500 })).toMatchObject({ reason, recovery });
+    expect(await mcp.json('status', { wait: 100 })).toMatchObject({ reason });
+    const { data } = await mcp.json('write', { route: 'restart' });
+    expect((await mcp.json('status', { wait: 30_000, fresh: true })).data).toMatchObject({ ...data, ready: true });
+  }
+});
+
 it('never goes to a neighbour: not when the choice is unclear, and not when its own app has gone', async () => {
   const home = await scratchHome();
   const port = await freePort();

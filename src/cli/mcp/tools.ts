@@ -22,7 +22,7 @@ const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
   {
     name: 'status',
     description: 'Say which app this is and whether it is ready, and list the running apps. port switches to another.',
-    listed: ['wait'],
+    listed: ['wait', 'fresh'],
     own: { port: { type: 'integer' } },
   },
   {
