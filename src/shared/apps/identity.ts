@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { byCaller } from '../advice.js';
+import { digestOf } from '../lazyCrypto.js';
 
 export const APP_HEADER = 'X-Harness-App';
 /** Tells one checkout of an app from another, without showing its path to a caller who is refused. */
@@ -9,7 +9,7 @@ export const PID_HEADER = 'X-Harness-Pid';
 /** Why the app cannot answer, while it cannot. */
 export const STATE_HEADER = 'X-Harness-State';
 
-export const appIdOf = (appPath: string): string => createHash('sha256').update(appPath).digest('hex').slice(0, 12);
+export const appIdOf = (appPath: string): string => digestOf(appPath).slice(0, 12);
 
 /** Percent-encodes what a header cannot hold, and `%` itself. */
 export const headerSafe = (name: string): string => name.toWellFormed().replace(/[^ -$&-~]+/g, encodeURIComponent);

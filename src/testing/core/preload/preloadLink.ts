@@ -1,5 +1,5 @@
 import type { WebContents } from 'electron';
-import { randomUUID } from 'node:crypto';
+import { uniqueId } from '../../../shared/lazyCrypto.js';
 import { clip } from '../../../shared/values/json.js';
 import { HOOKS, markDegraded } from '../degradation.js';
 import { CALL_ORDER, SEALED_ORDER } from './preloadProtocol.js';
@@ -61,7 +61,7 @@ export class PreloadLink {
     args: unknown[],
     wait: (answer: Promise<DirectOutcome>) => Promise<DirectOutcome>,
   ): Promise<DirectOutcome> {
-    const id = randomUUID();
+    const id = uniqueId();
     const { promise, resolve } = Promise.withResolvers<DirectOutcome>();
     this.waiting.set(id, resolve);
     try {

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { now, roundMs } from '../../../shared/clock.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import type { Failure } from '../../../shared/failure.js';
+import { uniqueId } from '../../../shared/lazyCrypto.js';
 
 /** A handler's timers and promises go on after the reply. Later than this, what they do is the app's own doing. */
 export const AFTERMATH_MS = 10_000;
@@ -12,7 +12,7 @@ const MAX_KEPT = 100;
 /** One request that runs the app's code, from its start until shortly after its reply. */
 export class RequestScope {
   /** A page's preload sends this while the page is working for the request. */
-  readonly id = randomUUID();
+  readonly id = uniqueId();
   /** Of the route's own work. */
   startedAt = now();
   answeredAt?: number;

@@ -1,12 +1,9 @@
 // Telling whether a file holds the text that some running code came from.
-import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
+import { digestOf } from '../../../shared/lazyCrypto.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 
 const BOM = '\uFEFF';
-
-/** The same as V8's hash of a script. */
-export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 export const readText = (path: string): string | undefined => orUndefined(() => readFileSync(path, 'utf8'));
 

@@ -1,9 +1,10 @@
 import { app } from 'electron';
 import { statSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { digestOf } from '../../../shared/lazyCrypto.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { inlineMap, mapUrlIn, urlOf } from '../../../shared/sourceMapFiles.js';
-import { changedAt, digestOf, hasDigest, readText } from './fileContent.js';
+import { changedAt, hasDigest, readText } from './fileContent.js';
 import { ScriptMap } from './scriptMap.js';
 
 /** A file of the app's, as a process has loaded it. What is on disk now may be newer. */

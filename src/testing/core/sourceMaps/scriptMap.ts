@@ -1,7 +1,7 @@
 import { encodedMappings, TraceMap } from '@jridgewell/trace-mapping';
+import { digestOf } from '../../../shared/lazyCrypto.js';
 import { originalPlace, parseMap, type Place } from '../../../shared/sourceMapFiles.js';
 import { isDependency, isHarnessCode } from '../../../shared/stacks.js';
-import { digestOf } from './fileContent.js';
 
 /** For anything else, such as `icon.png` or `worker.ts?nodeWorker`, a map has the module that a plugin made of it. */
 export const CODE_FILE = /^[^?]*\.(?:[cm]?[jt]sx?|vue|svelte)$/;

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
-import { randomUUID } from 'node:crypto';
 import { Script } from 'node:vm';
 import type { Deadline } from '../../../shared/deadline.js';
+import { uniqueId } from '../../../shared/lazyCrypto.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
 import { outcomeOf, type Outcome } from '../../../shared/values/outcome.js';
@@ -39,7 +39,7 @@ export function prepare({ js, deadline }: Code, firstLine = ''): Prepared {
   // A directive counts only at the very start.
   const strict = /^\s*(['"])use strict\1/.test(js) ? "'use strict'; void 0;" : '';
   const [prologue, script] = isObjectLiteral(js) ? [firstLine, `(\n${js}\n)`] : [strict + firstLine, `\n${js}`];
-  const loopsId = randomUUID();
+  const loopsId = uniqueId();
   const checked = withLoopChecks(script, loopsId);
   if (!checked) return { expression: prologue + script };
   const arm = `${RUNTIME}.loops.arm(${JSON.stringify(loopsId)}, ${Math.ceil(deadline.remaining)});`;
@@ -48,7 +48,7 @@ export function prepare({ js, deadline }: Code, firstLine = ''): Prepared {
 
 /** Runs code as the DevTools console does, in a page or in the main process. Protocol errors pass through. */
 export async function evaluate(send: SendCommand, { expression }: Prepared, inspect?: Inspect): Promise<Evaluation> {
-  const objectGroup = randomUUID();
+  const objectGroup = uniqueId();
   try {
     const { result, exceptionDetails } = await send('Runtime.evaluate', {
       expression,

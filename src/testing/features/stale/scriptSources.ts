@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { changedAt, digestOf, hasDigest, readText } from '../../core/sourceMaps/fileContent.js';
+import { digestOf } from '../../../shared/lazyCrypto.js';
+import { changedAt, hasDigest, readText } from '../../core/sourceMaps/fileContent.js';
 import { RunningScript } from '../../core/sourceMaps/runningScript.js';
 import { CODE_FILE, type MappedSource, type ScriptMap } from '../../core/sourceMaps/scriptMap.js';
 

@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
-import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../ipc/envelope.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { Failure } from '../../../shared/failure.js';
+import { uniqueId } from '../../../shared/lazyCrypto.js';
 import type { Commands, SendCommand } from '../../core/pages/devtoolsSession.js';
 import type { Page } from '../../core/pages/page.js';
 import { pageBusy } from '../../core/pages/pageFailures.js';
@@ -40,7 +40,7 @@ export interface Frames {
 
 /** One look at one document, through the inspector in each of its frames. */
 export class Dom {
-  private readonly objectGroup = randomUUID();
+  private readonly objectGroup = uniqueId();
   private readonly worlds = new Map<string, Promise<number>>();
   private tree?: Promise<Frames>;
   /** For each frame, the moment of the latest `reading`. */

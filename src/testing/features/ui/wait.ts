@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import { advice, mention, option, TIMEOUT, type Words } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { requireCursor } from '../../../shared/entryPage.js';
 import { badOption, Failure, resultTooLarge, timedOut, type Reply } from '../../../shared/failure.js';
+import { uniqueId } from '../../../shared/lazyCrypto.js';
 import { didYouMean, nearest } from '../../../shared/nearest.js';
 import { clip, isJsonObject, unlessEmpty, type Json } from '../../../shared/values/json.js';
 import { requireTraffic } from '../../core/degradation.js';
@@ -107,7 +107,7 @@ export function waitForCode(context: Context, js: string): Promise<Reply<Waited>
   const { pages, deadline, address } = context;
   return replyFromPage(context, undefined, WATCH, async ({ page }) => {
     // Not the request's own deadline, which a last attempt would meet and report as a hang.
-    const result = await evaluateInPage(pages, page, { js, deadline: deadline.extendedBy(100) }, randomUUID());
+    const result = await evaluateInPage(pages, page, { js, deadline: deadline.extendedBy(100) }, uniqueId());
     const tip = advice`Try the code with ${mention('POST /test/execute')}`;
     switch (result.kind) {
       case 'syntax-error':
