@@ -47,14 +47,13 @@ export class HttpFront {
     return server.on('error', () => {});
   }
 
-  /** Resolves once each answer so far has been written. */
+  /** Resolves once each request that has arrived whole has had its answer. */
   async drained(): Promise<void> {
     if (this.unanswered.size > 0) await new Promise<void>((resolve) => (this.onIdle = resolve));
   }
 
   private async respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const incoming = readIncoming(request);
-    this.unanswered.add(response);
     response.on('close', () => {
       this.unanswered.delete(response);
       if (this.unanswered.size === 0) this.onIdle?.();
@@ -86,6 +85,7 @@ export class HttpFront {
     this.waiting++;
     try {
       incoming.body = await readBody(request, new Deadline(incoming.forApp.allowedMs));
+      if (!response.closed) this.unanswered.add(response);
       return await this.backend.answer(incoming);
     } finally {
       this.waiting--;
