@@ -1,7 +1,7 @@
 import { forgetDeadApps, isCurrent, readRecords, type AppRecord } from '../shared/apps/appRecords.js';
 import { askHolder } from '../shared/apps/askHolder.js';
 
-/** `state` is there while the app cannot answer: `app-starting`, `app-exited` or `main-blocked`. */
+/** `state` is there while the app cannot answer: `app-starting`, `startup-error`, `app-exited` or `main-blocked`. */
 export type RunningApp = Omit<AppRecord, 'run'> & { state?: string };
 
 export async function runningApps(): Promise<RunningApp[]> {

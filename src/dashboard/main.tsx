@@ -19,6 +19,7 @@ const VIEWS = Object.entries({
 const HEARTBEAT_MS = 1000;
 const ABSENCES: Record<string, string> = {
   'app-starting': 'Starting…',
+  'startup-error': 'Failed to start',
   'app-exited': 'Exited',
   'main-blocked': 'Not responding',
   frozen: 'Not responding',
@@ -39,7 +40,13 @@ function Dashboard(): VNode {
   const windows = reply?.data ?? [];
   const window = windows.find(({ id }) => String(id) === chosenWindow)?.id;
   // A page is known to be busy only once something has asked it.
-  useRoute(withQuery('/health', { window, wait: HEARTBEAT_MS }), HEARTBEAT_MS, [tokens], FROZEN_AFTER_MS);
+  const health = useRoute(
+    withQuery('/health', { window, wait: HEARTBEAT_MS }),
+    HEARTBEAT_MS,
+    [tokens],
+    FROZEN_AFTER_MS,
+  );
+  const trouble = failure ?? (health.failure?.reason === 'startup-error' ? health.failure : undefined);
   const run = reply?.headers.get('X-Harness-Pid');
 
   const open = (index: number): void => {
@@ -98,11 +105,11 @@ function Dashboard(): VNode {
           />
         )}
         <Link
-          failure={failure}
+          failure={trouble}
           page={reply && (windows.find(({ id }) => id === window) ?? windows.find((entry) => entry.default) ?? null)}
         />
       </header>
-      <Problem failure={failure} />
+      <Problem failure={trouble} />
       {failure?.reason === 'other-app' && (
         <p class="problem" role="alert">
           Another app has taken this port. <button onClick={() => location.reload()}>Switch to it</button>

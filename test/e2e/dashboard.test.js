@@ -218,3 +218,18 @@ it('says when a scan has failed, a page or the app is frozen, and a call has tak
   await call('die');
   await text('[aria-label=Reply]').toMatch(/The call was not sent.*mayHaveRun false/s);
 });
+
+it('says that the app has failed to start, and that it has exited, and comes back after a restart', async () => {
+  const files = { 'main.cjs': `throw new Error('No config');` };
+  const app = await runApp({ files, options: ['--keep'], waitFor: 'server' });
+  const { page, text } = await openDashboard(app.port);
+  await text('.link').toBe('Failed to start');
+  await text('.problem').toContain('No config');
+  await app.post('/control/quit');
+  await text('.link').toBe('Exited');
+  await page.reload();
+  await text('.link').toBe('Exited');
+  await writeFiles(app.folder, plainMain('await openWindow();'));
+  await app.post('/control/restart');
+  await text('.link').toBe('Connected');
+});

@@ -60,6 +60,20 @@ describe('before there is an app', () => {
     expect((await app.get('/dev/logs', { headers: { Authorization } })).ok).toBe(true);
   });
 
+  it('a request that has waited needs the token that the app then gives', async () => {
+    const start = `require('electron-dev-harness/testing').startTestingServer({ token: 't' }); await openWindow();`;
+    const app = await watched({ files: plainMain(start) });
+    const waiting = app.get('/health?wait=30000');
+    await app.get('/dev/logs');
+    app.rebuild();
+    expect((await waiting).reason).toBe('bad-token');
+  });
+
+  it('ls names a throw at start-up', async () => {
+    const app = await runApp({ files: { 'main.cjs': `throw new Error('No config');` }, waitFor: 'server' });
+    await expect.poll(async () => (await cli(['ls'], app)).stdout).toMatch(/ startup-error\n/);
+  });
+
   it('an ES module that awaits ready is told so', async () => {
     const app = await runApp({
       waitFor: 'nothing',

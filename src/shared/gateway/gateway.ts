@@ -85,7 +85,7 @@ export class Gateway implements Backend {
 
   identity(): ReturnType<Backend['identity']> {
     const { app, appId, keeper } = this;
-    const state = app?.isOpen && !app.isGone ? undefined : keeper?.absence().state;
+    const state = app?.isOpen && !app.isGone ? app.trouble : keeper?.absence().state;
     return {
       name: app?.facts.name ?? basename(process.cwd()),
       appId,
@@ -114,6 +114,8 @@ export class Gateway implements Backend {
     let receiver: LinkedApp | undefined;
     while (!deadline.hasHungUp) {
       const { app, keeper } = this;
+      // The app may have given a token while this waited.
+      if (this.token && this.token !== request.token) await request.admit?.();
       if (app?.canAnswer) {
         if (topic && keeper) request.forApp.run = keeper.facts();
         const answer = await app.forward(request);

@@ -76,7 +76,8 @@ export class HttpFront {
   }
 
   private async pass(request: IncomingMessage, response: ServerResponse, incoming: Incoming): Promise<Answer> {
-    await this.guard.admit(request, this.backend.token);
+    incoming.admit = () => this.guard.admit(request, (incoming.token = this.backend.token));
+    await incoming.admit();
     this.refuseOthersRequest(request);
     if (this.waiting >= MAX_UNANSWERED)
       throw tooManyRequests(`${MAX_UNANSWERED} requests are already waiting for an answer.`);

@@ -26,6 +26,10 @@ export interface Incoming {
   /** Until then it waits for a blocked app. With `waitsForApp`, for a missing one too. */
   deadline: Deadline;
   waitsForApp: boolean;
+  /** The one that was required when the guard last let it in. */
+  token?: string;
+  /** Throws if the guard refuses it now. */
+  admit?: () => Promise<void> | void;
   /** Set by whoever has the request in hand. */
   onHangUp?: () => void;
 }

@@ -19,6 +19,7 @@ export class LinkedApp extends EventEmitter<EventsOf<FromApp> & { change: []; go
   isSilent = false;
   isBlocked = false;
   isGone = false;
+  trouble?: string;
   /** The exit code that it has announced. */
   code?: number;
   private lastBeatAt = now();
@@ -35,7 +36,7 @@ export class LinkedApp extends EventEmitter<EventsOf<FromApp> & { change: []; go
     private readonly readStack: () => Promise<string[] | undefined>,
   ) {
     super();
-    this.on('beat', ({ name }) => this.onBeat(name))
+    this.on('beat', (beat) => this.onBeat(beat))
       .on('reply', ({ id, name, ...head }, body = '') => {
         facts.name = name;
         if (!this.unanswered.has(id)) return;
@@ -113,9 +114,10 @@ export class LinkedApp extends EventEmitter<EventsOf<FromApp> & { change: []; go
     });
   }
 
-  private onBeat(name: string): void {
+  private onBeat({ name, trouble }: { name: string; trouble?: string }): void {
     if (this.isGone) return;
     this.facts.name = name;
+    this.trouble = trouble;
     this.lastBeatAt = now();
     this.native = undefined;
     this.silence.refresh();

@@ -74,7 +74,8 @@ export type FromApp =
   | { kind: 'settings'; token?: string; redact?: RedactOptions }
   | ({ kind: 'open'; name: string } & PortOrder)
   | { kind: 'close' }
-  | { kind: 'beat'; name: string }
+  /** `trouble` is the reason why it has no window, if it knows one. */
+  | { kind: 'beat'; name: string; trouble?: string }
   | ({ kind: 'reply'; id: number; name: string } & ReplyHead)
   | { kind: 'chunk'; id: number }
   | { kind: 'end'; id: number; isCut: boolean }

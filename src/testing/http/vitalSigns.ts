@@ -14,8 +14,9 @@ const FRAMES_READ = 30;
 const SYNC_SPAWNS = ['execSync', 'execFileSync', 'spawnSync'];
 const SYNC_DIALOGS = ['showMessageBoxSync', 'showOpenDialogSync', 'showSaveDialogSync', 'showErrorBox'];
 
-export function showVitalSigns({ gateway, places }: Core): void {
-  const beat = (): void => gateway.send({ kind: 'beat', name: app.getName() });
+export function showVitalSigns({ gateway, pages, places }: Core): void {
+  const beat = (): void =>
+    gateway.send({ kind: 'beat', name: app.getName(), trouble: pages.whyNoWindow()?.failure.reply.reason });
   setInterval(beat, BEAT_EVERY_MS).unref();
   gateway.on('ping', beat);
 
