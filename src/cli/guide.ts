@@ -9,7 +9,7 @@ Start it once, in the background: \`npx electron-dev-harness run --keep -- npm r
 \`npx electron-dev-harness ls\` lists the running apps. After each change:
 
 \`\`\`sh
-# 0. Wait until the app is ready and runs your edit. A failure names the build error, the crash or the stuck line.
+# 0. Wait until the app runs your edit, or learn why it does not.
 curl -s 'localhost:3010/health?wait=30000&fresh=true'
 
 # 1. Discover the IPC channels, with their arguments and source lines.
@@ -37,8 +37,8 @@ curl -s localhost:3010
 \`\`\`
 
 - A reply is \`{ok:true,data}\` or \`{ok:false,code,detail,recovery}\`. Do what \`recovery\` says.
-- If nothing restarts the app after an edit, or it has crashed or frozen: \`curl -s -X POST localhost:3010/control/restart\`
-- Stacks and \`fresh\` need source maps. With electron-vite: \`electron-vite dev --watch --sourcemap\`.
+- With no watcher, or after a crash or a freeze: \`curl -s -X POST localhost:3010/control/restart\`
+- Stacks and \`fresh\` need source maps. For electron-vite, add \`--watch --sourcemap\`.
 - Repeat a failed call only if \`mayHaveRun\` is false, or if it is safe to run twice.
 - Use \`/ui/wait\`, not sleep. Shorten a reply with \`?pick=a.b\` or \`?maxBytes=N\`.
 - In cmd, quote as \`curl "URL" -d "{\\"js\\":\\"1\\"}"\`. In PowerShell, the same after \`curl.exe --%\`.

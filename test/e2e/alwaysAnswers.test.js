@@ -67,12 +67,11 @@ describe('a call in flight', () => {
           contextBridge.exposeInMainWorld('api', { invoke: (name) => ipcRenderer.invoke(name).then(() => new Promise(() => {})) });`,
       },
     });
-    await app.inMain(`void require('electron').ipcMain.handle('spin', async () => {
-      // Too short to count as blocked.
-      await new Promise((resolve) => setTimeout(resolve, 1550));
-      for (const end = Date.now() + 550; Date.now() < end; );
+    await app.inMain(`void require('electron').ipcMain.handle('spin', () => {
+      // Too short to be answered as main-blocked.
+      for (const end = Date.now() + 600; Date.now() < end; );
     })`);
-    const { reason, detail } = await app.post('/ipc/invoke/spin?timeout=2000');
+    const { reason, detail } = await app.post('/ipc/invoke/spin?timeout=300');
     expect([reason, detail]).toEqual(['timeout', expect.stringMatching(/has finished.*main process held it up/)]);
   });
 });

@@ -169,8 +169,9 @@ describe('the event stream', () => {
   it('drops a reader that stalls, and keeps one that does not', async () => {
     const own = await runApp({ command: (folder) => ['sh', '-c', '"$@" >/dev/null', 'sh', ...electronOn(folder)] });
     const [stalled, lively] = [await followEvents(own.port), await followEvents(own.port, 'search=marker')];
-    const { socket } = stalled.response.on('error', () => {});
-    socket.on('error', () => {}).pause();
+    const { socket, req: request } = stalled.response;
+    for (const emitter of [stalled.response, request]) emitter.on('error', () => {});
+    socket.pause();
     const flood = async () => {
       await own.inMain(`for (let n = 0; n < 100; n++) console.log('x'.repeat(7000))`);
       // One that does not read learns of the end only by writing.

@@ -142,7 +142,7 @@ describe.each([
     const { pid } = await app.ready();
     await appendFile(join(folder, 'src/main/index.ts'), `console.log('edited');`);
     await expect.poll(async () => (await app.ready()).pid, { timeout: 60_000 }).not.toBe(pid);
-    await expectPong(1);
+    await expectPong(3);
     await app.kill();
 
     await shell('npx --offline electron-vite build', folder);
