@@ -1,12 +1,13 @@
 import { app } from 'electron';
 import { messageOf } from '../ipc/envelope.js';
 import type { RunLink } from '../shared/gateway/protocol.js';
+import { printLine, type Say } from '../shared/printLine.js';
 import { readSettings, type Settings } from '../shared/settings.js';
 import { allFeatures } from './allFeatures.js';
 import { createCore, startCore } from './core/core.js';
 import { degradationEvents } from './core/degradation.js';
 import { makeRoomForListeners } from './core/listeners.js';
-import { HarnessServer, type Say } from './http/server.js';
+import { HarnessServer } from './http/server.js';
 
 export interface TestingServer {
   port: number;
@@ -24,8 +25,6 @@ interface Run {
   settings: Settings;
   say: Say;
 }
-
-export const printLine: Say = (level, line) => console[level]('%s', `[dev-harness] ${line}`);
 
 /** An app that shows its first page later than this, or none, is not waited for. */
 const FIRST_PAGE_PATIENCE_MS = 500;

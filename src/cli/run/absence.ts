@@ -5,7 +5,6 @@ import { notReady, type Failure } from '../../shared/failure.js';
 import type { LinkedApp } from '../../shared/gateway/linkedApp.js';
 import type { Ending } from '../../shared/gateway/protocol.js';
 import type { LogBuffer } from '../../shared/logBuffer.js';
-import { endingInWords } from './say.js';
 
 const LAST_LOGS = 10;
 const LAST_LOGS_BYTES = 4000;
@@ -77,3 +76,6 @@ export function appExited(
     data: { ...ending, logs: entries, output, runEnds: runEnds || undefined },
   });
 }
+
+export const endingInWords = ({ code, signal }: Ending): string =>
+  signal ? `was ended by ${signal}` : code === undefined ? 'has crashed or been killed' : `exited with code ${code}`;

@@ -109,7 +109,7 @@ export class Arrivals {
     };
     const receive = (message: FromApp, body?: Body): void =>
       early && message.kind !== 'beat' ? void early.push([message, body]) : app.receive(message, body);
-    if (this.gateway.app?.isGone !== false) adopt();
+    if (!this.gateway.liveApp) adopt();
     else void this.waitForTurn(app, adopt);
     return {
       receive,
@@ -128,8 +128,8 @@ export class Arrivals {
     let patience = new Deadline(SUCCESSION_MS);
     let ended: LinkedApp | undefined;
     while (!app.isGone) {
-      const holder = this.gateway.app as LinkedApp;
-      if (holder.isGone) return adopt();
+      const holder = this.gateway.liveApp;
+      if (!holder) return adopt();
       if (holder.facts.appPath !== app.facts.appPath) break;
       if (holder.isBlocked && ended !== holder) {
         // It could not act on the signal that the dev server has sent it.

@@ -1,7 +1,7 @@
 import spawn from 'cross-spawn';
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { say } from './say.js';
+import { printLine } from '../../shared/printLine.js';
 import type { endLike } from './signals.js';
 /** The user's command, which may be started more than once. */
 export class Command extends EventEmitter<{ ended: [] }> {
@@ -49,7 +49,7 @@ export class Command extends EventEmitter<{ ended: [] }> {
 }
 
 function explainMiss(program: string, { code, message }: NodeJS.ErrnoException): Parameters<typeof endLike> {
-  say(
+  printLine(
     'warn',
     code === 'ENOENT'
       ? `There is no program "${program}". ${adviceFor(program)}`

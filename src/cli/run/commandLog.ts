@@ -74,8 +74,8 @@ export class CommandLog {
   }
 
   private pass(): void {
-    const { app, logs } = this.gateway;
-    if (!app || app.isGone) {
+    const { liveApp: app, logs } = this.gateway;
+    if (!app) {
       for (const msg of this.pending.splice(0)) logs.add({ level: 'info', source: 'command', msg });
     } else if (!app.isSilent && this.sent < this.pending.length) {
       app.send({ kind: 'output', lines: this.pending.slice(this.sent) });

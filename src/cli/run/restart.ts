@@ -22,8 +22,7 @@ export async function restartApp(gateway: Gateway, request: Incoming, startAnew:
 }
 
 async function askToQuit(gateway: Gateway, request: Incoming): Promise<Answer | undefined> {
-  while (gateway.app?.isSilent && !gateway.app.isBlocked && !gateway.app.isGone) await gateway.nextChange();
-  const { app } = gateway;
+  const app = await gateway.settledApp();
   if (!app?.canAnswer) return undefined;
   const answer = await gateway.ask({ ...request, deadline: request.deadline.within(QUIT_MS) });
   if (app.isGone || answer.isLast) return undefined;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
+import { printLine } from '../../shared/printLine.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
 import { readMetadataFile } from '../../shared/run/metadataFile.js';
 import { addHook, markStarted, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
@@ -10,7 +11,6 @@ import { AppLine } from './appLine.js';
 import { Command } from './command.js';
 import { requireOption } from './nodeOptions.js';
 import { kill } from './processTree.js';
-import { say } from './say.js';
 import { endLike, hasSignals, relaySignals } from './signals.js';
 import { Supervisor } from './supervisor.js';
 
@@ -87,10 +87,10 @@ async function supervise(command: Command, line: AppLine, supervisor: Supervisor
     while (!command.ending || supervisor?.isRestarting) await nextChange();
     await supervisor?.report();
     if (command.hasRun && !line.hasStarted)
-      say('warn', `The command ended without having started an Electron with the harness. ${whyMissed()}`);
+      printLine('warn', `The command ended without having started an Electron with the harness. ${whyMissed()}`);
     if (stays() && command.ending) {
       const address = `localhost:${supervisor?.gateway.held.port}`;
-      say('log', `The command has ended. Start it again with: curl -X POST ${address}/control/restart`);
+      printLine('log', `The command has ended. Start it again with: curl -X POST ${address}/control/restart`);
     }
     while (stays() && command.ending) await nextChange();
   } while (!command.ending || supervisor?.isRestarting);

@@ -5,9 +5,10 @@ import { Gateway, type Keeper } from '../../shared/gateway/gateway.js';
 import type { Incoming } from '../../shared/gateway/incoming.js';
 import type { Answer, LinkedApp } from '../../shared/gateway/linkedApp.js';
 import type { RunFacts } from '../../shared/gateway/protocol.js';
+import { printLine } from '../../shared/printLine.js';
 import { endingOf, streamIdOf, type Note, type RunIdentity, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Settings } from '../../shared/settings.js';
-import { appExited, appStarting, NEVER_READY, READY_WITHIN_MS } from './absence.js';
+import { appExited, appStarting, endingInWords, NEVER_READY, READY_WITHIN_MS } from './absence.js';
 import { socketIn } from './appLine.js';
 import { Arrivals } from './arrivals.js';
 import type { Command } from './command.js';
@@ -16,7 +17,6 @@ import { Notes } from './notes.js';
 import { OutputPipes } from './outputPipes.js';
 import { endProcesses, kill, leftBehind, treesOf, waitForEnd } from './processTree.js';
 import { restartApp } from './restart.js';
-import { endingInWords, say } from './say.js';
 import { signalFromShell } from './signals.js';
 import { Starts } from './starts.js';
 
@@ -90,9 +90,8 @@ export class Supervisor implements Keeper {
   }
 
   absence(): ReturnType<Keeper['absence']> {
-    const hasApp = this.gateway.app?.isGone === false;
     const isCommandOver = this.command?.ending !== undefined && !this.startingAnew;
-    const hasExited = !hasApp && !this.startingAnew && (this.hasHadApp || isCommandOver);
+    const hasExited = !this.gateway.liveApp && !this.startingAnew && (this.hasHadApp || isCommandOver);
     return {
       state: hasExited ? 'app-exited' : 'app-starting',
       isFinal: hasExited && isCommandOver && this.quitting.size === 0,
@@ -103,7 +102,7 @@ export class Supervisor implements Keeper {
     const { gateway, command } = this;
     if (!lost && this.absence().state === 'app-starting') {
       this.catchUp();
-      return appStarting(gateway.app?.isGone === false ? gateway.app : undefined, this.log.lastLines());
+      return appStarting(gateway.liveApp, this.log.lastLines());
     }
     const start = lost || this.hasHadApp ? this.starts.of((lost ?? gateway.app)?.facts.pid) : undefined;
     const ending = start ? await this.starts.endingOf(start) : endingOf(...(command?.ending ?? [null, null]));
@@ -144,9 +143,8 @@ export class Supervisor implements Keeper {
   async beginToEnd(): Promise<void> {
     this.isEnding = true;
     this.gateway.announceChange();
-    const { app } = this.gateway;
-    while (app?.isSilent && !app.isBlocked && !app.isGone) await this.gateway.nextChange();
-    if (app?.isBlocked && !app.isGone) this.endBlocked(app);
+    const app = await this.gateway.settledApp();
+    if (app?.isBlocked) this.endBlocked(app);
   }
 
   /** Says how the app has ended, unless it has simply quit. */
@@ -154,7 +152,7 @@ export class Supervisor implements Keeper {
     const start = this.starts.latest;
     if (!start || !this.hasHadApp || this.isEnding || (!start.app.isGone && isAlive(start.app.facts.pid))) return;
     const ending = await this.starts.endingOf(start);
-    if (ending.code !== 0) say('warn', `${start.app.facts.name} ${endingInWords(ending)}.`);
+    if (ending.code !== 0) printLine('warn', `${start.app.facts.name} ${endingInWords(ending)}.`);
   }
 
   async close(): Promise<void> {
@@ -172,14 +170,14 @@ export class Supervisor implements Keeper {
     this.hasHadApp = true;
     this.log.follow(app);
     const reminder = setTimeout(
-      () => !app.isOpen && !app.isSilent && say('warn', NEVER_READY),
+      () => !app.isOpen && !app.isSilent && printLine('warn', NEVER_READY),
       2 * READY_WITHIN_MS,
     ).unref();
     app.once('gone', () => clearTimeout(reminder));
   }
 
   private onNote(note: Note): void {
-    if (note.kind === 'say') return say(note.level, note.line);
+    if (note.kind === 'say') return printLine(note.level, note.line);
     if (note.kind === 'output') return this.log.add(note.text);
     if (note.kind === 'exit') return this.starts.noteEnding(note.pid, note.ending);
     if (note.message.kind === 'printed') this.log.notePrinted(note.message.text);
@@ -187,15 +185,14 @@ export class Supervisor implements Keeper {
   }
 
   private endBlocked({ facts: { pid } }: LinkedApp): void {
-    say('warn', `Ending process ${pid}, whose main thread is blocked.`);
+    printLine('warn', `Ending process ${pid}, whose main thread is blocked.`);
     this.starts.noteEnding(pid, { signal: 'SIGKILL' });
     kill(pid, 'SIGKILL');
   }
 
   /** An app that has been detached from the command is among them too. */
   private async processes(): Promise<number[]> {
-    const { app } = this.gateway;
-    const known = [this.command?.pid, app && !app.isGone ? app.facts.pid : undefined];
+    const known = [this.command?.pid, this.gateway.liveApp?.facts.pid];
     return treesOf([
       ...known.filter((pid) => pid !== undefined),
       ...(await leftBehind(basename(dirname(this.notes.path)))),
@@ -205,7 +202,7 @@ export class Supervisor implements Keeper {
   private async startAnew(earlier: number[]): Promise<void> {
     const { command, gateway } = this;
     const { app } = gateway;
-    if (app?.isBlocked && !app.isGone) this.endBlocked(app);
+    if (gateway.liveApp?.isBlocked) this.endBlocked(gateway.liveApp);
     const pids = new Set([...earlier, ...(await this.processes())]);
     // One that is quitting would take a signal as an order to skip its clean-up.
     if (app?.code !== undefined) await waitForEnd([app.facts.pid]);

@@ -49,6 +49,16 @@ export class Gateway implements Backend {
     this.held = new HeldPort(() => this.front.createServer(), keeper?.identity);
   }
 
+  get liveApp(): LinkedApp | undefined {
+    return this.app?.isGone ? undefined : this.app;
+  }
+
+  /** The live app, once it is known whether its silence means that it is blocked. */
+  async settledApp(): Promise<LinkedApp | undefined> {
+    while (this.liveApp?.isSilent && !this.liveApp.isBlocked) await this.nextChange();
+    return this.liveApp;
+  }
+
   /** Makes this the app that requests go to. */
   adopt(app: LinkedApp): void {
     this.app = app;
@@ -84,13 +94,13 @@ export class Gateway implements Backend {
   }
 
   identity(): ReturnType<Backend['identity']> {
-    const { app, appId, keeper } = this;
-    const state = app?.isOpen && !app.isGone ? app.trouble : keeper?.absence().state;
+    const { app, liveApp, appId, keeper } = this;
+    const state = liveApp?.isOpen ? liveApp.trouble : keeper?.absence().state;
     return {
       name: app?.facts.name ?? basename(process.cwd()),
       appId,
       pid: app?.facts.pid ?? process.pid,
-      state: app?.isBlocked && !app.isGone ? 'main-blocked' : state,
+      state: liveApp?.isBlocked ? 'main-blocked' : state,
     };
   }
 
@@ -100,7 +110,7 @@ export class Gateway implements Backend {
 
   async refusalOfShell(request: Incoming): Promise<Answer | undefined> {
     // Only main knows its webviews, and it can open one only while it runs.
-    while (this.app && !this.app.canAnswer && !this.app.isGone && !this.app.isBlocked && !request.deadline.passed)
+    while (this.liveApp && !this.liveApp.canAnswer && !this.liveApp.isBlocked && !request.deadline.passed)
       await this.nextChange(request.deadline);
     const answer = this.app?.canAnswer ? await this.app.forward(request) : undefined;
     return answer?.status === 403 ? answer : undefined;

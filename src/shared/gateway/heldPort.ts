@@ -1,4 +1,5 @@
 import type { Server } from 'node:http';
+import pLimit from 'p-limit';
 import { messageOf } from '../../ipc/envelope.js';
 import { addRecord, forgetDeadApps, removeRecord, type AppRecord } from '../apps/appRecords.js';
 import type { RunIdentity } from '../run/runProtocol.js';
@@ -12,7 +13,7 @@ type Lines = Extract<ToApp, { kind: 'opened' }>['lines'];
 export class HeldPort {
   private listening?: Listening;
   private record?: AppRecord;
-  private lastChange: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly createServer: () => Server,
@@ -68,11 +69,5 @@ export class HeldPort {
     if (this.record) removeRecord(this.record);
     this.record = this.listening = undefined;
     await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve).closeAllConnections())));
-  }
-
-  private inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const changing = this.lastChange.then(change);
-    this.lastChange = changing;
-    return changing;
   }
 }

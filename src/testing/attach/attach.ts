@@ -2,14 +2,14 @@ import { app } from 'electron';
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../ipc/envelope.js';
 import { isAlive } from '../../shared/apps/appRecords.js';
+import { printLine, type Say } from '../../shared/printLine.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
 import { readMetadataFile } from '../../shared/run/metadataFile.js';
 import { addHook, addNote, markStarted, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Metadata } from '../../shared/settings.js';
 import { HOOKS, markDegraded } from '../core/degradation.js';
 import { beforeAppLoads } from '../core/electronInternals.js';
-import { printLine, sharedHost } from '../host.js';
-import type { Say } from '../http/server.js';
+import { sharedHost } from '../host.js';
 import { linkToRun } from './runLink.js';
 
 /** Puts the harness into an app that `run` has started, before any of the app's code. */

@@ -4,6 +4,7 @@ import { messageOf } from '../../ipc/envelope.js';
 import { now } from '../../shared/clock.js';
 import { appQuit, notReady } from '../../shared/failure.js';
 import type { PortOrder, RunLink } from '../../shared/gateway/protocol.js';
+import type { Say } from '../../shared/printLine.js';
 import type { RedactOptions } from '../../shared/settings.js';
 import { appFacts } from '../core/appFacts.js';
 import type { Core } from '../core/feature.js';
@@ -12,7 +13,6 @@ import { makeRoomForListeners } from '../core/listeners.js';
 import { startGatewayThread, type GatewayThread } from './gatewayThread.js';
 import type { Responder } from './responder.js';
 import { showVitalSigns } from './vitalSigns.js';
-export type Say = (level: 'log' | 'warn', line: string) => void;
 
 /** After the app has started, and before a rebuild or an install can take the files away. */
 const LOAD_ROUTES_AFTER_MS = 3000;
