@@ -86,7 +86,7 @@ async function buildOutsiders(shared) {
     build({
       ...options,
       entryPoints: { ...client, cli: 'src/cli/index.ts', hook: 'src/testing/attach/hook.ts' },
-      external: ['./attach.cjs'],
+      external: [],
       plugins: [mcpApart, rendererScripts],
       supported: { 'dynamic-import': false },
     }),

@@ -1,7 +1,7 @@
 // The list of this user's running apps: one small file each, which outlasts a crash and is cleared up by the next reader.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { inCacheFolder } from '../cacheFolder.js';
 import { orUndefined } from '../orUndefined.js';
 import type { RunIdentity } from '../run/runProtocol.js';
 
@@ -14,8 +14,7 @@ export interface AppRecord {
   run?: RunIdentity;
 }
 
-/** By the home folder alone. TMPDIR and the XDG variables often differ between a person's shell and an agent's. */
-const folder = (): string => join(homedir(), '.cache', 'electron-dev-harness', 'running');
+const folder = (): string => inCacheFolder('running');
 const fileOf = ({ pid, port }: AppRecord): string => join(folder(), `${pid}-${port}.json`);
 
 export function addRecord(record: AppRecord): void {

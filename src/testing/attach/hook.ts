@@ -1,6 +1,8 @@
 // `run` has NODE_OPTIONS load this into every Node and Electron process that its command starts. So it stays small.
 
+import { join } from 'node:path';
 import { ordersIn, removeHook } from '../../shared/run/runProtocol.js';
+import { requireCached } from './codeCache.js';
 import { watchTool } from './watchTool.js';
 
 // npm, a bundler or another plain Node has no `type`, and passes the hook on.
@@ -10,8 +12,7 @@ if (process.type) {
   if (orders && process.type === 'browser') {
     // Electron's own modules exist from the next tick, which is still before the app's code.
     process.nextTick(() => {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- a bundle of its own, loaded at once
-      (require('./attach.cjs') as typeof import('./attach.js')).attach(orders);
+      (requireCached(join(__dirname, 'attach.cjs')) as typeof import('./attach.js')).attach(orders);
     });
   }
 } else {

@@ -1,9 +1,10 @@
 // Which running app uses which userData: one small file for each process, cleared up by the next reader after a crash.
 import { app } from 'electron';
 import { mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir, uptime } from 'node:os';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { isAlive } from '../../../shared/apps/appRecords.js';
+import { inCacheFolder } from '../../../shared/cacheFolder.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { makeRoomForListeners } from '../../core/listeners.js';
 
@@ -18,7 +19,7 @@ export interface Claim {
   time: number;
 }
 
-const folder = (): string => join(homedir(), '.cache', 'electron-dev-harness', 'user-data');
+const folder = (): string => inCacheFolder('user-data');
 const fileOf = (pid: number): string => join(folder(), `${pid}.json`);
 const forget = (pid: number): void => orUndefined(() => rmSync(fileOf(pid), { force: true }));
 const forgetThisApp = (): void => forget(process.pid);
