@@ -32,6 +32,7 @@ it('has the built-in sources', async () => {
       app: expect.objectContaining({ name: 'lab', version: '1.2.3' }),
       windows: [expect.objectContaining({ id: 1, type: 'window', title: 'Lab', default: true })],
       renderer: expect.objectContaining({ window: 1, title: 'Lab', bridge: 'api', page: null }),
+      stores: {},
       processes: expect.arrayContaining([expect.objectContaining({ pid: app.child.pid, type: 'Browser' })]),
       ipc: expect.objectContaining({
         calls: 1,

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { stateChanges } from '../../src/testing/features/effects/stateChanges.ts';
+import { encodedDifferences, stateChanges } from '../../src/testing/features/effects/stateChanges.ts';
 import { Redactor } from '../../src/shared/secrets/redactor.ts';
 import { encode } from '../../src/shared/values/encode.ts';
 
-const changes = (before, after) => stateChanges({ s: encode(before) }, { s: encode(after) }, new Redactor()).changes;
+const compare = (before, after) =>
+  stateChanges([['s', encodedDifferences(encode(before), encode(after))]], new Redactor());
+const changes = (before, after) => compare(before, after).changes;
 const MASKED = { before: '[redacted]', after: '[redacted]' };
 
 it.each([
@@ -53,7 +55,7 @@ it('shows the end of a long text if that is what changed', () => {
 });
 
 it('counts what it leaves out', () => {
-  const { changes: shown, omitted } = stateChanges({ s: [] }, { s: Array(250).fill(0) }, new Redactor());
+  const { changes: shown, omitted } = compare([], Array(250).fill(0));
   expect([shown.length, omitted]).toEqual([100, 150]);
 });
 

@@ -23,11 +23,16 @@ export function setOwn<Value>(target: Record<string, Value>, key: string, value:
 /** A value is too large or too deep. The message completes a sentence such as "The result is …". */
 export class LimitError extends Error {}
 
-/** The start of `text`, saying how much is missing. */
+const CUT_MARK = /…\[cut (\d{1,12}) chars]$/;
+const MAX_MARK_LENGTH = 25;
+
+/** The start of `text`, saying how much is missing, also from an earlier cut. */
 export function clip(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
-  const head = text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '');
-  return `${head}…[cut ${text.length - head.length} chars]`;
+  const [mark = '', cutEarlier = 0] = CUT_MARK.exec(text.slice(-MAX_MARK_LENGTH)) ?? [];
+  const length = text.length - mark.length;
+  const head = text.slice(0, Math.min(maxLength, length)).replace(/[\ud800-\udbff]$/, '');
+  return `${head}…[cut ${length - head.length + Number(cutEarlier)} chars]`;
 }
 
 /** The value of a text that is a JSON object, list or string. Undefined for anything else. */

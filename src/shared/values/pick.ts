@@ -3,12 +3,15 @@ import { isJsonObject, type Json } from './json.js';
 export type Picked =
   { found: true; value: Json } | { found: false; at: string; step: string; keys: string[]; holds: string };
 
-/** Follows a path such as `terminals.0.id`. Keys may hold dots themselves: the longest one that fits wins. */
-export function pick(root: Json, path: string): Picked {
-  const steps = path
+export const wordsOf = (path: string): string[] =>
+  path
     .replace(/\[(\d+)\]/g, '.$1')
     .replace(/^\./, '')
     .split('.');
+
+/** Follows a path such as `terminals.0.id`. Keys may hold dots themselves: the longest one that fits wins. */
+export function pick(root: Json, path: string): Picked {
+  const steps = wordsOf(path);
   let value = root;
   for (let start = 0; start < steps.length;) {
     let end = steps.length;

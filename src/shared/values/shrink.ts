@@ -1,11 +1,11 @@
-import { clip, type Json, type JsonObject } from './json.js';
+import { clip, isJsonObject, type Json, type JsonObject } from './json.js';
 
 /** Room for any marker, so a budget of at least this much is always kept. */
 export const MIN_BUDGET = 48;
 
 /**
  * Cuts a value so that its JSON takes at most `budget` bytes. A cut string ends in `…[cut N chars]`, a cut array in
- * `{"$js":"Cut","omitted":N}`, and a cut object has `"$cut": N`.
+ * `{"$js":"Cut","omitted":N}`, and a cut object has `"$cut": N`. N includes what an earlier cut has left out.
  */
 export function shrink(value: Json, budget: number): Json {
   return new Shrinker().fit(value, Math.max(budget, MIN_BUDGET));
@@ -45,8 +45,12 @@ class Shrinker {
     return Object.fromEntries(entries.map(([key]) => [key, fitted.get(key) as Json]));
   }
 
-  private fitArray(items: Json[], budget: number): Json[] {
-    let left = budget - bytesOf([{ $js: 'Cut', omitted: items.length }]);
+  private fitArray(given: Json[], budget: number): Json[] {
+    const last = given.at(-1);
+    const cutEarlier = isJsonObject(last) && last.$js === 'Cut' ? countIn(last.omitted) : 0;
+    const items = cutEarlier ? given.slice(0, -1) : given;
+    const total = items.length + cutEarlier;
+    let left = budget - bytesOf([{ $js: 'Cut', omitted: total }]);
     const kept: Json[] = [];
     for (const item of items) {
       const fits = this.sizeOf(item) < left;
@@ -55,19 +59,21 @@ class Shrinker {
       kept.push(fits ? item : this.fit(item, left - 1));
       left -= this.sizeOf(kept.at(-1) as Json) + 1;
     }
-    return kept.length < items.length ? [...kept, { $js: 'Cut', omitted: items.length - kept.length }] : kept;
+    return kept.length < total ? [...kept, { $js: 'Cut', omitted: total - kept.length }] : kept;
   }
 
   private fitObject(object: JsonObject, budget: number): JsonObject {
     const entries = Object.entries(object);
-    const markerBytes = bytesOf({ $cut: entries.length });
+    const cutEarlier = countIn(object.$cut);
+    const total = entries.length + (cutEarlier && cutEarlier - 1);
+    const markerBytes = bytesOf({ $cut: total });
     let left = budget - markerBytes - 1;
     const firstOmitted = entries.findIndex(
       ([key, value]) => (left -= bytesOf(key) + 2 + Math.min(this.sizeOf(value), MIN_BUDGET)) < 0,
     );
     if (firstOmitted < 0) return this.share(entries, budget);
     const kept = this.share(entries.slice(0, firstOmitted), budget - markerBytes);
-    return { ...kept, $cut: entries.length - firstOmitted };
+    return { ...kept, $cut: total - firstOmitted };
   }
 
   private sizeOf(value: Json): number {
@@ -83,6 +89,8 @@ class Shrinker {
     return size;
   }
 }
+
+const countIn = (mark: Json | undefined): number => (Number.isSafeInteger(mark) ? Math.max(0, mark as number) : 0);
 
 function fitString(text: string, budget: number): string {
   // Escapes and UTF-8 make a character one to six bytes, so the length is searched for.

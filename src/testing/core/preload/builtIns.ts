@@ -12,6 +12,8 @@ export const BUILT_IN_NAMES = [
   'Date',
   'ArrayBuffer',
   'WeakMap',
+  'Map',
+  'Set',
 ];
 
 /** It is sent to the page's world as text, so it can use nothing from around it. */

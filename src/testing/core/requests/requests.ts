@@ -23,6 +23,7 @@ interface Tied {
 export interface ScopedRequest {
   deadline: Deadline;
   input: Record<string, unknown>;
+  window?: number;
 }
 
 /** `next` does the route's work, and resolves to its reply, a failure too. */

@@ -3,12 +3,13 @@ import { trafficOf } from '../../core/ipc/attribution.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 import { logsFeature } from '../logs/setup.js';
 import { stateFeature } from '../state/setup.js';
+import { storesFeature } from '../stores/setup.js';
 import { traceFeature } from '../trace/setup.js';
 import type { Effects } from './effects.js';
 import { gatherEffects } from './gatherEffects.js';
 
 export const effectsFeature = defineFeature({
-  needs: [logsFeature, stateFeature, traceFeature],
+  needs: [logsFeature, stateFeature, storesFeature, traceFeature],
   setup(core) {
     const { requests, tap, get } = core;
     const gathering = new Map<RequestScope, Effects>();

@@ -1,18 +1,21 @@
 import { app } from 'electron';
 import { advice, mention } from '../../../shared/advice.js';
+import type { Deadline } from '../../../shared/deadline.js';
 import { resultTooLarge, timedOut } from '../../../shared/failure.js';
 import type { JsonObject } from '../../../shared/values/json.js';
 import type { Outcome } from '../../../shared/values/outcome.js';
 import { shrink } from '../../../shared/values/shrink.js';
 import type { Core } from '../../core/feature.js';
+import type { Page } from '../../core/pages/page.js';
 import type { Target } from '../../core/pages/pages.js';
 import { listWindows } from '../../core/pages/windowList.js';
 import { channelsFeature } from '../channels/setup.js';
 import { logsFeature } from '../logs/setup.js';
 import { statsFeature } from '../stats/setup.js';
+import { readStores, type StoresQuery } from '../stores/readStores.js';
 
 /** Answers plain JSON, so it needs no encoding. */
-type BuiltInSource = (core: Core, target: Target) => unknown;
+type BuiltInSource = (core: Core, query: StoresQuery) => unknown;
 
 const MAX_ERROR_BYTES = 1000;
 const CHANNELS_SHOWN = 5;
@@ -21,6 +24,7 @@ export const BUILT_IN_SOURCES = new Map<string, BuiltInSource>([
   ['app', appState],
   ['windows', ({ pages }) => listWindows(pages)],
   ['renderer', rendererState],
+  ['stores', readStores],
   ['processes', processesState],
   ['ipc', ipcState],
   [
@@ -75,9 +79,12 @@ function ipcState({ get }: Core): object {
 }
 
 async function rendererState({ pages }: Core, target: Target): Promise<object> {
-  const { deadline } = target;
-  const page = await pages.responsive(target);
-  const answer = page.ask<Exclude<Outcome, { kind: 'threw' }>>('state', pages.bridge);
+  return readPage(await pages.responsive(target), pages.bridge, target.deadline);
+}
+
+/** Not masked. */
+export async function readPage(page: Page, bridge: string, deadline: Deadline): Promise<JsonObject> {
+  const answer = page.ask<Exclude<Outcome, { kind: 'threw' }>>('state', bridge);
   const outcome = await page.during(answer, deadline, () =>
     timedOut(
       `window.__devHarnessState() in window ${page.id} had not returned after ${deadline.ms} ms.`,

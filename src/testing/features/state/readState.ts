@@ -8,6 +8,7 @@ import { encode } from '../../../shared/values/encode.js';
 import { clip, type Json, type JsonObject } from '../../../shared/values/json.js';
 import type { Core } from '../../core/feature.js';
 import type { Target } from '../../core/pages/pages.js';
+import type { StoresQuery } from '../stores/readStores.js';
 import { BUILT_IN_SOURCES } from './builtInSources.js';
 
 export const SOURCE_TIMEOUT_MS = 2000;
@@ -30,7 +31,7 @@ export function resolveSource(typed: string): string {
 }
 
 /** One source's value, masked. An app's source hides a built-in one of the same name. */
-export async function readSource(core: Core, name: string, target: Target): Promise<Json> {
+export async function readSource(core: Core, name: string, target: StoresQuery): Promise<Json> {
   const builtIn = registry.stateSources.has(name) ? undefined : BUILT_IN_SOURCES.get(name);
   const value = builtIn ? ((await builtIn(core, target)) as Json) : await readAppSource(core, name, target);
   return core.redactor.field(name, value);

@@ -1,28 +1,39 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
+import { sentences, type Words } from '../../../shared/advice.js';
 import { unlessEmpty } from '../../../shared/values/json.js';
+import { wordsOf } from '../../../shared/values/pick.js';
 import { listWindows, windowEntry } from '../../core/pages/windowList.js';
 import { text } from '../../core/routing/inputs.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { readEach, readSource, resolveSource, SOURCE_TIMEOUT_MS, sourceNames } from './readState.js';
 import { stateFeature } from './setup.js';
 
+const metaOf = (hints: Words[]): { hint: Words } | undefined =>
+  hints.length > 0 ? { hint: sentences(...hints) as Words } : undefined;
+
 const full = defineRoute('GET /dev/state-full', {
   name: 'state',
   summary: 'Read every state source at once.',
   details:
-    "`data: { SOURCE: value }`. The sources are the app's own, and `app`, `windows`, `renderer`, `processes`, `ipc` and `recentErrors`. One that throws or takes over 2 s goes under `errors: { SOURCE: envelope }` and costs no other.",
+    "`data: { SOURCE: value }`. The sources are the app's own, and `app`, `windows`, `renderer`, [`stores`](state.md#stores), `processes`, `ipc` and `recentErrors`. One that throws or takes over 2 s goes under `errors: { SOURCE: envelope }` and costs no other.",
   input: z.object({ only: text().optional().describe('Source names, separated by commas.') }),
   output: z.record(z.string(), z.unknown()),
   showsErrors: true,
   beside: { errors: z.record(z.string(), z.unknown()) },
   async handle({ only = '' }, context) {
-    const { window, deadline } = context;
+    const { window, deadline, pick, maxBytes } = context;
     const asked = only.split(',').flatMap((name) => name.trim() || []);
     const names = asked.length > 0 ? [...new Set(asked.map(resolveSource))] : sourceNames();
-    const target = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS) };
-    const { values, errors } = await readEach(names, (name) => readSource(context, name, target));
-    return { ...ok(values), errors: unlessEmpty(errors) };
+    const [picked, ...rest] = pick ? wordsOf(pick) : [];
+    const hints: Words[] = [];
+    const query = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS), maxBytes };
+    const { values, errors } = await readEach(names, (name) => {
+      const isShown = picked === undefined || picked === name;
+      const note = (hint: Words): unknown => isShown && hints.push(hint);
+      return readSource(context, name, { ...query, pick: picked === name ? rest : undefined, note });
+    });
+    return { ...ok(values), errors: unlessEmpty(errors), meta: metaOf(hints) };
   },
 });
 
@@ -34,10 +45,19 @@ const single = defineRoute('GET /dev/SOURCE-state', {
   input: z.object({ source: text() }),
   output: z.unknown(),
   showsErrors: true,
-  example: { path: '/dev/renderer-state' },
+  example: { path: '/dev/stores-state' },
   async handle({ source }, context) {
-    const { window, deadline, timeout = SOURCE_TIMEOUT_MS } = context;
-    return ok(await readSource(context, resolveSource(source), { window, deadline: deadline.within(timeout) }));
+    const { window, deadline, pick, maxBytes, timeout = SOURCE_TIMEOUT_MS } = context;
+    const hints: Words[] = [];
+    const value = await readSource(context, resolveSource(source), {
+      window,
+      deadline: deadline.within(timeout),
+      pick: pick ? wordsOf(pick) : undefined,
+      maxBytes,
+      isAlone: true,
+      note: (hint) => hints.push(hint),
+    });
+    return { ...ok(value), meta: metaOf(hints) };
   },
 });
 

@@ -1,0 +1,34 @@
+// Where the main process's stores can be reached from: its handlers and listeners, its modules and its globals.
+import { app, BaseWindow } from 'electron';
+import { createRequire } from 'node:module';
+import { join, parse } from 'node:path';
+import { isDependency, isHarnessCode } from '../../../shared/stacks.js';
+import { peek } from '../../../shared/values/peek.js';
+import { listenedChannels } from '../../core/electronInternals.js';
+import { handledChannels, handlerOf } from '../../core/ipc/invokeHandlers.js';
+import type { Catalog } from '../channels/catalog.js';
+import { RANK, rankOf } from './search.js';
+import type { Seed } from './storeReader.js';
+
+export const mainSeed =
+  (catalog: Catalog): Seed =>
+  (search) => {
+    const appPath = app.getAppPath();
+    for (const [path, module] of Object.entries(createRequire(join(appPath, 'package.json')).cache)) {
+      if (!isDependency(path, appPath) && !isHarnessCode(path) && !path.endsWith('.json') && path !== 'electron')
+        search.lookAt(module?.exports, parse(path).name, RANK.entryPoint);
+    }
+    for (const name of Object.keys(globalThis)) search.lookAt(peek(globalThis, name), name);
+
+    const handlers = catalog
+      .allReceivers()
+      .flatMap((ipc) => [
+        ...handledChannels(ipc).map((channel) => ({ channel, handler: handlerOf(ipc, channel) })),
+        ...listenedChannels(ipc).map((channel) => ({ channel, handler: ipc.listeners(channel)[0] })),
+      ]);
+    for (const { channel, handler } of handlers) search.lookInto(handler, rankOf(channel, RANK.entryPoint));
+    for (const emitter of [app, ...BaseWindow.getAllWindows()] as NodeJS.EventEmitter[]) {
+      for (const listener of emitter.eventNames().flatMap((name) => emitter.listeners(name)))
+        search.lookInto(listener, RANK.entryPoint);
+    }
+  };
