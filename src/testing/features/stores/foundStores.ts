@@ -11,7 +11,11 @@ interface Found {
   variable?: string;
   /** A Zustand hook's name is the one that its author uses. */
   isNamedByHook?: boolean;
+  /** The number of the search that first met it. */
+  search: number;
 }
+
+type Alive = Omit<Found, 'store'> & { store: object };
 
 /** What a library, a bundler or a minifier calls a store, or what every app does. */
 const SAYS_NOTHING =
@@ -21,6 +25,7 @@ const MAX_STORES = 200;
 export class FoundStores {
   /** The `subscribe` functions that mounted components listen to. */
   inUse = new WeakMap<object, number>();
+  searches = 0;
   private readonly found = new Map<unknown, Found>();
   private readonly keys = new WeakMap<object, symbol>();
 
@@ -28,7 +33,7 @@ export class FoundStores {
     const identity = adapter.identityOf?.(store as never) ?? store;
     const key = typeof identity === 'string' ? identity : this.keyOf(identity as object);
     if (this.found.size >= MAX_STORES && !this.found.has(key)) return;
-    const found = this.found.get(key) ?? { adapter, store: new WeakRef(store) };
+    const found = this.found.get(key) ?? { adapter, store: new WeakRef(store), search: this.searches };
     this.found.set(key, found);
     const variable = name.replace(/\$\d+$/, '');
     const isHook = typeof store === 'function';
@@ -44,10 +49,7 @@ export class FoundStores {
   /** Each state as it is now, by name. */
   states(): Map<string, unknown> {
     const all = this.alive();
-    const isInUse = ({ store }: { store: object }): boolean => this.inUse.has(peek(store, 'subscribe') as object);
-    // After a hot update, the module that was replaced still holds its store.
-    const namesInUse = all.filter(isInUse).map(({ variable }) => variable);
-    const current = all.filter((one) => isInUse(one) || !one.variable || !namesInUse.includes(one.variable));
+    const current = all.filter((one, index) => !all.some((other, at) => this.replaces(other, one, at < index)));
     const states = new Map<string, unknown>();
     for (const { adapter, store, variable } of current) {
       for (const [name, state] of statesOf(adapter, store, variable)) states.set(freeName(name, states), state);
@@ -55,7 +57,20 @@ export class FoundStores {
     return states;
   }
 
-  private alive(): (Omit<Found, 'store'> & { store: object })[] {
+  /** After a hot update, the module that was replaced still holds its store. A search meets the new one first. */
+  private replaces(newer: Alive, older: Alive, wasMetFirst: boolean): boolean {
+    if (!newer.isNamedByHook || !older.isNamedByHook || newer.variable !== older.variable) return false;
+    const [isUsed, isOlderUsed] = [newer, older].map(({ store }) => this.inUse.has(peek(store, 'subscribe') as object));
+    if (isOlderUsed) return false;
+    const isLater = newer.search === older.search ? wasMetFirst : newer.search > older.search;
+    // Two modules may each have a hook of this name.
+    const [keys = [], olderKeys = []] = [newer, older].map(({ adapter, store }) =>
+      Object.keys(Object(statesOf(adapter, store)[0]?.[1])),
+    );
+    return (isUsed || isLater) && olderKeys.filter((key) => keys.includes(key)).length * 2 >= olderKeys.length;
+  }
+
+  private alive(): Alive[] {
     return [...this.found].flatMap(([key, found]) => {
       const store = found.store.deref();
       if (!store) this.found.delete(key);

@@ -38,6 +38,7 @@ export class StoreReader {
   search(seed: Seed, isThorough: boolean): Search {
     const isAnew = isThorough || !this.done;
     if (isAnew) this.done = new WeakMap();
+    this.found.searches++;
     const search = new Search(this.found, this.done as WeakMap<object, true>, this.isProxy);
     seed(search, this.found, isAnew);
     return search;
