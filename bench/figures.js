@@ -1,5 +1,11 @@
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+export const timed = (work) => async () => {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+};
+
 /** One figure for each contender and round. They take turns, so a busy moment hits all alike. */
 export async function inTurns(rounds, contenders) {
   const WARM_UP_ROUNDS = 2;

@@ -4,6 +4,7 @@ import { benchAttach } from './attach.js';
 import { benchCalls, benchChannels } from './calls.js';
 import { benchGateway } from './gateway.js';
 import { benchMemory } from './memory.js';
+import { benchStores } from './stores.js';
 import { benchUi } from './ui.js';
 
 const PARTS = {
@@ -12,6 +13,7 @@ const PARTS = {
   gateway: benchGateway,
   attach: benchAttach,
   memory: benchMemory,
+  stores: benchStores,
   ui: benchUi,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -1,15 +1,9 @@
 import { ok } from 'node:assert';
 import { openApp } from './benchApp.js';
-import { inTurns, reportRatio } from './figures.js';
+import { inTurns, reportRatio, timed } from './figures.js';
 
 const ROUNDS = 7;
 const ELEMENTS_A_ROW = 5;
-
-const timed = (work) => async () => {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-};
 
 /** A list of rows, each with a title, a link, a field and a button. The last has a fault for the scan to find. */
 async function timeOn(runtime, elements) {

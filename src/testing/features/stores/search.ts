@@ -25,6 +25,8 @@ const VARIABLES_A_FUNCTION = 300;
 const MAX_VARIABLES = 40_000;
 /** However large their scopes, so that more than one chunk of a bundle is seen. */
 const MIN_FUNCTIONS = 12;
+/** Of those that nothing speaks for. They lead on to the libraries, and never run out. */
+const MAX_OTHERS = 24;
 const FIRST_BATCH = 4;
 
 interface Visit {
@@ -45,6 +47,7 @@ export class Search {
   private readonly queued = new Set<object>();
   private readonly waiting: { callable: object; isNeeded?: () => boolean }[][] = Object.keys(RANK).map(() => []);
   private opened = 0;
+  private others = 0;
   private cost = 0;
 
   constructor(
@@ -60,6 +63,7 @@ export class Search {
 
   lookInto(callable: unknown, rank: number, isNeeded?: () => boolean): void {
     if (typeof callable !== 'function' || this.done.has(callable) || this.queued.has(callable)) return;
+    if (rank === RANK.other && ++this.others > MAX_OTHERS) return;
     this.queued.add(callable);
     this.waiting[rank]?.push({ callable, isNeeded });
   }
