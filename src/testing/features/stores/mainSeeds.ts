@@ -10,6 +10,9 @@ import type { Catalog } from '../channels/catalog.js';
 import { RANK, rankOf } from './search.js';
 import type { Seed } from './storeReader.js';
 
+/** Most other events have listeners of Electron's or the harness's, which lead nowhere. */
+const APPS_OWN_EVENTS = ['activate', 'window-all-closed', 'second-instance', 'close', 'resize'];
+
 export const mainSeed =
   (catalog: Catalog): Seed =>
   (search) => {
@@ -27,8 +30,6 @@ export const mainSeed =
         ...listenedChannels(ipc).map((channel) => ({ channel, handler: ipc.listeners(channel)[0] })),
       ]);
     for (const { channel, handler } of handlers) search.lookInto(handler, rankOf(channel, RANK.entryPoint));
-    for (const emitter of [app, ...BaseWindow.getAllWindows()] as NodeJS.EventEmitter[]) {
-      for (const listener of emitter.eventNames().flatMap((name) => emitter.listeners(name)))
-        search.lookInto(listener, RANK.entryPoint);
-    }
+    for (const emitter of [app, ...BaseWindow.getAllWindows()] as NodeJS.EventEmitter[])
+      for (const name of APPS_OWN_EVENTS) search.lookInto(emitter.listeners(name).at(-1), RANK.entryPoint);
   };
