@@ -17,7 +17,7 @@ const ENVELOPE_BYTES = 250;
 
 /** `matches` are those of the buffer's entries after `since` that pass a filter. `maxBytes` too takes from the oldest end. */
 export function newest<Stored, Entry>(
-  buffer: RingBuffer<Stored>,
+  buffer: Pick<RingBuffer<Stored>, 'cursor' | 'droppedAfter'>,
   matches: Stored[],
   { since = 0, limit, maxBytes = Infinity }: { since?: number; limit: number; maxBytes?: number },
   show: (entry: Stored) => Entry,

@@ -12,6 +12,14 @@ export class RingBuffer<Entry> {
     private readonly maxBytes: number,
   ) {}
 
+  get newest(): Entry | undefined {
+    return this.entries[(this.cursor - 1) % this.maxEntries];
+  }
+
+  get oldestKept(): Entry | undefined {
+    return this.entries[(this.oldest - 1) % this.maxEntries];
+  }
+
   /** `length` is that of the text that it holds. */
   add(entry: Entry, length: number): void {
     if (this.cursor - this.oldest + 1 === this.maxEntries) this.dropOldest();

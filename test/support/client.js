@@ -37,7 +37,9 @@ export function clientFor(port) {
     invoke: (channel, ...args) => post(`/ipc/invoke/${encodeURIComponent(channel)}`, { args }),
     inPage: async (js, window) => dataOf(await post(`/test/execute${window ? `?window=${window}` : ''}`, { js })),
     inMain: async (js) => dataOf(await post('/test/execute?process=main', { js })),
-    logs: async (query = '') => dataOf(await get(`/dev/logs?${query}`)).entries,
+    // Unfolded, so that a line which is logged twice cannot pass for one.
+    logs: async (query = '') =>
+      dataOf(await get(`/dev/logs?${query}`)).entries.flatMap((entry) => Array(entry.times ?? 1).fill(entry)),
     ready: async () => dataOf(await get('/health?wait=30000')),
   };
 }

@@ -64,7 +64,10 @@ export class Gateway implements Backend {
     this.app = app;
     this.appId = appIdOf(app.facts.appPath);
     const { buffer } = this.logs;
-    const entries = this.logs.matching({}, Math.max(0, buffer.cursor - MAX_EARLIER_ENTRIES)).map(({ json }) => json);
+    const entries = this.logs
+      .matching({}, 0)
+      .slice(-MAX_EARLIER_ENTRIES)
+      .map(({ json }) => json);
     this.logs.earlierCursor = buffer.cursor;
     app.send({ kind: 'welcome', entries, cursor: buffer.cursor });
     this.held.list(listed(app));

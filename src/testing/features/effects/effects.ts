@@ -1,3 +1,4 @@
+import { foldIntoLast } from '../../../shared/logRepeats.js';
 import type { TraceEntry } from '../trace/trace.js';
 
 const MAX_ENTRIES = 100;
@@ -10,13 +11,15 @@ export class Effects {
   readonly omitted = { logs: 0, ipc: 0 };
   /** What async listeners have returned. Nothing else would wait for them. */
   readonly unfinished: Promise<unknown>[] = [];
+  private repeats = 0;
 
   get count(): number {
-    return this.logs.length + this.ipc.length + this.omitted.logs + this.omitted.ipc;
+    return this.logs.length + this.repeats + this.ipc.length + this.omitted.logs + this.omitted.ipc;
   }
 
   addLog(json: string): void {
-    if (this.logs.length < MAX_ENTRIES) this.logs.push(json);
+    if (this.omitted.logs === 0 && foldIntoLast(this.logs, json)) this.repeats++;
+    else if (this.logs.length < MAX_ENTRIES) this.logs.push(json);
     else this.omitted.logs++;
   }
 

@@ -5,10 +5,10 @@ import type { GatewayLine } from '../../core/gatewayLine.js';
 /** Keeps a copy of the logs in the gateway, which serves them while this process cannot. */
 export function mirrorLogs(logs: LogBuffer, { known }: Redactor, gateway: GatewayLine): void {
   let sentUpTo = 0;
-  const send = ({ seq, json, source }: StoredLog): void => {
+  const send = ({ seq, times, json, source }: StoredLog): void => {
     // A loop that logs without end never lets the line drain.
     if (gateway.isBackedUp) return;
-    gateway.send({ kind: 'log', json, skipped: seq - sentUpTo - 1, isOutput: source === 'command' });
+    gateway.send({ kind: 'log', json, skipped: seq - sentUpTo - times, isOutput: source === 'command' });
     sentUpTo = seq;
   };
   const sendSecret = (secret: string): void => gateway.send({ kind: 'secret', secret });

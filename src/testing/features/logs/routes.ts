@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { LEVELS, LOG_SOURCES } from '../../../shared/logBuffer.js';
+import { LEVEL_SYNONYMS, LEVELS, LOG_SOURCES } from '../../../shared/logBuffer.js';
 import { choice, text } from '../../core/routing/inputs.js';
 import { pageOf, paging } from '../../core/routing/paging.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { logsFeature } from './setup.js';
 
 export const logFilter = {
-  level: choice(LEVELS, { warning: 'warn' }).optional().describe('This level and above.'),
+  level: choice(LEVELS, LEVEL_SYNONYMS).optional().describe('This level and above.'),
   source: choice(LOG_SOURCES)
     .optional()
     .describe('Only this source. `command` is the output of what `run` has started.'),
@@ -17,6 +17,8 @@ export const logFilter = {
 export const logEntry = z.looseObject({
   seq: z.number(),
   time: z.string(),
+  times: z.number().optional(),
+  firstTime: z.string().optional(),
   level: z.enum(LEVELS),
   source: z.enum(LOG_SOURCES),
   msg: z.string(),
