@@ -19,8 +19,13 @@ const ENTRY_POINTS = ['ipc', 'preload', 'main', 'testing'];
  */
 function buildConstants({ allRoutes, routeSpec, optionSpecs, commonOptions }, dashboard) {
   const common = optionSpecs(commonOptions);
+  const routes = allRoutes.routes.map(routeSpec);
+  const logOptions = [...(routes.find(({ name }) => name === 'logs')?.options ?? []), ...common];
   return {
-    ROUTE_TABLE: JSON.stringify({ routes: allRoutes.routes.map(routeSpec), common }),
+    ROUTE_TABLE: JSON.stringify({ routes, common }),
+    LOG_OPTIONS: JSON.stringify(
+      Object.fromEntries(logOptions.map(({ name, schema }) => [name, { ...schema, description: undefined }])),
+    ),
     ROUTE_HEADS: JSON.stringify(allRoutes.routes.map(({ name, method, path }) => ({ name, method, path }))),
     DASHBOARD: JSON.stringify(dashboard),
     PACKAGE_VERSION: JSON.stringify(manifest.version),

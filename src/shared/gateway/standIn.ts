@@ -2,13 +2,14 @@
 import { ok } from '../../ipc/envelope.js';
 import { advice, mention } from '../advice.js';
 import { badOption, invalid, notReady, type Failure, type Reply } from '../failure.js';
-import { LEVELS, LOG_SOURCES, type LogBuffer } from '../logBuffer.js';
+import { LEVEL_SYNONYMS, type LogBuffer, type LogFilter } from '../logBuffer.js';
+import type { JsonSchema } from '../routeSpec.js';
 import { clip } from '../values/json.js';
 import { numberIn, type Incoming } from './incoming.js';
 import type { LinkedApp } from './linkedApp.js';
 
-const LOG_OPTIONS = ['limit', 'since', 'level', 'source', 'search', 'window', 'timeout', 'pick', 'maxBytes'];
-const DEFAULT_LOG_LIMIT = 100;
+/** The options of `/dev/logs`. The build fills them in from the route, whose zod stays out of the gateway. */
+declare const LOG_OPTIONS: Record<string, JsonSchema>;
 
 export async function mainBlocked(app: LinkedApp, canRestart: boolean): Promise<Failure> {
   const data = await app.whereBlocked();
@@ -38,23 +39,29 @@ export function healthWith(obstacle: Failure, facts: object, { waitsForApp }: In
 
 /** As `/dev/logs` gives them. */
 export function logsFrom(logs: LogBuffer, { query = new URLSearchParams() }: Incoming): Reply {
-  const unknown = [...query.keys()].find((name) => !LOG_OPTIONS.includes(name));
+  const names = Object.keys(LOG_OPTIONS);
+  const unknown = [...query.keys()].find((name) => !names.includes(name));
   if (unknown !== undefined)
-    throw invalid('unknown-option', `There is no option "${clip(unknown, 100)}".`, `Use ${LOG_OPTIONS.join(', ')}.`);
-  const read = <Value>(name: string, value: Value | undefined, must: string): Value | undefined => {
-    if (value !== undefined || !query.has(name)) return value;
+    throw invalid('unknown-option', `There is no option "${clip(unknown, 100)}".`, `Use ${names.join(', ')}.`);
+  const options = Object.fromEntries(
+    Object.entries(LOG_OPTIONS).map(([name, schema]) => [name, optionIn(query, name, schema)]),
+  ) as LogFilter & { since?: number; limit: number; maxBytes?: number };
+  return ok(logs.page(options, options));
+}
+
+function optionIn(query: URLSearchParams, name: string, schema: JsonSchema): unknown {
+  const text = query.get(name);
+  if (text === null) return schema.default;
+  const refuse = (must: string): never => {
     throw badOption(`"${name}" must be ${must}.`, 'Correct it and send the request again.');
   };
-  const whole = (name: string): number | undefined => read(name, numberIn(query, name), 'a whole number');
-  const choice = <Word extends string>(name: string, words: readonly Word[]): Word | undefined => {
-    const given = query.get(name)?.trim().toLowerCase().replace('warning', 'warn');
-    return read(
-      name,
-      words.find((word) => word === given),
-      `one of ${words.join(', ')}`,
-    );
-  };
-  const [since = 0, limit = DEFAULT_LOG_LIMIT, maxBytes, window] = ['since', 'limit', 'maxBytes', 'window'].map(whole);
-  const filter = { level: choice('level', LEVELS), source: choice('source', LOG_SOURCES), window };
-  return ok(logs.page({ ...filter, search: query.get('search') ?? undefined }, { since, limit, maxBytes }));
+  if (schema.enum) {
+    const word = text.trim().toLowerCase();
+    const meant = schema.enum.find((each) => each === word || each === LEVEL_SYNONYMS[word]);
+    return meant ?? refuse(`one of ${schema.enum.join(', ')}`);
+  }
+  if (schema.type !== 'integer') return text;
+  const { minimum = 0, maximum } = schema;
+  const number = numberIn(query, name, maximum) ?? -1;
+  return number >= minimum ? number : refuse(`a whole number from ${minimum}${maximum ? ` to ${maximum}` : ''}`);
 }
