@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, inject, it } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
-import { requireOption } from '../../src/cli/run/nodeOptions.ts';
+import { requireOption } from '../../src/shared/run/nodeOptions.ts';
 import { plainMain, sharedRun } from '../support/run.js';
 import { uiOf } from '../support/ui.js';
 

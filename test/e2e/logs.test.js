@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { followEvents } from '../support/events.js';
 import { launch, sharedApp } from '../support/launch.js';
 
 const app = sharedApp();
@@ -30,6 +31,48 @@ describe.each([
     ]);
   });
 
+  it.each([
+    [
+      `{ status: 500, body: { error: 'quota' } }, [{ id: 1 }]`,
+      "{ status: 500, body: { error: 'quota' } } [ { id: 1 } ]",
+    ],
+    [`{ a: 1, b: 2, c: 3, d: 4, e: -0.5, error: 'quota' }`, "{ a: 1, b: 2, c: 3, d: 4, e: -0.5, error: 'quota' }"],
+    [`{ a: { b: { c: { d: { e: { f: 1 } } } } } }`, '{ a: { b: { c: { d: { e: [Object] } } } } }'],
+    [
+      `new Map([['k', { at: new Date(0), tags: new Set([1n]) }]])`,
+      '{ at: 1970-01-01T00:00:00.000Z, tags: Set(1) { 1n } }',
+    ],
+    [`{ in: new (class Cart { items = [null, undefined] })() }`, '{ in: Cart { items: [ null, undefined ] } }'],
+    [`{ in: { get total() { throw new Error('read'); } } }`, '{ in: { total: [Getter] } }'],
+    [`((loop) => (loop.self = loop))({ a: {} })`, 'self: [Circular'],
+    [`{ text: 'ab'.repeat(100) }`, 'ab'.repeat(100)],
+    [`new Proxy({ a: { b: 1 } }, {})`, '{ a: { b: 1 } }'],
+    [`new Error('outer', { cause: { why: { deep: 1 } } })`, '{ why: { deep: 1 } }'],
+  ])('shows the depths of console.log(%s)', async (args, shown) => {
+    expect((await loggedBy(run, `console.log(${args})`))[0].msg).toContain(shown);
+  });
+
+  it('shows no value that an object got after the call in place of the one it had', async () => {
+    const entries = await loggedBy(run, `{ const job = { step: 1, in: {} }; console.log(job); job.step = 2; }`);
+    expect(entries[0].msg).toContain('step: 1');
+  });
+
+  it('folds repeats, in effects too, and tells a reader of each one after its cursor', async () => {
+    const { cursor } = (await app.get('/dev/logs?limit=0')).data;
+    await run(`void (globalThis.thrice = () => { for (const _ of 'abc') console.log('over again'); })`);
+    const js = 'thrice()';
+    const { effects } = await app.post(`/test/execute?effects=true&process=${source}`, { js });
+    expect(effects.logs).toMatchObject([{ times: 3 }]);
+    const first = (await app.get(`/dev/logs?since=${cursor}`)).data;
+    expect(first.entries).toMatchObject([{ seq: first.cursor, times: 3, firstTime: expect.stringMatching(/Z$/) }]);
+
+    const { events } = await followEvents(app.port, 'only=logs');
+    await run(js);
+    await expect.poll(() => events.reduce((sum, { data }) => sum + (data.times ?? 1), 0)).toBe(3);
+    expect((await app.get(`/dev/logs?since=${first.cursor}`)).data.entries).toMatchObject([{ times: 3 }]);
+    expect((await app.get(`/dev/logs?since=${cursor}`)).data.entries).toMatchObject([{ times: 6 }]);
+  });
+
   it('keeps console.dir, console.table and the code of an error', async () => {
     const entries = await loggedBy(
       run,
@@ -55,6 +98,8 @@ describe.each([
     `{ url: 'https://a/' + 'p'.repeat(60) + '?access_token=' + 'SECRET'.repeat(30) }`,
     `Object.assign(new Error('failed'), { config: { headers: { Authorization: 'Bearer SECRET' } } })`,
     `Object.assign(new Error('failed'), { secret: new Uint8Array([77, 77]), credentials: new Map([['a', 'SECRET']]) })`,
+    `{ a: { b: { password: 'SECRET', c: [['apiKey', 'SECRET']], d: new Map([['token', 'SECRET']]) } } }`,
+    `{ a: { args: ['--token', 'SECRET'], header: { name: 'Authorization', value: 'SECRET' } } }`,
     `new Set([{ password: ['SECRET'] }])`,
     `'API key:', 'SECRET'`,
     `'\\x1b[36mpassword\\x1b[0m=SECRET'`,
@@ -72,6 +117,12 @@ it("leaves main's own output and objects as they were", async () => {
   await app.inMain(`var logged = { password: 'plain' }; console.log('untouched', logged)`);
   await app.printed(/untouched { password: 'plain' }/);
   expect(await app.inMain('logged')).toEqual({ password: 'plain' });
+});
+
+it("runs no trap of a page's proxy that would leave a mark", async () => {
+  const js = `var looks = 0; console.log({ a: 1, in: new Proxy({}, { ownKeys: () => (looks++, []) }) })`;
+  expect((await loggedBy(app.inPage, js))[0].msg).toContain('a: 1');
+  expect(await app.inPage('looks')).toBe(0);
 });
 
 it('survives values that resist being printed', async () => {

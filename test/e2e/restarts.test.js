@@ -257,6 +257,20 @@ describe('POST /control/restart', () => {
   });
 });
 
+it('keeps the count of repeats from one start to the next, and the level of a line of the command', async () => {
+  const files = plainMain(`require('node:child_process').execSync('echo error: not built', { stdio: 'inherit' });
+    for (const _ of 'abc') console.log('over again');
+    await app.whenReady();
+    await openWindow();`);
+  const app = await runApp({ files });
+  expect((await app.post('/control/restart')).ok).toBe(true);
+  const { entries } = (await app.get('/dev/logs?search=over+again')).data;
+  expect(entries).toMatchObject([{ times: 3 }, { times: 3 }]);
+  expect(await app.logs(`search=over+again&since=${entries[0].seq - 1}`)).toHaveLength(4);
+  const failed = { source: 'command', msg: 'error: not built' };
+  expect(await app.logs('level=error&search=built')).toMatchObject([failed, failed]);
+});
+
 it.runIf(process.platform === 'linux')('in a terminal the command keeps it, and its output is logged', async () => {
   const [home, port] = [await scratchHome(), await freePort()];
   await writeFiles(home, {

@@ -5,7 +5,7 @@ import { buildPackage } from '../../scripts/lib/buildPackage.js';
 import { requireBrowser, requireWindowManager } from '../../scripts/lib/linuxHost.js';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { loadTable } from '../../scripts/lib/routeTable.js';
-import { requireOption } from '../../src/cli/run/nodeOptions.ts';
+import { requireOption } from '../../src/shared/run/nodeOptions.ts';
 
 /** For each route that answers with JSON, its whole reply, with no room for a field that the schema lacks. */
 async function replySchemas() {

@@ -1,44 +1,37 @@
-import { stripVTControlCharacters } from 'node:util';
-import QuickLRU from 'quick-lru';
+import { Echoes, linesOf } from '../../shared/echoes.js';
 import type { Gateway } from '../../shared/gateway/gateway.js';
 import type { LinkedApp } from '../../shared/gateway/linkedApp.js';
 import { MAX_OUTPUT_LINE, OUTPUT_LINES } from '../../shared/limits.js';
+import { commandRecord } from '../../shared/lineLevel.js';
 import { MAX_ENTRIES, MAX_MESSAGE_LENGTH } from '../../shared/logBuffer.js';
 import { clip } from '../../shared/values/json.js';
+import { WholeLines } from '../../shared/wholeLines.js';
 
 /** More than can be on their way through a pipe. */
 const MAX_PRINTED = 15_000;
 /** As in `[electron] 12:00:01 text`, from a launcher that prints the app's lines again. */
-const MAX_PREFIX_WORDS = 3;
-
-const linesOf = (text: string): string[] =>
-  stripVTControlCharacters(text)
-    .split(/[\r\n]+/)
-    .map((line) => line.trimEnd())
-    .filter(Boolean);
+const LAUNCHER_WORD = /^\S+\s*/;
 
 /** Puts the command's output into the logs. While there is an app it goes by way of that, which numbers the entries. */
 export class CommandLog {
-  private unfinished = '';
+  private readonly output = new WholeLines(MAX_MESSAGE_LENGTH);
   /** Not yet logged. The first `sent` of them are with the app. */
   private pending: string[] = [];
   private sent = 0;
   private last: string[] = [];
-  /** How often main has printed each line that it has logged too. */
-  private readonly printed = new QuickLRU<string, number>({ maxSize: MAX_PRINTED });
+  /** What the app has printed, and has logged too. */
+  private readonly printed = new WholeLines(MAX_MESSAGE_LENGTH);
+  private readonly echoes = new Echoes(MAX_PRINTED, LAUNCHER_WORD);
 
   constructor(private readonly gateway: Gateway) {}
 
   add(text: string): void {
-    if (!text) return;
-    const whole = this.unfinished + text;
-    const end = whole.length > MAX_MESSAGE_LENGTH && !text.includes('\n') ? whole.length : whole.lastIndexOf('\n') + 1;
-    this.unfinished = whole.slice(end);
-    this.log(linesOf(whole.slice(0, end)).filter((line) => !this.takePrinted(line)));
+    if (text) this.log(linesOf(this.output.take(text)).filter((line) => !this.echoes.take(line)));
   }
 
-  notePrinted(text: string): void {
-    for (const line of linesOf(text)) this.printed.set(line.trim(), (this.printed.get(line.trim()) ?? 0) + 1);
+  notePrinted(text: string, recordMessage?: string): void {
+    if (recordMessage === undefined) this.echoes.expect(this.printed.take(text));
+    else this.echoes.expectRecord(text, recordMessage);
   }
 
   follow(app: LinkedApp): void {
@@ -54,13 +47,14 @@ export class CommandLog {
 
   /** Masked. A line that has no end yet, such as a question, is among them. */
   lastLines(): string[] {
-    return [...this.last, ...linesOf(this.unfinished)]
+    return [...this.last, ...linesOf(this.output.unfinished)]
       .slice(-OUTPUT_LINES)
       .map((line) => clip(this.gateway.redactor.text(line), MAX_OUTPUT_LINE));
   }
 
   /** For a new start of the command. */
   forgetLastLines(): void {
+    this.notePrinted('\n');
     this.add('\n');
     this.last = [];
   }
@@ -76,20 +70,10 @@ export class CommandLog {
   private pass(): void {
     const { liveApp: app, logs } = this.gateway;
     if (!app) {
-      for (const msg of this.pending.splice(0)) logs.add({ level: 'info', source: 'command', msg });
+      for (const msg of this.pending.splice(0)) logs.add(commandRecord(msg));
     } else if (!app.isSilent && this.sent < this.pending.length) {
       app.send({ kind: 'output', lines: this.pending.slice(this.sent) });
       this.sent = this.pending.length;
     }
-  }
-
-  private takePrinted(line: string): boolean {
-    let rest = line.trim();
-    for (let words = 0; words <= MAX_PREFIX_WORDS && rest; words++) {
-      const count = this.printed.get(rest) ?? 0;
-      if (count > 0) return Boolean(this.printed.set(rest, count - 1));
-      rest = rest.replace(/^\S+\s*/, '');
-    }
-    return false;
   }
 }

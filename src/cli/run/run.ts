@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import { printLine } from '../../shared/printLine.js';
+import { requireOption } from '../../shared/run/nodeOptions.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
 import { readMetadataFile } from '../../shared/run/metadataFile.js';
 import { addHook, markStarted, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
@@ -9,7 +10,6 @@ import { readOptions, USAGE, UsageError } from '../usage.js';
 import { WAYS_TO_MISS } from './absence.js';
 import { AppLine } from './appLine.js';
 import { Command } from './command.js';
-import { requireOption } from './nodeOptions.js';
 import { kill } from './processTree.js';
 import { endLike, hasSignals, relaySignals } from './signals.js';
 import { Supervisor } from './supervisor.js';

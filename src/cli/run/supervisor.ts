@@ -6,6 +6,7 @@ import type { Incoming } from '../../shared/gateway/incoming.js';
 import type { Answer, LinkedApp } from '../../shared/gateway/linkedApp.js';
 import type { RunFacts } from '../../shared/gateway/protocol.js';
 import { printLine } from '../../shared/printLine.js';
+import { Notes } from '../../shared/run/notes.js';
 import { endingOf, streamIdOf, type Note, type RunIdentity, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Settings } from '../../shared/settings.js';
 import { appExited, appStarting, endingInWords, NEVER_READY, READY_WITHIN_MS } from './absence.js';
@@ -13,7 +14,6 @@ import { socketIn } from './appLine.js';
 import { Arrivals } from './arrivals.js';
 import type { Command } from './command.js';
 import { CommandLog } from './commandLog.js';
-import { Notes } from './notes.js';
 import { OutputPipes } from './outputPipes.js';
 import { endProcesses, kill, leftBehind, treesOf, waitForEnd } from './processTree.js';
 import { restartApp } from './restart.js';
@@ -26,7 +26,7 @@ export class Supervisor implements Keeper {
   readonly orders: Pick<RunOrders, 'gateway' | 'notesFile' | 'terminal'>;
   readonly pipes?: OutputPipes;
   private readonly log: CommandLog;
-  private readonly notes: Notes;
+  private readonly notes: Notes<Note>;
   private readonly arrivals: Arrivals;
   private command?: Command;
   private readonly starts: Starts;
@@ -180,7 +180,7 @@ export class Supervisor implements Keeper {
     if (note.kind === 'say') return printLine(note.level, note.line);
     if (note.kind === 'output') return this.log.add(note.text);
     if (note.kind === 'exit') return this.starts.noteEnding(note.pid, note.ending);
-    if (note.message.kind === 'printed') this.log.notePrinted(note.message.text);
+    if (note.message.kind === 'printed') this.log.notePrinted(note.message.text, note.message.recordMessage);
     else this.arrivals.receive(note.pid, note.message);
   }
 

@@ -80,7 +80,8 @@ export type FromApp =
   | { kind: 'chunk'; id: number }
   | { kind: 'end'; id: number; isCut: boolean }
   | { kind: 'log'; json: string; skipped: number; isOutput: boolean }
-  | { kind: 'printed'; text: string }
+  /** With `recordMessage` it is a record of pino's, which may be printed in another form or not at all. */
+  | { kind: 'printed'; text: string; recordMessage?: string }
   | { kind: 'secret'; secret: string }
   | { kind: 'native'; native?: NativeCall }
   | { kind: 'leaving'; code?: number };
@@ -98,7 +99,7 @@ export type ToApp =
   | { kind: 'flushed'; id: number }
   | { kind: 'output'; lines: string[] };
 
-export type RunLink = Link<FromApp, ToApp> & { close(): void };
+export type RunLink = Link<FromApp, ToApp> & { close(): void; notesFile: string };
 
 /** The first message on a socket to `run`. The probe is the thread that can look into a blocked main. */
 export type Greeting = { kind: 'app' | 'probe'; pid: number };

@@ -45,7 +45,7 @@ export function logsFrom(logs: LogBuffer, { query = new URLSearchParams() }: Inc
     throw invalid('unknown-option', `There is no option "${clip(unknown, 100)}".`, `Use ${names.join(', ')}.`);
   const options = Object.fromEntries(
     Object.entries(LOG_OPTIONS).map(([name, schema]) => [name, optionIn(query, name, schema)]),
-  ) as LogFilter & { since?: number; limit: number; maxBytes?: number };
+  ) as unknown as LogFilter & { since?: number; limit: number; maxBytes?: number };
   return ok(logs.page(options, options));
 }
 

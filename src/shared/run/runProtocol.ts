@@ -43,9 +43,12 @@ export type Note =
   | { kind: 'message'; pid: number; message: FromApp }
   | { kind: 'exit'; pid: number; ending: Ending };
 
-/** In a file, so that it arrives though its writer ends on the next line. False if that `run` has ended. */
-export const addNote = ({ notesFile }: RunOrders, note: Note): boolean =>
-  orUndefined(() => (writeFileSync(notesFile, `${JSON.stringify(note)}\n`, { flag: APPEND_ONLY }), true)) ?? false;
+/** In a file, so that it arrives though its writer ends on the next line. False if its reader has ended. */
+export const appendNote = (file: string, note: object): boolean =>
+  orUndefined(() => (writeFileSync(file, `${JSON.stringify(note)}\n`, { flag: APPEND_ONLY }), true)) ?? false;
+
+export const addNote = ({ notesFile }: Pick<RunOrders, 'notesFile'>, note: Note): boolean =>
+  appendNote(notesFile, note);
 
 /** Tells one terminal, pipe or file from another. */
 export function streamIdOf(descriptor: number): string {

@@ -14,6 +14,7 @@ export function linkToRun(orders: RunOrders): RunLink {
   link.send({ kind: 'app', pid });
   return {
     ...link,
+    notesFile: orders.notesFile,
     send(message, body) {
       // The socket is through only after a turn of the event loop, which an app may not live to see. And what main has
       // printed must be known before that output arrives.

@@ -67,7 +67,7 @@ export class HarnessServer {
 
   /** `mayGoOn` is asked when that `run` is lost. */
   useRun(link: RunLink, mayGoOn: () => boolean): void {
-    this.line.use(link, appFacts(this.core), true);
+    this.line.use(link, appFacts(this.core), link.notesFile);
     this.line.once('alone', link.close);
     this.line.once('unlinked', () => {
       this.responder?.answerAll(appQuit());
@@ -97,7 +97,7 @@ export class HarnessServer {
         this.say('warn', `The server has stopped: ${messageOf(error)}`);
         for (const resolve of this.opening.splice(0)) resolve(undefined);
       });
-      this.line.use(this.thread.link, appFacts(this.core), false);
+      this.line.use(this.thread.link, appFacts(this.core));
     }
     this.line.send({ kind: 'open', name: app.getName(), ...order });
   }

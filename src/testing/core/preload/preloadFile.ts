@@ -1,45 +1,7 @@
-import { existsSync, mkdtempSync, promises, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { isAlive } from '../../../shared/apps/appRecords.js';
-import { OWN_SCRIPT_COMMENT } from '../../../shared/scriptNames.js';
+import { TempScript } from '../tempScript.js';
 import SESSION_PRELOAD_SOURCE from './session.preload.js?bundle';
 
-const FOLDER = /^electron-dev-harness-(\d+)-\w{6}$/;
-const TIDY_AFTER_MS = 3000;
-const REMOVAL = { recursive: true, force: true };
+export { isTempScript as isOwnPreload } from '../tempScript.js';
 
-export const isOwnPreload = (path: string): boolean => FOLDER.test(basename(dirname(path)));
-
-/** The harness's preload on disk, in a temporary folder of this process's own. */
-export class PreloadFile {
-  /** Earlier paths, whose files are gone. */
-  readonly lost = new Set<string>();
-  private path?: string;
-  private hasExited = false;
-
-  constructor() {
-    process.on('exit', () => {
-      this.hasExited = true;
-      for (const path of [...this.lost, this.path]) if (path) rmSync(dirname(path), REMOVAL);
-    });
-    setTimeout(() => void removeThoseOfDeadApps().catch(() => {}), TIDY_AFTER_MS).unref();
-  }
-
-  /** Its path. Electron goes on for a moment after `exit`, when nothing would remove a new file. */
-  ensure(): string | undefined {
-    // The system cleans its temporary folder, and an app may run for weeks.
-    if (this.path && existsSync(this.path)) return this.path;
-    if (this.path) this.lost.add(this.path);
-    if (this.hasExited) return undefined;
-    this.path = join(mkdtempSync(join(tmpdir(), `electron-dev-harness-${process.pid}-`)), 'preload.cjs');
-    writeFileSync(this.path, SESSION_PRELOAD_SOURCE + OWN_SCRIPT_COMMENT);
-    return this.path;
-  }
-}
-
-async function removeThoseOfDeadApps(): Promise<void> {
-  const isLeftOver = (name: string): boolean => FOLDER.test(name) && !isAlive(Number(FOLDER.exec(name)?.[1]));
-  const folders = (await promises.readdir(tmpdir())).filter(isLeftOver);
-  await Promise.allSettled(folders.map((name) => promises.rm(join(tmpdir(), name), REMOVAL)));
-}
+/** The harness's preload on disk. */
+export const preloadFile = (): TempScript => new TempScript('preload.cjs', SESSION_PRELOAD_SOURCE);

@@ -2,14 +2,14 @@ import { app, type Session, type WebContents } from 'electron';
 import { messageOf } from '../../../ipc/envelope.js';
 import { HOOKS, markDegraded, tryHook } from '../degradation.js';
 import { forEachContents } from '../listeners.js';
-import { isOwnPreload, PreloadFile } from './preloadFile.js';
+import { isOwnPreload, preloadFile } from './preloadFile.js';
 
 /** Electron keeps a preload's compiled code on disk under its id, so a new id at each start would add a file. */
 const PRELOAD_ID = 'electron-dev-harness';
 
 /** Has every document that loads from now on run the harness's preload. */
 export function registerPreload(): void {
-  const file = new PreloadFile();
+  const file = preloadFile();
   const registerIn = (session: Session): void =>
     tryHook(HOOKS.preload, () => {
       const path = file.ensure();

@@ -25,6 +25,8 @@ const QUICK_MAP_SIZE = 2 * MIB;
 /** Where a stack comes from: the main process, or the document that has these `scripts`. */
 export interface Origin {
   scripts?: DocumentScripts;
+  /** For a thread or a utility process, which loads scripts that main has not. */
+  file?(path: string): RunningScript | undefined;
   /** Set if it is known to be from that page. In the preload's world, a script with no name is the preload. */
   world?: 'page' | 'preload';
   /** It is no error, so it is not worth a pause in an app that has been asked nothing. */
@@ -110,11 +112,11 @@ export class SourcePlaces {
     return place ? { ...frame, ...place } : { ...frame, isGenerated: isNamedLikeSource(path) };
   }
 
-  private scriptAt(path: string, { scripts, world }: Origin): RunningScript | undefined {
-    const inMain = world ? undefined : this.main.all().get(path);
+  private scriptAt(path: string, { scripts, world, file }: Origin): RunningScript | undefined {
+    const inMain = world || file ? undefined : this.main.all().get(path);
     // A page can log any path, and on Windows to read one could call another machine.
     const isLocalScript = /\.[cm]?js$/.test(path) && parse(path).root === parse(app.getAppPath()).root;
-    return inMain ?? (isLocalScript ? scripts?.file(path) : undefined);
+    return inMain ?? (isLocalScript ? (file?.(path) ?? scripts?.file(path)) : undefined);
   }
 }
 

@@ -11,11 +11,12 @@ import type { ScopedRequest } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 import { words } from '../../core/routing/inputs.js';
 import { logEntry } from '../logs/routes.js';
+import { logsFeature } from '../logs/setup.js';
 import { showEntry, traceEntry } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
 import { Effects } from './effects.js';
-import { watchState, type StateReport } from './watchState.js';
+import { LAST_READ_MS, watchState, type StateReport } from './watchState.js';
 
 /** The tail of a call, such as a push on the next tick, is waited for until it has been quiet for this long. */
 const QUIET_MS = 30;
@@ -48,6 +49,7 @@ export async function gatherEffects(
   const hasRun = reply.ok || reply.mayHaveRun !== false;
   if (hasRun) await awaitTail(seen, scope, request.input.settle as number | undefined);
   await core.places.prepared();
+  await request.deadline.atLeast(LAST_READ_MS).wait(core.get(logsFeature).caughtUp());
   gathering.delete(scope);
   // Also where it is not waited for, since this lets go of the earlier state.
   const state = stateSince();

@@ -22,7 +22,8 @@ export const effectsFeature = defineFeature({
     tap.on('listenerReturned', (scope, returned) => effectsOf(scope)?.waitFor(returned));
     get(traceFeature).on('added', (entry, scope) => effectsOf(scope)?.addIpc(entry));
     get(logsFeature).on('added', ({ source, window, json }) => {
-      if (source === 'main') return effectsOf(requests.current('adopted'))?.addLog(json);
+      // A thread or a utility process speaks in the context of the request that has started it.
+      if (window === undefined && source !== 'command') return effectsOf(requests.current('adopted'))?.addLog(json);
       // A page's logs carry no request id, so they go by their time, and only to what has given that page code or input.
       for (const [scope, effects] of gathering) {
         const { page } = trafficOf(scope);

@@ -15,7 +15,7 @@ import { storesFeature } from '../stores/setup.js';
 import { encodedDifferences, stateChanges, type Change } from './stateChanges.js';
 
 /** What the state may take after a call that has used up its time. */
-const LAST_READ_MS = 300;
+export const LAST_READ_MS = 300;
 
 export interface StateReport {
   changes: Change[];

@@ -5,9 +5,9 @@ import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { briefly } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
 import { descriptorOf, peek } from '../../../shared/values/peek.js';
+import { MAX_DEPTH, MAX_ITEMS } from './formatLimits.js';
+import type { Said } from './output/jsonRecord.js';
 
-const MAX_DEPTH = 4;
-const MAX_ITEMS = 100;
 /** More values than this could not fit into an entry. */
 const MAX_VALUES = 2000;
 /** What `inspect` shows of an error though it is not enumerable. */
@@ -37,6 +37,12 @@ export function formatConsole(args: unknown[], redactor: Redactor): Formatted {
     labelled: isLabelled.includes(true),
   };
 }
+
+export const uncaught = (error: unknown, redactor: Redactor): Said => ({
+  level: 'error',
+  msg: formatConsole(['Uncaught', error], redactor).text,
+  fields: { kind: 'uncaught' },
+});
 
 const BUILT_IN_METHODS = new Set<unknown>([
   undefined,

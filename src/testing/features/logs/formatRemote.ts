@@ -4,11 +4,14 @@ import type { Redactor } from '../../../shared/secrets/redactor.js';
 
 type RemoteObject = Protocol.Runtime.RemoteObject;
 type ObjectPreview = Protocol.Runtime.ObjectPreview;
+type PropertyPreview = Protocol.Runtime.PropertyPreview;
 
 /** V8 shortens a longer string in a preview by cutting out its middle. */
 const PREVIEW_STRING_LENGTH = 100;
 
-/** The arguments of a page's console call as one line. Objects show as V8 previewed them at the time of the call. */
+export const isShortened = (text: string): boolean => text.length === PREVIEW_STRING_LENGTH && text.includes('…');
+
+/** The arguments of a page's console call as one line. Objects show as their previews have them. */
 export function formatRemote(args: RemoteObject[], redactor: Redactor): string {
   const rest = [...args];
   const show = (arg: RemoteObject): string =>
@@ -49,9 +52,13 @@ function showPreview(preview: ObjectPreview, redactor: Redactor): string {
         const shown = field(key?.description, value.type, showPreview(value, redactor));
         return key ? `${showPreview(key, redactor)} => ${shown}` : shown;
       })
-    : properties.map(({ name, type: valueType, value = '' }, index) => {
-        if (isList && redactor.isHeaderValue(properties[index - 1]?.value, value)) return `'${MASK}'`;
-        const shown = valueType === 'string' ? showString(value, redactor) : value || valueType;
+    : properties.map(({ name, type: valueType, value = '', valuePreview }, index) => {
+        if (isList && isNamedByPrevious(properties, index, redactor)) return `'${MASK}'`;
+        const shown = valuePreview
+          ? showPreview(valuePreview, redactor)
+          : valueType === 'string'
+            ? showString(value, redactor)
+            : value || valueType;
         return isList && /^\d+$/.test(name) ? shown : `${name}: ${field(name, valueType, shown)}`;
       });
   const body = [...parts, ...(overflow ? ['…'] : [])].join(', ');
@@ -60,8 +67,15 @@ function showPreview(preview: ObjectPreview, redactor: Redactor): string {
   return body ? `${prefix}${open} ${body} ${close}` : `${prefix}${open}${close}`;
 }
 
+/** In a list of headers, or in a pair of a name and its value. */
+function isNamedByPrevious(items: PropertyPreview[], index: number, redactor: Redactor): boolean {
+  const [name, value] = [items[index - 1], items[index]].map((item) => item?.value ?? item?.valuePreview?.description);
+  const isPair = items.length === 2 && items[1]?.type === 'object' && value !== 'null';
+  return redactor.isHeaderValue(name, value) || (isPair && redactor.hides(name, value));
+}
+
 function showString(text: string, redactor: Redactor): string {
   // The tail of a shortened string could be a secret whose name was in the part that is gone.
-  const kept = text.length >= PREVIEW_STRING_LENGTH ? text.replace(/….*/s, '…') : text;
+  const kept = isShortened(text) ? text.replace(/….*/s, '…') : text;
   return `'${redactor.text(kept)}'`;
 }

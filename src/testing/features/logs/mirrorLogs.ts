@@ -1,3 +1,4 @@
+import { commandRecord } from '../../../shared/lineLevel.js';
 import type { LogBuffer, StoredLog } from '../../../shared/logBuffer.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import type { GatewayLine } from '../../core/gatewayLine.js';
@@ -25,5 +26,5 @@ export function mirrorLogs(logs: LogBuffer, { known }: Redactor, gateway: Gatewa
       logs.putEarlierFirst(entries, cursor);
       sentUpTo += cursor;
     })
-    .on('output', ({ lines }) => lines.forEach((msg) => logs.add({ level: 'info', source: 'command', msg })));
+    .on('output', ({ lines }) => lines.forEach((msg) => logs.add(commandRecord(msg))));
 }

@@ -2,17 +2,18 @@ import type { Protocol } from 'devtools-protocol';
 import type { WebFrameMain } from 'electron';
 import pLimit from 'p-limit';
 import { messageOf } from '../../../ipc/envelope.js';
-import { Deadline } from '../../../shared/deadline.js';
-import type { Level, LogBuffer } from '../../../shared/logBuffer.js';
+import type { Level } from '../../../shared/logBuffer.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import type { JsonObject } from '../../../shared/values/json.js';
-import type { DevtoolsSession } from '../../core/pages/devtoolsSession.js';
 import { ERR_ABORTED, type Page } from '../../core/pages/page.js';
 import type { Origin, SourcePlaces } from '../../core/sourceMaps/sourcePlaces.js';
+import type { AppLogs } from './appLogs.js';
 import { Backlog } from './backlog.js';
+import { DeepPreviews } from './deepPreview.js';
 import { formatRemote } from './formatRemote.js';
 import { LastWords } from './lastWords.js';
 import { inSource, type PageLine, type V8Place } from './pageLineInSource.js';
+import { uncaughtKind, workerName } from './side/pageWorkers.js';
 
 const LEVEL_OF: Record<string, Level> = {
   verbose: 'debug',
@@ -25,15 +26,14 @@ const SILENT_CALLS = new Set(['endGroup', 'clear']);
 /** The session keeps each logged object alive in the page until it is released. */
 const RELEASE_EVERY = 100;
 const PRELOAD_WORLD = 'Electron Isolated Context';
-const PREVIEW_PATIENCE_MS = 1000;
 
 type RemoteObject = Protocol.Runtime.RemoteObject;
 
 /** Uses the DevTools protocol, because Electron's `console-message` turns every object into `[object Object]`. */
-export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor, places: SourcePlaces): void {
+export function capturePageLogs(page: Page, logs: AppLogs, redactor: Redactor, places: SourcePlaces): void {
   const { id, contents, devtools } = page;
-  const add = (level: Level, msg: string, fields: JsonObject, time?: number): void =>
-    logs.add({ level, source: 'renderer', window: id, msg, fields, time });
+  const add = (level: Level, msg: string, fields: JsonObject, time?: number, from?: string): void =>
+    logs.add({ level, source: from ? 'worker' : 'renderer', window: id, from, msg, fields, time });
   const ignoreClosedPage = (): void => {};
 
   // A session replays what the page has logged so far, when it opens and when Electron reconnects it.
@@ -42,10 +42,17 @@ export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor,
   const expectReplay = (): void => void (alreadySeenUpTo = { ...newest });
   let count = 0;
   type Domain = keyof typeof newest;
-  const addFromSession = (domain: Domain, time: number, level: string, msg: string, fields: JsonObject): void => {
+  const addFromSession = (
+    domain: Domain,
+    time: number,
+    level: string,
+    msg: string,
+    fields: JsonObject,
+    from?: string,
+  ): void => {
     if (time <= alreadySeenUpTo[domain]) return;
     newest[domain] = Math.max(newest[domain], time);
-    add(LEVEL_OF[level] ?? 'info', msg, fields, time);
+    add(LEVEL_OF[level] ?? 'info', msg, fields, time, from);
     if (++count % RELEASE_EVERY === 0) {
       devtools.send('Runtime.releaseObjectGroup', { objectGroup: 'console' }).catch(ignoreClosedPage);
     }
@@ -55,7 +62,7 @@ export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor,
   // A line that waits for its previews, or for a source map, must not be overtaken.
   const queue = pLimit(1);
   const inOrder = (line: PageLine | Promise<PageLine>, log: (line: PageLine) => void): void => {
-    if (line instanceof Promise || queue.activeCount > 0) void queue(async () => log(await line));
+    if (line instanceof Promise || queue.activeCount > 0) logs.expect(queue(async () => log(await line)));
     else log(line);
   };
   const preloadContexts = new Set<number | undefined>();
@@ -65,6 +72,7 @@ export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor,
     isRoutine,
   });
   const backlog = new Backlog((skipped) => logs.buffer.skip(skipped));
+  const previews = new DeepPreviews(devtools);
 
   devtools.on('Runtime.executionContextCreated', ({ context }) => {
     if (context.name === PRELOAD_WORLD) preloadContexts.add(context.id);
@@ -90,10 +98,8 @@ export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor,
     const origin = originOf(executionContextId, LEVEL_OF[type] !== 'error');
     const format = (shown: RemoteObject[]): PageLine | Promise<PageLine> =>
       inSource(places, origin, formatRemote(shown, redactor), stackTrace?.callFrames[0]);
-    const withPreviews = (): Promise<RemoteObject[]> =>
-      new Deadline(PREVIEW_PATIENCE_MS).race(Promise.all(args.map((arg) => withPreview(devtools, arg))), () => args);
     const add = (): void =>
-      inOrder(args.some(lacksPreview) ? withPreviews().then(format) : format(args), ({ msg, fields }) =>
+      inOrder(previews.complete(args)?.then(format) ?? format(args), ({ msg, fields }) =>
         addFromSession('Runtime', timestamp, type, msg, fields),
       );
     backlog.push({ add, isError: LEVEL_OF[type] === 'error' });
@@ -103,8 +109,10 @@ export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor,
     if (timestamp > alreadySeenUpTo.Runtime) lastWords.heardBySession(lineOf(exceptionDetails));
     const origin = originOf(exceptionDetails.executionContextId);
     const add = (): void => {
-      const thrown = exception ? `${text} ${formatRemote([exception], redactor)}` : text;
-      inOrder(inSource(places, origin, thrown, exceptionDetails), ({ msg, fields }) =>
+      const format = (shown: RemoteObject[]): PageLine | Promise<PageLine> =>
+        inSource(places, origin, `${text} ${formatRemote(shown, redactor)}`.trimEnd(), exceptionDetails);
+      const thrown = exception ? [exception] : [];
+      inOrder(previews.complete(thrown)?.then(format) ?? format(thrown), ({ msg, fields }) =>
         addFromSession('Runtime', timestamp, 'error', msg, { kind: 'uncaught', ...fields }),
       );
     };
@@ -115,8 +123,10 @@ export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor,
     if (entry.timestamp > alreadySeenUpTo.Log && entry.source !== 'network') lastWords.heardBySession(lineOf(entry));
     const top = entry.stackTrace?.callFrames[0];
     const place: V8Place = top && top.url === entry.url ? top : entry;
+    const from = entry.source === 'worker' ? workerName('web worker', entry.url) : undefined;
+    const kind = from ? uncaughtKind(entry.level, entry.text) : { kind: entry.source };
     inOrder(inSource(places, originOf(undefined, true), entry.text, place), ({ msg, fields }) =>
-      addFromSession('Log', entry.timestamp, entry.level, msg, { kind: entry.source, ...fields }),
+      addFromSession('Log', entry.timestamp, entry.level, msg, { ...kind, ...fields }, from),
     );
   });
 
@@ -143,19 +153,6 @@ export function capturePageLogs(page: Page, logs: LogBuffer, redactor: Redactor,
   contents.on('render-process-gone', (_event, { reason, exitCode }) => {
     add('error', `The renderer is gone (${reason}, exit code ${exitCode}).`, { kind: 'crash' });
   });
-}
-
-/** What a page logged before the session was listening is replayed without previews. */
-const lacksPreview = ({ type, objectId, preview }: RemoteObject): boolean =>
-  type === 'object' && Boolean(objectId) && !preview;
-
-async function withPreview({ send }: DevtoolsSession, arg: RemoteObject): Promise<RemoteObject> {
-  if (!lacksPreview(arg)) return arg;
-  const self = { objectId: arg.objectId, functionDeclaration: 'function () { return this; }', generatePreview: true };
-  return send('Runtime.callFunctionOn', self).then(
-    ({ result }) => result,
-    () => arg,
-  );
 }
 
 /** One in another process, or a document that the page has left for one. After a crash the main frame is `detached` too. */

@@ -6,6 +6,9 @@ import { pageOf, paging } from '../../core/routing/paging.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { logsFeature } from './setup.js';
 
+/** For a line of a page that is busy. */
+const CATCH_UP_MS = 1200;
+
 export const logFilter = {
   level: choice(LEVELS, LEVEL_SYNONYMS).optional().describe('This level and above.'),
   source: choice(LOG_SOURCES)
@@ -21,19 +24,23 @@ export const logEntry = z.looseObject({
   firstTime: z.string().optional(),
   level: z.enum(LEVELS),
   source: z.enum(LOG_SOURCES),
+  from: z.unknown().optional(),
   msg: z.string(),
 });
 
 const read = defineRoute('GET /dev/logs', {
   name: 'logs',
-  summary: 'Read the logs of the main process and of every page, with errors and crashes.',
+  summary: 'Read the logs of every process, page and worker, with errors and crashes.',
   details:
-    "The newest `limit` entries, oldest first. It holds main's console, pino records with their fields, page consoles, uncaught errors, preload errors, failed loads and crashes. A pino field that has the name of one of the entry's own gets a leading `_`. `dropped` counts the entries after `since` that are no longer kept, and `omitted` the matches that `limit` left out. `window` keeps to one page. Under `run` the logs span restarts, and can be read while there is no app.",
+    "The newest `limit` entries, oldest first. It holds what main, its threads and utility processes print, JSON records with their fields, the consoles of pages and their workers, uncaught errors, preload errors, failed loads and crashes. `from` names a worker or a utility process. Repeats are one entry with `times`, under the newest one's `seq`. The nested values of a page's object are read just after the call. A record's field that has the name of one of the entry's own gets a leading `_`. `dropped` counts the entries after `since` that are no longer kept, and `omitted` the matches that `limit` left out. `window` keeps to one page. Under `run` the logs span restarts, and can be read while there is no app.",
   input: z.object({ ...paging, ...logFilter }),
   output: pageOf(logEntry),
   example: { path: '/dev/logs?limit=50' },
-  handle: ({ since, limit, ...filter }, { get, window, maxBytes }) =>
-    ok(get(logsFeature).page({ ...filter, window }, { since, limit, maxBytes })),
+  async handle({ since, limit, ...filter }, { get, window, maxBytes, deadline }) {
+    const logs = get(logsFeature);
+    await deadline.within(CATCH_UP_MS).wait(logs.caughtUp());
+    return ok(logs.page({ ...filter, window }, { since, limit, maxBytes }));
+  },
 });
 
 export const logsRoutes = featureRoutes(logsFeature, [read]);

@@ -9,6 +9,7 @@ import { defineHook } from '../../core/degradation.js';
 import { UNCAUGHT_ERROR_TITLE, uncaughtErrorOpensDialog } from '../../core/electronInternals.js';
 import type { GatewayLine } from '../../core/gatewayLine.js';
 import { makeRoomForListeners } from '../../core/listeners.js';
+import { unheard } from '../logs/output/outputTap.js';
 
 export const ERROR_BOX = defineHook(
   'error-box',
@@ -34,7 +35,7 @@ export class ErrorDisplay {
     if (this.printed.has(line)) return;
     this.printed.set(line, true);
     this.gateway.notePrinted(line);
-    orUndefined(() => writeSync(2, line));
+    orUndefined(() => unheard(() => writeSync(2, line)));
   }
 
   /** The dialogs feature wraps this in its turn, and so still answers the box of an error that a request has caused. */

@@ -1,16 +1,15 @@
-import { fstatSync, ftruncateSync, openSync, readSync } from 'node:fs';
-import { MIB } from '../../shared/limits.js';
-import { orUndefined } from '../../shared/orUndefined.js';
-import type { Note } from '../../shared/run/runProtocol.js';
+import { closeSync, fstatSync, ftruncateSync, openSync, readSync, rmSync } from 'node:fs';
+import { MIB } from '../limits.js';
+import { orUndefined } from '../orUndefined.js';
 
 /** Not `fs.watch`: a machine with dev servers often has no watchers left. */
 const READ_EVERY_MS = 50;
 const EMPTY_AFTER_BYTES = 16 * MIB;
 
-/** Reads the file in which the command's processes leave their notes for `run`. */
-export class Notes {
+/** Reads a file in which other processes leave their notes. */
+export class Notes<Note> {
   private readonly descriptor: number;
-  private readonly timer = setInterval(() => this.read(), READ_EVERY_MS).unref();
+  private readonly timer: NodeJS.Timeout;
   private position = 0;
 
   constructor(
@@ -18,6 +17,7 @@ export class Notes {
     private readonly onNote: (note: Note) => void,
   ) {
     this.descriptor = openSync(path, 'w+', 0o600);
+    this.timer = setInterval(() => this.read(), READ_EVERY_MS).unref();
   }
 
   read(): void {
@@ -38,5 +38,12 @@ export class Notes {
   close(): void {
     this.read();
     clearInterval(this.timer);
+  }
+
+  /** It cannot be read after this. */
+  remove(): void {
+    this.close();
+    closeSync(this.descriptor);
+    rmSync(this.path, { force: true });
   }
 }

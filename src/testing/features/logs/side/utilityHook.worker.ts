@@ -1,0 +1,47 @@
+// Runs in each utility process before the app's script, and tells main what it prints. Its streams stay as they are.
+import { inspect } from 'node:util';
+import { orUndefined } from '../../../../shared/orUndefined.js';
+import { addNote, appendNote, streamIdOf } from '../../../../shared/run/runProtocol.js';
+import { claimPrint, onConsoleCall, tapOutput, type Fd } from '../output/outputTap.js';
+import { UTILITY_VARIABLE, type UtilityNote, type UtilityOrders } from './utilityProtocol.js';
+
+const MAX_WORD_LENGTH = 4000;
+
+const given = process.env[UTILITY_VARIABLE];
+// Its threads load this too, and find no orders.
+if (given) orUndefined(() => watch(JSON.parse(given) as UtilityOrders));
+
+function watch({ file, nodeOptions, run }: UtilityOrders): void {
+  delete process.env[UTILITY_VARIABLE];
+  if (nodeOptions === undefined) delete process.env.NODE_OPTIONS;
+  else process.env.NODE_OPTIONS = nodeOptions;
+
+  const tell = (note: UtilityNote): unknown => appendNote(file, note);
+  const reachesRun = [1, 2].map((fd) => run?.streams.includes(streamIdOf(fd)));
+  const announce = (fd: Fd, text: string, isHeardLater?: boolean): void => {
+    if (isHeardLater) tell({ kind: 'writing', text, time: Date.now() });
+    if (run && reachesRun[fd - 1]) addNote(run, { kind: 'message', pid: run.pid, message: { kind: 'printed', text } });
+  };
+
+  tapOutput({ announce, hear: (fd, text) => tell({ kind: 'written', fd, text, time: Date.now() }) });
+  onConsoleCall((level, args) =>
+    claimPrint(args, (text) => {
+      if (text !== undefined) tell({ kind: 'console', level, text, words: wordsOf(args), time: Date.now() });
+    }),
+  );
+  process.on('uncaughtExceptionMonitor', (error) =>
+    orUndefined(() => {
+      const text = inspect(error, { customInspect: false });
+      // Node prints it from native code.
+      if (process.listenerCount('uncaughtException') === 0) announce(2, `${text}\n`);
+      tell({ kind: 'uncaught', text, time: Date.now() });
+    }),
+  );
+}
+
+function wordsOf(args: unknown[]): (string | number | null)[] {
+  if (args.length < 2) return [];
+  return args.map((arg) =>
+    typeof arg === 'string' ? arg.slice(0, MAX_WORD_LENGTH) : typeof arg === 'number' ? arg : null,
+  );
+}
