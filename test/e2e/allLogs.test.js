@@ -121,8 +121,8 @@ describe.each([
       msg: expect.stringMatching(/^Uncaught Error: gave up\n.*failing\.ts:4:9/),
     };
     expect(effects.logs).toContainEqual(expect.objectContaining(entry));
-    await app.printed(/Error: gave up/);
-    expect(await app.logs('search=error:+gave+up&level=error')).toMatchObject([entry]);
+    await app.printed(/Error: gave up[^]*Node\.js v/);
+    expect(await app.logs('search=failing.')).toMatchObject([entry]);
   });
 
   it.each([false, true])('has the lines and the error of a thread, with stdout: %s', async (stdout) => {

@@ -1,8 +1,6 @@
 // Hears what this process prints, and changes none of it. It runs in main and in utility processes.
 import { subscribe } from 'node:diagnostics_channel';
-import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { StringDecoder } from 'node:string_decoder';
+import type { StringDecoder } from 'node:string_decoder';
 import type { Level } from '../../../../shared/logBuffer.js';
 import { orUndefined } from '../../../../shared/orUndefined.js';
 
@@ -68,7 +66,8 @@ export function unheard<Result>(print: () => Result): Result {
 
 export function tapOutput(listener: OutputListener): void {
   const decoders: Partial<Record<Fd, StringDecoder>> = {};
-  const decode = (fd: Fd, bytes: Buffer): string => (decoders[fd] ??= new StringDecoder()).write(bytes);
+  const decode = (fd: Fd, bytes: Buffer): string =>
+    (decoders[fd] ??= new (process.getBuiltinModule('node:string_decoder').StringDecoder)()).write(bytes);
   tapStream(1, listener, decode);
   tapStream(2, listener, decode);
   tapDescriptors(listener, decode);
@@ -141,8 +140,7 @@ function tapDescriptors({ announce, hear }: OutputListener, decode: Decode): voi
     announce(fd as Fd, bytes.toString(), true);
     return (written) => orUndefined(() => hear(fd as Fd, decode(fd as Fd, bytes.subarray(0, written as number))));
   };
-  const watched = (args: unknown[]): ReturnType<typeof begin> =>
-    (args[0] === 1 || args[0] === 2) && !isDeaf ? orUndefined(() => begin(args)) : undefined;
+  const watched = (args: unknown[]): ReturnType<typeof begin> => (isDeaf ? undefined : orUndefined(() => begin(args)));
 
   replaceInFs('writeSync', (original, args) => {
     const end = watched(args);
@@ -159,18 +157,17 @@ function tapDescriptors({ announce, hear }: OutputListener, decode: Decode): voi
       (callback as Call)(...results);
     });
   });
-  syncBuiltinESMExports();
+  process.getBuiltinModule('node:module').syncBuiltinESMExports();
 }
 
 type Call = (...args: unknown[]) => unknown;
 
+/** `around` gets only the calls for stdout and stderr. */
 function replaceInFs(name: 'write' | 'writeSync', around: (original: Call, args: unknown[]) => unknown): void {
+  const fs = process.getBuiltinModule('node:fs');
   const original = fs[name] as Call;
+  const replacement: Call = (fd, ...rest) =>
+    fd === 1 || fd === 2 ? around(original, [fd, ...rest]) : original(fd, ...rest);
   // Among its properties is how `util.promisify` names the results.
-  const properties = Object.getOwnPropertyDescriptors(original);
-  Reflect.set(
-    fs,
-    name,
-    Object.defineProperties((...args: unknown[]) => around(original, args), properties),
-  );
+  Reflect.set(fs, name, Object.defineProperties(replacement, Object.getOwnPropertyDescriptors(original)));
 }

@@ -1,4 +1,5 @@
 // Runs in each utility process before the app's script, and tells main what it prints. Its streams stay as they are.
+import { readFileSync } from 'node:fs';
 import { inspect } from 'node:util';
 import { orUndefined } from '../../../../shared/orUndefined.js';
 import { addNote, appendNote, streamIdOf } from '../../../../shared/run/runProtocol.js';
@@ -32,11 +33,18 @@ function watch({ file, nodeOptions, run }: UtilityOrders): void {
   process.on('uncaughtExceptionMonitor', (error) =>
     orUndefined(() => {
       const text = inspect(error, { customInspect: false });
-      // Node prints it from native code.
-      if (process.listenerCount('uncaughtException') === 0) announce(2, `${text}\n`);
+      if (process.listenerCount('uncaughtException') === 0) announce(2, aroundCrash(text), true);
       tell({ kind: 'uncaught', text, time: Date.now() });
     }),
   );
+}
+
+/** What Node prints from native code as it dies of an error, if that was thrown where it was made. */
+function aroundCrash(text: string): string {
+  const [, path = '', line] = /\n +at (?:.*\()?(.+):(\d+):\d+/.exec(text) ?? [];
+  const source = orUndefined(() => readFileSync(path.startsWith('file:') ? new URL(path) : path, 'utf8'));
+  const excerpt = source ? [`${path}:${line}`, source.split('\n')[Number(line) - 1], '^'] : [];
+  return [...excerpt, text, `Node.js ${process.version}\n`].join('\n');
 }
 
 function wordsOf(args: unknown[]): (string | number | null)[] {
