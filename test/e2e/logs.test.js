@@ -232,5 +232,5 @@ it('keeps the stack of an uncaught DOMException, and what console.dir prints of 
     process.once('uncaughtException', () => {});
     void setImmediate(function giveUp() { throw new DOMException('Gave up.', 'AbortError'); })`);
   await expect.poll(() => app.logs('search=Gave+up')).toMatchObject([{ msg: expect.stringContaining('giveUp') }]);
-  expect(await app.logs('search=by+dir')).toHaveLength(1);
+  expect(await app.logs('source=main&search=kept:+by+dir')).toHaveLength(1);
 });
