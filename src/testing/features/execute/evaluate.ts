@@ -19,6 +19,8 @@ export interface Code {
   js: string;
   deadline: Deadline;
   inspect?: Inspect;
+  /** In the main process: an object whose members the code sees as variables. */
+  variables?: object;
 }
 
 const ENCODE_RESULT = `async function () {
@@ -35,12 +37,12 @@ export interface Prepared {
 }
 
 /** `firstLine` runs before the code, and is left out of the line numbers that are reported. */
-export function prepare({ js, deadline }: Code, firstLine = ''): Prepared {
+export async function prepare({ js, deadline }: Code, firstLine = ''): Promise<Prepared> {
   // A directive counts only at the very start.
   const strict = /^\s*(['"])use strict\1/.test(js) ? "'use strict'; void 0;" : '';
   const [prologue, script] = isObjectLiteral(js) ? [firstLine, `(\n${js}\n)`] : [strict + firstLine, `\n${js}`];
   const loopsId = uniqueId();
-  const checked = withLoopChecks(script, loopsId);
+  const checked = await withLoopChecks(script, loopsId);
   if (!checked) return { expression: prologue + script };
   const arm = `${RUNTIME}.loops.arm(${JSON.stringify(loopsId)}, ${Math.ceil(deadline.remaining)});`;
   return { expression: prologue + arm + checked, loopsId };

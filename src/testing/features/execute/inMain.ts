@@ -19,11 +19,12 @@ const PROMISES_TO_HOLD = 8;
 const runtime = { outcomeOf, previews, loops, handedOver: undefined as unknown };
 
 export async function evaluateInMain(code: Code): Promise<Evaluation> {
-  const { deadline } = code;
+  const { deadline, variables, inspect } = code;
   // The console's own `require` is gone after the first `await`, and in every callback, so a real global is needed.
   provide('require', createRequire(join(app.getAppPath(), 'package.json')));
-  const prepared = prepare(code);
-  const evaluation = withSession((send) => evaluate(send, prepared, code.inspect), deadline);
+  const prepared = await prepare(code);
+  if (variables) prepared.expression = `with (${RUNTIME}.handedOver) {${prepared.expression}\n}`;
+  const evaluation = withSession((send) => handingOver(variables, () => evaluate(send, prepared, inspect)), deadline);
   await evaluation.catch(() => {});
   if (prepared.loopsId && loops.disarm(prepared.loopsId)) throw loopStopped(deadline.ms);
   return evaluation.catch((error: unknown) => {
@@ -34,11 +35,19 @@ export async function evaluateInMain(code: Code): Promise<Evaluation> {
 /** For a value that is at hand, and that no code could name. */
 export function inspectInMain<Result>(value: unknown, inspect: Inspect<Result>, deadline: Deadline): Promise<Result> {
   return withSession(async (send) => {
-    runtime.handedOver = value;
-    const evaluation = send('Runtime.evaluate', { expression: `${RUNTIME}.handedOver` });
-    runtime.handedOver = undefined;
+    const evaluation = handingOver(value, () => send('Runtime.evaluate', { expression: `${RUNTIME}.handedOver` }));
     return inspect(send, (await evaluation).result);
   }, deadline);
+}
+
+/** A session on this thread has begun to evaluate before `send` returns. */
+function handingOver<Result>(value: unknown, send: () => Result): Result {
+  runtime.handedOver = value;
+  try {
+    return send();
+  } finally {
+    runtime.handedOver = undefined;
+  }
 }
 
 async function withSession<Result>(work: (send: SendCommand) => Promise<Result>, deadline: Deadline): Promise<Result> {

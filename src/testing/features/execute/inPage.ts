@@ -59,9 +59,9 @@ async function evaluateOnce(
 ): Promise<Evaluation> {
   for (const prepare of pages.beforeCode) await prepare(page);
   await page.run(runtimeScript('grant', ticket));
-  if (code.deadline.passed) throw pageBusy(page.id, code.deadline.ms);
   const firstLine = `if (!${runtimeScript('spend', ticket)}) throw ${JSON.stringify(ticket)};`;
-  const prepared = prepare(code, firstLine);
+  const prepared = await prepare(code, firstLine);
+  if (code.deadline.passed) throw pageBusy(page.id, code.deadline.ms);
   onSend(prepared);
   const result = await evaluate(page.devtools.send, prepared, code.inspect);
   if (result.kind === 'threw' && result.message === ticket) throw new Error('Electron reconnected the debugger.');

@@ -18,7 +18,10 @@ const execute = defineRoute('POST /test/execute', {
   output: z.unknown(),
   body: 'script',
   example: { body: { js: 'document.title' } },
-  handle: (code, context) => runCode({ ...code, path: '/test/execute' }, context),
+  async handle({ js, process }, context) {
+    const closure = await context.get(executeFeature).closureFor?.(context.input, context);
+    return runCode({ js, process: closure ? 'main' : process, closure, path: '/test/execute' }, context);
+  },
 });
 
 export const executeRoutes = featureRoutes(executeFeature, [execute]);

@@ -8,6 +8,7 @@ import type { Evaluation, Inspect } from './evaluate.js';
 import { syntaxError } from './executeFailures.js';
 import { evaluateInMain } from './inMain.js';
 import { evaluateInPage } from './inPage.js';
+import type { Closure } from './setup.js';
 
 interface CodeRequest<Result> {
   js: string;
@@ -15,25 +16,27 @@ interface CodeRequest<Result> {
   /** The route, for advice. */
   path: string;
   inspect?: Inspect<Result>;
+  /** Only for the main process. */
+  closure?: Closure;
 }
 
 /** Runs a caller's code in a page or in the main process. */
 export function runCode<Result>(code: CodeRequest<Result>, context: Context): Promise<Reply<Result>> {
   const { pages, requests, deadline } = context;
-  const { js, inspect } = code;
+  const { js, inspect, closure } = code;
   return requests.run(context, async (scope) => {
     const page = code.process === 'main' ? undefined : await pages.responsive(context);
     if (page) trafficOf(scope).page = { window: page.id, given: 'code' };
     const result = await (page
       ? evaluateInPage(pages, page, { js, deadline, inspect }, scope.id)
-      : requests.within(scope, () => evaluateInMain({ js, deadline, inspect })));
+      : requests.within(scope, () => evaluateInMain({ js, deadline, inspect, variables: closure?.variables })));
     return replyTo(result, code, context, { window: page?.id, ms: scope.elapsedMs });
   });
 }
 
 function replyTo<Result>(
   result: Evaluation,
-  { js, process, path }: CodeRequest<Result>,
+  { js, process, path, closure }: CodeRequest<Result>,
   { address, window }: Context,
   meta: Reply['meta'],
 ): Reply<Result> {
@@ -43,10 +46,10 @@ function replyTo<Result>(
     case 'threw': {
       const recovery = result.message.includes('dynamic import callback')
         ? 'Use require() here, not import().'
-        : 'The stack is in meta.error. Correct the code and send it again.';
+        : (closure?.adviceOn(result.message) ?? 'The stack is in meta.error. Correct the code and send it again.');
       const error = describeThrownOutcome(result);
       const detail = error.stack ? `${error.name}: ${result.message}` : result.message;
-      return { ...fail('RUNTIME', detail, { recovery }), meta: { ...meta, error } };
+      return { ...fail('RUNTIME', detail), recovery, meta: { ...meta, error } };
     }
     case 'too-large':
       throw resultTooLarge(result.excess);

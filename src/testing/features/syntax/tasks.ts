@@ -1,0 +1,22 @@
+import { freeNamesIn, loopsIn } from './callersCode.js';
+import { commentOnRegistration } from './comments.js';
+import { shapeOf } from './functionShape.js';
+import { typesNamed } from './namedTypes.js';
+import { variablesAt } from './visibleVariables.js';
+import { readFunction } from './writtenFunction.js';
+
+/** What the parser can be asked. Each takes and gives plain data. */
+export const tasks = { commentOnRegistration, freeNamesIn, loopsIn, readFunction, shapeOf, typesNamed, variablesAt };
+export type Tasks = typeof tasks;
+
+export interface Question {
+  id: number;
+  task: keyof Tasks;
+  args: unknown[];
+}
+
+export interface Answer {
+  id: number;
+  result?: unknown;
+  error?: string;
+}
