@@ -23,6 +23,7 @@ describe('the list', () => {
           type: 'invoke',
           hasHandler: true,
           source: null,
+          signature: '(note)',
           observedArgs: null,
           stats: null,
           description: 'Add a note.',

@@ -178,11 +178,12 @@ describe('under run', () => {
   it("takes a caller's guess only if it worked, and only until the UI has called", async () => {
     const observed = async () => (await entry('guessed')).observedArgs;
     await app.invoke('guessed', 'wrong');
+    await inPage(`ipcRenderer.invoke('guessed', 'wrong in code').catch(() => {})`);
     expect(await observed()).toBe(null);
     await app.invoke('guessed', 1, 'spare');
     expect(await observed()).toBe('[number, string]');
-    await inPage(`ipcRenderer.invoke('guessed', 1)`);
-    expect(await observed()).toBe('[number]');
+    await inPage(`void setTimeout(() => ipcRenderer.invoke('guessed', 1))`);
+    await expect.poll(observed).toBe('[number]');
   });
 
   it('keeps the pushes that are in use when an app makes up names, and counts the rest', async () => {

@@ -23,6 +23,7 @@ interface ModuleLoad {
 /** The app's own scripts in the main process. Nothing is looked at before the first ask, and then only after a load. */
 export class MainScripts {
   private scripts?: ReadonlyMap<string, RunningScript>;
+  private pathsById = new Map<string, string>();
   /** Set while there may be scripts that `scripts` lacks, to the earliest time at which they can have loaded. */
   private loadingSince?: number = processStartedAt();
   /** A `require` in a handler comes again with each call, and loads nothing. */
@@ -34,6 +35,11 @@ export class MainScripts {
     if (this.loadingSince !== undefined) this.scripts = this.scan(this.loadingSince);
     this.loadingSince = undefined;
     return this.scripts as ReadonlyMap<string, RunningScript>;
+  }
+
+  /** By V8's id for it. Undefined for a dependency's, and for one that a later load has replaced. */
+  withId(scriptId: string): RunningScript | undefined {
+    return this.all().get(this.pathsById.get(scriptId) ?? '');
   }
 
   /** An app that reloads its own modules does so once their files have changed. */
@@ -64,6 +70,7 @@ export class MainScripts {
     const loaded = new Map(
       scriptsInV8().map((script) => [orUndefined(() => pathOf(script.url, appPath)) ?? '', script]),
     );
+    this.pathsById = new Map(Array.from(loaded, ([path, { scriptId }]) => [scriptId, path]));
     for (const [path, { hash, sourceMapURL }] of loaded) {
       if (isOwn(path) && scripts.get(path)?.digest !== hash)
         scripts.set(path, new RunningScript(path, loadedAfter, hash, sourceMapURL));

@@ -28,6 +28,12 @@ interface Called {
 
 const newCalled = (): Called => ({ byUi: new ObservedArgs(), byHarness: new ObservedArgs() });
 
+/** A caller chooses the arguments of a preload function, and those in its own code, as it does a channel's. */
+function isCallersGuess({ fromHarness, scope }: IpcCall): boolean {
+  const given = scope && trafficOf(scope).page?.given;
+  return fromHarness === true || given === 'function' || given === 'code';
+}
+
 /** It holds up to twice its `maxSize`. */
 const recent = <Value>(capacity: number, onEviction?: () => void): QuickLRU<string, Value> =>
   new QuickLRU({ maxSize: capacity / 2, onEviction });
@@ -52,7 +58,7 @@ export class Discovery {
     tap.on('handlerAdded', (ipc, channel, callee) => this.registrations.get(ipc)?.noteHandler(channel, callee));
     tap.on('started', (call) => this.noteCall(call));
 
-    tap.on('ended', (call) => call.fromHarness && !call.failure && !call.interception && this.onSuccess.get(call)?.());
+    tap.on('ended', (call) => call.scope && !call.failure && !call.interception && this.onSuccess.get(call)?.());
     tap.on('pushed', ({ channel, args, callee }) => {
       const pushed = use(this.pushed, channel, () => ({
         calls: 0,
@@ -84,9 +90,10 @@ export class Discovery {
 
   private noteCall(call: IpcCall): void {
     const called = use(this.called[call.type], call.channel, newCalled);
-    const observed = call.fromHarness ? called.byHarness : called.byUi;
+    const isGuess = isCallersGuess(call);
+    const observed = isGuess ? called.byHarness : called.byUi;
     const types = observed.read(call.args, call.startedAt);
-    if (!call.fromHarness) observed.add(types);
+    if (!isGuess) observed.add(types);
     else if (types) this.onSuccess.set(call, () => observed.add(types));
   }
 }

@@ -1,79 +1,129 @@
+import type { IpcMain } from 'electron';
 import { z } from 'zod';
 import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
+import type { Deadline } from '../../../shared/deadline.js';
 import type { JsonSchema } from '../../../shared/routeSpec.js';
 import type { ChannelName } from '../../core/ipc/ipcCall.js';
 import { choice, flag, text } from '../../core/routing/inputs.js';
 import type { Context } from '../../core/routing/route.js';
 import { jsonSchemaOf, typeHint } from '../../core/routing/schemaHints.js';
+import { inBrief, type Registered } from '../signatures/describeHandler.js';
+import { isUnread, knownFacts, readAll } from '../signatures/knownFacts.js';
 import { statsFeature } from '../stats/setup.js';
 import { pushStats } from '../stats/stats.js';
 import type { Catalog } from './catalog.js';
 import { sourcesOf, type ChannelSource } from './channelSources.js';
 import { exampleCall } from './exampleCall.js';
 import type { ChannelEntry } from './outputs.js';
+import { functionsOf } from './registered.js';
 import { channelsFeature } from './setup.js';
+
+/** For reading handlers. What is not read by then is in the next reply. */
+const PATIENCE_MS = 4000;
 
 export const channelFilter = z.object({
   category: text().optional().describe('Only this category, in any case.'),
-  search: text().optional().describe('Every word must be in the name or the description, in any case.'),
+  search: text().optional().describe('Words that are all in the name, description or signature.'),
   described: flag().optional().describe('Only channels with, or without, a description.'),
   type: choice(CHANNEL_TYPES).optional().describe('Only this type.'),
 });
 
-export function listChannels(context: Context, filter: z.output<typeof channelFilter>): ChannelEntry[] {
-  const catalog = context.get(channelsFeature);
-  const words = filter.search?.toLowerCase().split(/\s+/) ?? [];
-  const names = catalog.all().filter((name) => {
-    const { description = '', category = '' } = catalog.describe(name);
-    const text = `${name.channel}\n${description}`.toLowerCase();
-    return (
-      (!filter.type || name.type === filter.type) &&
-      (!filter.category || category.toLowerCase() === filter.category.trim().toLowerCase()) &&
-      (filter.described === undefined || filter.described === Boolean(description)) &&
-      words.every((word) => text.includes(word))
+/** The app's channels as they are at one request. */
+export class Listing {
+  private readonly catalog: Catalog;
+  private readonly receivers: IpcMain[];
+  readonly all: (ChannelName & Registered)[];
+  private sources?: Map<ChannelName, ChannelSource | undefined>;
+
+  constructor(private readonly context: Context) {
+    const catalog = (this.catalog = context.get(channelsFeature));
+    const receivers = (this.receivers = catalog.allReceivers());
+    this.all = catalog.all().map((name) => ({
+      ...name,
+      functions: functionsOf(name, receivers),
+      site: catalog.discovery.siteOf(name, receivers),
+    }));
+  }
+
+  /** Half of the request's time at most, so that there is an answer. */
+  get patience(): Deadline {
+    const { deadline } = this.context;
+    return deadline.within(Math.min(PATIENCE_MS, deadline.remaining / 2));
+  }
+
+  /** `unread` counts those whose handlers there was no time to read, whether or not they match without that. */
+  async matching(filter: z.output<typeof channelFilter>): Promise<{ matches: Listed[]; unread: number }> {
+    const { catalog, context } = this;
+    const category = filter.category?.trim().toLowerCase();
+    const candidates = this.all.filter(
+      (name) =>
+        (!filter.type || name.type === filter.type) &&
+        (!category || catalog.describe(name).category?.toLowerCase() === category),
     );
-  });
-  return channelEntries(context, names);
-}
+    await readAll(context.places, candidates, this.patience);
+    const words = filter.search?.toLowerCase().split(/\s+/) ?? [];
+    const hasWords = (name: Listed): boolean => {
+      const { description = '', signature = '' } = this.wordsOn(name);
+      const text = `${name.channel}\n${description}\n${signature}`.toLowerCase();
+      return words.every((word) => text.includes(word));
+    };
+    const matches = candidates.filter(
+      (name) =>
+        (filter.described === undefined || filter.described === this.isDescribed(name)) &&
+        (words.length === 0 || hasWords(name)),
+    );
+    return { matches, unread: candidates.filter(isUnread).length };
+  }
 
-export function channelEntries(context: Context, names: ChannelName[]): ChannelEntry[] {
-  const { get, address } = context;
-  const catalog = get(channelsFeature);
-  const { discovery } = catalog;
-  const receivers = catalog.allReceivers();
-  const pages = context.pages.all();
-  // Of every channel, since it takes the others to tell that a line is a shared helper.
-  const all = catalog.all();
-  const sources = sourcesOf(
-    context.places,
-    all.map((name) => discovery.siteOf(name, receivers)),
-  );
-  const keyOf = ({ type, channel }: ChannelName): string => `${type} ${channel}`;
-  const sourceOf = new Map(all.map((name, index) => [keyOf(name), sources[index]]));
+  isDescribed(name: Listed): boolean {
+    return Boolean(this.catalog.describe(name).description || knownFacts(name)?.description);
+  }
 
-  return names.map((name) => {
+  entryOf(name: Listed): ChannelEntry {
+    const { catalog, context } = this;
+    const { discovery } = catalog;
     const { channel, type } = name;
-    const { description, category, args, example, prefer } = catalog.describe(name);
+    const { category, args, example, prefer } = catalog.describe(name);
     const schema = inputSchemaOf(catalog, name);
-    const windows = catalog.windowsHandling(name, pages);
+    const windows = catalog.windowsHandling(name);
     return {
       channel,
       type,
-      hasHandler: catalog.hasHandler(name, receivers),
+      hasHandler: catalog.hasHandler(name, this.receivers),
       windows: windows.length > 0 ? windows : undefined,
       declared: catalog.isUndeclared(name) ? false : undefined,
-      description,
+      ...this.wordsOn(name),
       category,
       args: args ?? (schema && typeHint(schema)),
       observedArgs: discovery.argsOf(name),
-      example: type !== 'receive' && example !== undefined ? exampleCall(address, type, channel, example) : undefined,
+      example:
+        type !== 'receive' && example !== undefined ? exampleCall(context.address, type, channel, example) : undefined,
       prefer,
-      ...(sourceOf.get(keyOf(name)) as ChannelSource),
+      ...this.sourceOf(name),
       stats:
-        type === 'receive' ? pushStats(discovery.pushed.peek(channel)?.calls) : get(statsFeature).of(type, channel),
+        type === 'receive'
+          ? pushStats(discovery.pushed.peek(channel)?.calls)
+          : context.get(statsFeature).of(type, channel),
     };
-  });
+  }
+
+  private wordsOn(name: Listed): Pick<ChannelEntry, 'description' | 'signature'> {
+    const { description, signature } = inBrief(this.context, knownFacts(name));
+    return { description: this.catalog.describe(name).description || description, signature };
+  }
+
+  private sourceOf(name: Listed): ChannelSource {
+    if (!this.sources) {
+      // Of every channel, since it takes the others to tell that a line is a shared helper.
+      const sites = this.all.map(({ site }) => site);
+      const sources = sourcesOf(this.context.places, sites);
+      this.sources = new Map(this.all.map((each, index) => [each, sources[index]]));
+    }
+    return this.sources.get(name) as ChannelSource;
+  }
 }
+
+export type Listed = Listing['all'][number];
 
 export function inputSchemaOf(catalog: Catalog, name: ChannelName): JsonSchema | undefined {
   const { input } = catalog.describe(name);

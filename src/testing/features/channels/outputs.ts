@@ -9,6 +9,8 @@ export const channelEntry = z.object({
   type: z.enum(CHANNEL_TYPES),
   hasHandler: z.boolean(),
   description: optionalText,
+  // The handler's parameters after the event.
+  signature: optionalText,
   category: optionalText,
   args: optionalText,
   example: optionalText,

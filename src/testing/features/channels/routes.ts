@@ -1,20 +1,27 @@
 import { z } from 'zod';
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
 import { ok } from '../../../ipc/envelope.js';
+import { sentences } from '../../../shared/advice.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
-import { text } from '../../core/routing/inputs.js';
+import { text, words } from '../../core/routing/inputs.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
+import { handlerDetails, inFull } from '../signatures/describeHandler.js';
+import { isUnread, knownFacts, reread } from '../signatures/knownFacts.js';
 import { findDrift } from './doctor.js';
-import { channelEntries, channelFilter, inputSchemaOf, listChannels } from './listing.js';
-import { channelEntry, finding, type ChannelEntry } from './outputs.js';
+import { channelFilter, inputSchemaOf, Listing, type Listed } from './listing.js';
+import { pageOf, pageOptions } from './listPage.js';
+import { channelEntry, finding } from './outputs.js';
 import { channelsFeature } from './setup.js';
+
+const notRead = (count: number): string =>
+  `${count} ${count === 1 ? 'handler has' : 'handlers have'} not been read for a signature and a comment yet. Ask again.`;
 
 const list = defineRoute('GET /ipc/channels', {
   name: 'channels',
-  summary: "List the app's channels, with descriptions, arguments and examples.",
+  summary: "List the app's channels, with descriptions, signatures and examples.",
   details:
-    'The counts are of the filtered list. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
-  input: channelFilter,
+    'The counts are of all that match. Without `limit`, `pick` or `maxBytes` the reply stays under 20 KB: `omitted` counts the entries that are left out, and `more` names the next of them. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
+  input: channelFilter.extend(pageOptions),
   output: z.object({
     count: z.number(),
     described: z.number(),
@@ -24,41 +31,59 @@ const list = defineRoute('GET /ipc/channels', {
     dropped: z.number().optional(),
     categories: z.string().array(),
     channels: channelEntry.array(),
+    omitted: z.number().optional(),
+    more: z.string().array().optional(),
+    hint: words().optional(),
   }),
   answers: 'fields',
-  handle(filter, context) {
+  async handle({ limit, offset, ...filter }, context) {
     const catalog = context.get(channelsFeature);
-    const channels = listChannels(context, filter);
+    const listing = new Listing(context);
+    const { matches: channels, unread } = await listing.matching(filter);
+    const isWhole = context.pick !== undefined || context.maxBytes !== undefined;
+    const page = pageOf(listing, channels, { offset, limit: limit ?? (isWhole ? Infinity : undefined) });
     const countOf = (type: ChannelType): number => channels.filter((entry) => entry.type === type).length;
     return ok({
       count: channels.length,
-      described: channels.filter((entry) => entry.description).length,
+      described: channels.filter((name) => listing.isDescribed(name)).length,
       invoke: countOf('invoke'),
       send: countOf('send'),
       receive: countOf('receive'),
       dropped: catalog.discovery.dropped.pushed || undefined,
       categories: [...new Set(catalog.all().flatMap((name) => catalog.describe(name).category ?? []))].sort(),
-      channels,
+      ...page,
+      hint: sentences(page.hint, unread && notRead(unread)),
     });
   },
 });
 
 const show = defineRoute('GET /ipc/channels/CHANNEL', {
   name: 'channel',
-  summary: 'Show one channel, with the JSON Schema of its input.',
+  summary: 'Show one channel, with the types that it takes and the start of its handler.',
   details:
-    '`data` is an entry of the list, with `inputSchema` where `defineHandler` has a schema. A name of more than one type lists the others in `alsoTypes`.',
+    "`data` is an entry of the list, with the handler's first lines in `code`, the app's own types that its signature names in `types`, and `inputSchema` where `defineHandler` has a schema. A name of more than one type lists the others in `alsoTypes`.",
   input: z.object({ channel: text() }),
   output: channelEntry.extend({
+    ...handlerDetails.shape,
+    hint: z.string().optional(),
     inputSchema: z.record(z.string(), z.unknown()).optional(),
     alsoTypes: z.string().array().optional(),
   }),
-  handle(input, context) {
+  async handle(input, context) {
     const catalog = context.get(channelsFeature);
     const channel = catalog.resolve(input.channel);
     const [type = 'invoke', ...others] = catalog.typesOf(channel);
+    const listing = new Listing(context);
+    const name = listing.all.find((each) => each.channel === channel && each.type === type) as Listed;
+    await listing.patience.wait(reread(context.places, name));
+    const entry = listing.entryOf(name);
+    const facts = knownFacts(name);
+    const details = facts && (await listing.patience.wait(inFull(context, facts)));
     return ok({
-      ...(channelEntries(context, [{ channel, type }])[0] as ChannelEntry),
+      ...entry,
+      ...details,
+      definedAt: details?.definedAt === entry.source ? undefined : details?.definedAt,
+      hint: isUnread(name) || (facts && !details) ? notRead(1) : undefined,
       alsoTypes: others.length > 0 ? others : undefined,
       inputSchema: inputSchemaOf(catalog, { channel, type }),
     });
