@@ -48,7 +48,12 @@ it('a feature comes and goes with its folder and its lines in the two lists, and
   let before = await routes();
   expect(before).toContain('/ipc/slowest');
 
-  for (const [feature, own] of Object.entries({ faults: /^\/ipc\/faults/, debug: /logpoints/, ui: /\/ui\b/ })) {
+  for (const [feature, own] of Object.entries({
+    faults: /^\/ipc\/faults/,
+    scopes: /scopes/,
+    debug: /logpoints/,
+    ui: /\/ui\b/,
+  })) {
     await rm(path(`src/testing/features/${feature}`), { recursive: true });
     const line = new RegExp(`^.*\\b${feature}(?:Feature|Routes)\\b.*\\n`, 'gm');
     for (const list of ['allFeatures', 'allRoutes'])

@@ -43,10 +43,6 @@ export function isFromPage(event: unknown): event is IpcMainEvent & IpcMainInvok
   return type === 'frame' && sender !== undefined;
 }
 
-/** By its source text. The app's handler is the one function in its innermost scope. */
-export const isHandleOnceWrapper = (source: string): boolean =>
-  source.includes('removeHandler') && String(ipcMain.handleOnce).includes(source);
-
 type PageInternals = WebContents & {
   _getPreloadScript?(): { filePath: string } | null | undefined;
   getLastWebPreferences?(): { nodeIntegration?: boolean } | null;

@@ -5,8 +5,8 @@ import type { Logpoint } from './logpoint.js';
 
 interface Site {
   place: { scriptHash: string; lineNumber: number; columnNumber?: number };
-  /** Each logpoint here, with the rank of this place on its line. */
-  users: Map<Logpoint, number>;
+  /** Each logpoint here, with its statement. */
+  users: Map<Logpoint, string>;
   breakpointId?: string;
 }
 
@@ -36,13 +36,19 @@ export class Breakpoints {
     return isNew;
   }
 
-  async add(logpoint: Logpoint, scriptHash: string, locations: Protocol.Debugger.Location[]): Promise<void> {
+  /** `expressions` has the logpoint's for each location, where it differs. */
+  async add(
+    logpoint: Logpoint,
+    scriptHash: string,
+    locations: Protocol.Debugger.Location[],
+    expressions: string[],
+  ): Promise<void> {
     logpoint.ranks = locations.length;
     const changes = locations.map(({ lineNumber, columnNumber }, rank) => {
       const key = `${scriptHash}:${lineNumber}:${columnNumber}`;
       const site = this.sites.get(key) ?? { place: { scriptHash, lineNumber, columnNumber }, users: new Map() };
       this.sites.set(key, site);
-      site.users.set(logpoint, rank);
+      site.users.set(logpoint, logpoint.statement(rank, expressions[rank]));
       return this.rewrite(site);
     });
     await Promise.all(changes);
@@ -68,7 +74,7 @@ export class Breakpoints {
     return this.inTurn(async () => {
       await this.clear(site);
       if (site.users.size === 0) return;
-      const condition = `${Array.from(site.users, ([logpoint, rank]) => logpoint.statement(rank)).join('\n')} false`;
+      const condition = `${[...site.users.values()].join('\n')} false`;
       site.breakpointId = (
         await this.target.send('Debugger.setBreakpointByUrl', { ...site.place, condition })
       ).breakpointId;

@@ -54,9 +54,9 @@ export class Logpoint {
     return this.count >= MAX_HITS;
   }
 
-  /** The expression is code by design, and is known to be one whole expression. */
-  statement(rank: number): string {
-    return `((id, rank, evaluate) => {${LOGPOINT_SOURCE}})(${this.id}, ${rank}, () => (${this.expression}\n));`;
+  /** The expression is code by design, and is known to be one whole expression. `built` has the running code's names. */
+  statement(rank: number, built = this.expression): string {
+    return `((id, rank, evaluate) => {${LOGPOINT_SOURCE}})(${this.id}, ${rank}, () => (${built}\n));`;
   }
 
   /**

@@ -13,9 +13,10 @@ import type { Target } from '../../core/pages/pages.js';
 import { integer, text } from '../../core/routing/inputs.js';
 import { logsFeature } from '../logs/setup.js';
 import { Breakpoints } from './breakpoints.js';
+import { builtExpressions } from './builtExpression.js';
 import type { DebugTarget } from './debugTarget.js';
 import { findFile } from './findFile.js';
-import { distanceOf, findLocations } from './findLocations.js';
+import { distanceOf, findLocations, type Found } from './findLocations.js';
 import { Logpoint } from './logpoint.js';
 import type { Hit } from './logpointProtocol.js';
 import { mainTarget } from './mainTarget.js';
@@ -76,7 +77,7 @@ export class Logpoints {
         if (!breakpoints.isNew(logpoint, script.hash) || found[index]?.line !== nearest) return;
         logpoint.processes.add(processOf(target));
         await target.keepForLogpoints(true);
-        await breakpoints.add(logpoint, script.hash, found[index].locations);
+        await this.place(logpoint, target, script, found[index]);
       });
       await Promise.all(placements);
       return logpoint;
@@ -136,8 +137,13 @@ export class Logpoints {
       if (!(await script.files()).includes(logpoint.file)) continue;
       const found = await findLocations(target, script, logpoint.file, logpoint.line);
       const isWanted = found && this.all.has(logpoint.id) && breakpoints.isNew(logpoint, script.hash);
-      if (isWanted) await breakpoints.add(logpoint, script.hash, found.locations);
+      if (isWanted) await this.place(logpoint, target, script, found);
     }
+  }
+
+  private async place(logpoint: Logpoint, target: DebugTarget, script: Script, { locations }: Found): Promise<void> {
+    const expressions = await builtExpressions(target, script, locations, logpoint.expression).catch(() => []);
+    if (this.all.has(logpoint.id)) await this.breakpointsOf(target).add(logpoint, script.hash, locations, expressions);
   }
 
   private hold(pages?: Page[]): void {

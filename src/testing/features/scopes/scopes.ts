@@ -1,112 +1,115 @@
-import type { Protocol } from 'devtools-protocol';
 import { z } from 'zod';
-import { invalid } from '../../../shared/failure.js';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { clip, unlessEmpty, type Json } from '../../../shared/values/json.js';
-import { isHandleOnceWrapper } from '../../core/electronInternals.js';
+import { bytesOf, shrinkValues } from '../../../shared/values/shrink.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
-import { RUNTIME } from '../../core/pages/scripts.js';
-
-type Remote = Protocol.Runtime.RemoteObject;
+import type { Context } from '../../core/routing/route.js';
+import { capturedBy, previewsOf, type Remote } from './captured.js';
+import { ranked, RANKS, type Ranked } from './ranking.js';
+import { heldVariables } from './sourceNames.js';
 
 export const closureScope = z.object({
   type: z.string(),
   // The function that it belongs to, where it has a name.
   name: z.string().optional(),
   variables: z.record(z.string(), z.custom<Json>()),
-  // Variables beyond the limit, by name.
+  // Variables for which there is no room, by name.
   omitted: z.string().array().optional(),
+  // How many more there are, for whose names there is no room either.
+  more: z.number().optional(),
 });
 export type Scope = z.output<typeof closureScope>;
 
+const DEFAULT_BYTES = 6000;
+/** For the envelope and its hint. */
+const RESERVED_BYTES = 400;
+const BYTES_OF_A_SCOPE = 70;
+const SHARE_OF_NAMES = 0.12;
+const LEAST_OF_A_VALUE = 100;
 const VALUE_BUDGET = 2000;
 const ONE_VALUE_BUDGET = 1_000_000;
-/** A bundle puts all of its modules into one scope. */
-const MAX_VALUES_SHOWN = 100;
 
-const PREVIEW = `function (budget, ...values) { return ${RUNTIME}.previews(values, budget); }`;
+type Read = (variables: Ranked[], budget: number) => Promise<Json[]>;
 
 /** The variables that a function has captured, innermost first. With `only`, that one variable, at length. */
-export async function readScopes(send: SendCommand, value: Remote, only?: string): Promise<Scope[]> {
-  const scopes: Scope[] = [];
-  const names: string[] = [];
-  for (const { objectId, description = '' } of await scopesOf(send, value)) {
-    const [, type = '', name] = /^(.*?)(?: \((.*)\))?$/s.exec(description) ?? [];
-    if (type === 'Global' || !objectId) continue;
-    const all = await propertiesOf(send, objectId);
-    names.push(...all.map((variable) => variable.name));
-    const wanted = all.filter((variable) => (only ?? variable.name) === variable.name);
-    // Data is what there is no other way to see.
-    const ranked = wanted.toSorted(
-      (a, b) => Number(a.value?.type === 'function') - Number(b.value?.type === 'function'),
+export async function readScopes(send: SendCommand, fn: Remote, context: Context, only?: string): Promise<Scope[]> {
+  const { text, location, scopes } = await capturedBy(send, fn);
+  const page = context.pages.all().find(({ devtools }) => devtools.send === send);
+  const names = scopes.map(({ variables }) => new Set(variables.map(({ name }) => name)));
+  const all = await ranked(text, scopes, await heldVariables(context, page, { text, location }, names));
+  const read: Read = async (variables, budget) => {
+    const values = await previewsOf(
+      send,
+      fn,
+      variables.map(({ value }) => value),
+      budget,
     );
-    const shown = ranked.slice(0, MAX_VALUES_SHOWN);
-    const omitted = ranked.slice(MAX_VALUES_SHOWN).map((variable) => variable.name);
-    if (shown.length === 0) continue;
-    const values = await previewsOf(send, value, shown, only === undefined ? VALUE_BUDGET : ONE_VALUE_BUDGET);
-    const variables = Object.fromEntries(shown.map((variable, index) => [variable.name, values[index] as Json]));
-    scopes.push({ type: type.toLowerCase(), name, variables, omitted: unlessEmpty(omitted) });
+    return variables.map(({ name }, index) => context.redactor.field(name, values[index] as Json));
+  };
+
+  const wanted = only === undefined ? all : variablesNamed(only, all);
+  const headings = scopes.reduce((sum, { name = '' }) => sum + BYTES_OF_A_SCOPE + name.length, 0);
+  const bytes = (context.maxBytes ?? DEFAULT_BYTES) - RESERVED_BYTES - headings;
+  const { values, listed } =
+    only === undefined
+      ? await fitting(all, read, bytes, context.maxBytes !== undefined)
+      : { values: zip(wanted, await read(wanted, ONE_VALUE_BUDGET)), listed: [] };
+
+  return scopes.flatMap(({ type, name }, depth) => {
+    const isHere = (variable: Ranked): boolean => variable.depth === depth;
+    const shown = [...values].filter(([variable]) => isHere(variable));
+    const omitted = listed.filter(isHere).map((variable) => variable.name);
+    const count = wanted.filter(isHere).length;
+    if (count === 0) return [];
+    const variables = Object.fromEntries(shown.map(([variable, value]) => [variable.name, value]));
+    return {
+      type,
+      name,
+      variables,
+      omitted: unlessEmpty(omitted),
+      more: count - shown.length - omitted.length || undefined,
+    };
+  });
+}
+
+const zip = (variables: Ranked[], values: Json[]): Map<Ranked, Json> =>
+  new Map(variables.map((variable, index) => [variable, values[index] as Json]));
+
+/** Each rank shares what those before it have left. Then come the names of the rest. */
+async function fitting(
+  all: Ranked[],
+  read: Read,
+  bytes: number,
+  showsFar: boolean,
+): Promise<{ values: Map<Ranked, Json>; listed: Ranked[] }> {
+  const values = new Map<Ranked, Json>();
+  let forNames = Math.floor(bytes * SHARE_OF_NAMES);
+  let left = bytes - forNames;
+  for (const rank of RANKS.filter((each) => showsFar || each !== 'far')) {
+    let room = left;
+    const some = all.filter((each) => each.rank === rank && (room -= bytesOf(each.name) + LEAST_OF_A_VALUE) >= 0);
+    if (some.length === 0) continue;
+    const previews = await read(some, VALUE_BUDGET);
+    // Scopes may share a name.
+    const keyed = Object.fromEntries(
+      some.map(({ depth, name }, index) => [`${depth}:${name}`, previews[index] as Json]),
+    );
+    const shrunk = shrinkValues(keyed, left);
+    left -= bytesOf(shrunk);
+    for (const [variable, value] of zip(some, Object.values(shrunk))) values.set(variable, value);
   }
-  if (only === undefined || scopes.length > 0) return scopes;
+  return { values, listed: all.filter((each) => !values.has(each) && (forNames -= bytesOf(each.name) + 1) >= 0) };
+}
+
+function variablesNamed(only: string, all: Ranked[]): Ranked[] {
+  const bySource = all.filter(({ name }) => name === only);
+  const found = bySource.length > 0 ? bySource : all.filter(({ built }) => built === only);
+  if (found.length > 0) return found;
+  const names = all.map(({ name }) => name);
   throw unknownName(
     'unknown-variable',
     `The function has captured no "${clip(only, 200)}".`,
     nearest(only, names),
     'Leave out name to see them all.',
   );
-}
-
-async function propertiesOf(send: SendCommand, objectId: string): Promise<Protocol.Runtime.PropertyDescriptor[]> {
-  return (await send('Runtime.getProperties', { objectId, ownProperties: true })).result;
-}
-
-/** Of the function itself, behind any `bind`, Proxy or `handleOnce`. */
-async function scopesOf(send: SendCommand, value: Remote): Promise<Remote[]> {
-  const { objectId, type, description = String(value.value) } = value;
-  if (type !== 'function' || !objectId) {
-    throw invalid(
-      'not-a-function',
-      `That is not a function, but ${clip(description, 100)}.`,
-      'Name a function without calling it, such as store.save.',
-    );
-  }
-  const { internalProperties = [] } = await send('Runtime.getProperties', { objectId, ownProperties: true });
-  const internal = (name: string): Remote | undefined =>
-    internalProperties.find((property) => property.name === name)?.value;
-  const inner = internal('[[TargetFunction]]') ?? internal('[[Target]]');
-  if (inner) return scopesOf(send, inner);
-
-  const listId = internal('[[Scopes]]')?.objectId;
-  const list = listId ? await propertiesOf(send, listId) : [];
-  const scopes = list.flatMap((scope) => (/^\d+$/.test(scope.name) && scope.value) || []);
-  if (scopes.length === 0) {
-    throw invalid(
-      'not-a-function',
-      'That function is native code, as are those that come through contextBridge, so it has no scopes.',
-      "Name one of the page's own functions, or a handler with { channel }.",
-    );
-  }
-  if (!isHandleOnceWrapper(description)) return scopes;
-  const captured = await propertiesOf(send, scopes[0]?.objectId as string);
-  return scopesOf(send, captured.find((variable) => variable.value?.type === 'function')?.value as Remote);
-}
-
-async function previewsOf(
-  send: SendCommand,
-  { objectId }: Remote,
-  variables: Protocol.Runtime.PropertyDescriptor[],
-  budget: number,
-): Promise<Json[]> {
-  const args = variables.map(({ value: remote }) => ({
-    objectId: remote?.objectId,
-    value: remote?.value as unknown,
-    unserializableValue: remote?.unserializableValue,
-  }));
-  const { result, exceptionDetails } = await send('Runtime.callFunctionOn', {
-    objectId,
-    functionDeclaration: PREVIEW,
-    arguments: [{ value: budget }, ...args],
-  });
-  if (exceptionDetails) throw new Error(result.description);
-  return JSON.parse(result.value as string) as Json[];
 }

@@ -1,5 +1,14 @@
 import { defineFeature } from '../../core/feature.js';
 import { channelsFeature } from '../channels/setup.js';
+import { debugFeature } from '../debug/setup.js';
 import { executeFeature } from '../execute/setup.js';
+import { signaturesFeature } from '../signatures/setup.js';
+import { closureOf } from './closure.js';
 
-export const scopesFeature = defineFeature({ needs: [channelsFeature, executeFeature] });
+export const scopesFeature = defineFeature({
+  needs: [channelsFeature, debugFeature, executeFeature, signaturesFeature],
+  setup({ get }) {
+    get(executeFeature).closureFor = ({ scopeOf }, context) =>
+      typeof scopeOf === 'string' ? closureOf(scopeOf, context) : undefined;
+  },
+});
