@@ -34,11 +34,11 @@ export function poster(port) {
 }
 
 /** Opens the benchmark's app, with each way to call its last channel. */
-export async function openApp(runtime, { channels, harness }) {
+export async function openApp(runtime, { channels, harness, env }) {
   const app = await _electron.launch({
     executablePath: runtime.executable,
     args: [inRoot('bench/app/main.cjs'), '--js-flags=--expose-gc', ...runtime.flags],
-    env: { ...electronEnv(runtime), ...(await benchEnv({ channels, harness })) },
+    env: { ...electronEnv(runtime), ...(await benchEnv({ channels, harness })), ...env },
   });
   const page = await app.firstWindow();
   await page.waitForFunction('window.api');

@@ -3,13 +3,14 @@ import { buildPackage } from '../scripts/lib/buildPackage.js';
 import { benchAttach } from './attach.js';
 import { benchCalls, benchChannels } from './calls.js';
 import { benchGateway } from './gateway.js';
+import { benchListing } from './listing.js';
 import { benchMemory } from './memory.js';
 import { benchStores } from './stores.js';
 import { benchUi } from './ui.js';
 
 const PARTS = {
   calls: benchCalls,
-  channels: benchChannels,
+  channels: (runtime) => benchChannels(runtime).then(() => benchListing(runtime)),
   gateway: benchGateway,
   attach: benchAttach,
   memory: benchMemory,

@@ -3,7 +3,7 @@ const { defineChannels } = require('electron-dev-harness/ipc');
 
 const { servePeers } = require('./peers.cjs');
 
-const { BENCH_CHANNELS, BENCH_HARNESS, BENCH_PRELOAD } = process.env;
+const { BENCH_CHANNELS, BENCH_HANDLERS, BENCH_HARNESS, BENCH_PRELOAD } = process.env;
 const channels = defineChannels({
   invoke: Array.from({ length: Number(BENCH_CHANNELS) }, (_, index) => `echo-${index}`),
 });
@@ -21,6 +21,7 @@ async function start() {
   if (BENCH_HARNESS) {
     globalThis.harness = await require('electron-dev-harness/testing').startTestingServer({ channels, port: 0 });
   }
+  if (BENCH_HANDLERS) require(BENCH_HANDLERS);
   await app.whenReady();
   const webPreferences = { preload: BENCH_PRELOAD, additionalArguments: [`--channels=${BENCH_CHANNELS}`] };
   const window = new BrowserWindow({ webPreferences });
