@@ -1,5 +1,5 @@
-import { expect, it } from 'vitest';
-import { runBundledApp } from '../support/bundledApp.js';
+import { expect, it, onTestFinished } from 'vitest';
+import { lineWith, runBundledApp } from '../support/bundledApp.js';
 import { forWholeFile } from '../support/launch.js';
 
 const app = forWholeFile((onCleanUp) => runBundledApp({}, onCleanUp));
@@ -43,4 +43,16 @@ it.each([
 ])('says what is wrong with %j', async (body, cause) => {
   const { detail, recovery } = await scopes(body);
   expect(`${detail} ${recovery}`).toContain(cause);
+});
+
+it("has the source's names in a minified page and its sandboxed preload", async () => {
+  const minified = await runBundledApp({ build: { minify: true } }, onTestFinished);
+  const { data } = await minified.post('/debug/scopes', { js: 'greet' });
+  expect(data.scopes[0].variables.greeted).toEqual(['at load']);
+
+  await minified.post('/debug/logpoints', { ...lineWith('// page'), expression: '[name, greeted.length]' });
+  await minified.post('/debug/logpoints', { ...lineWith('// preload'), expression: 'text' });
+  await minified.inPage(`greet('Ann'), tools.shout('hi')`);
+  const values = async () => (await minified.get('/debug/logpoints')).data.map(({ hits }) => hits[0]?.value);
+  await expect.poll(values).toEqual([['Ann', 1], 'hi']);
 });

@@ -27,6 +27,13 @@ ipcMain.handle('js:native', Math.max);
 ipcMain.handle('js:library', require('retry')((event, url, { tries }) => url));
 const lazy = { get run() { exports.reads++; return (id) => id; } };
 ipcMain.handle('js:getter', (event, ...args) => lazy.run(...args));
+const fs = require('node:fs');
+const drafts = ['one'];
+ipcMain.handle('untyped', (event, params, text) => {
+  const { id } = params;
+  params.seen = true;
+  return [id, params.options?.force, text.trim(), text.length, fs.existsSync(drafts[0])];
+});
 ipcMain.on('js:heard', () => {});
 ipcMain.on('js:heard', (event, what) => {});`,
   'node_modules/retry/index.js': `module.exports = (work) => function () { return work.apply(this, arguments); };`,
@@ -166,6 +173,20 @@ describe('with no source map', () => {
       heard: ['(what)'],
     });
     expect(await app.inMain(`require('./plain.cjs').reads`)).toBe(0);
+  });
+
+  it('names the fields that a handler reads of a parameter with no type', async () => {
+    await load('plain.cjs');
+    expect((await app.get('/ipc/channels?search=params.options')).channels).toMatchObject([
+      { channel: 'untyped', signature: '(params, text)', reads: ['params.id', 'params.options'] },
+    ]);
+  });
+
+  it("shows a library's module briefly, and after the app's data", async () => {
+    await load('plain.cjs');
+    const [{ variables }] = (await app.post('/debug/scopes', { channel: 'untyped' })).data.scopes;
+    expect(Object.keys(variables).slice(0, 2)).toEqual(['drafts', 'fs']);
+    expect(JSON.stringify(variables.fs).length).toBeLessThan(300);
   });
 
   it('reads a bundle that is too large to parse', async () => {

@@ -1,5 +1,4 @@
 // What rests on Electron's private fields, events and wording. docs/compatibility.md says what each was checked against.
-import { ipcMain } from 'electron';
 import type { App, IpcMain, IpcMainEvent, IpcMainInvokeEvent, Session, WebContents } from 'electron';
 import { wrapEmit } from './listeners.js';
 import { OWN_CHANNEL } from './preload/preloadProtocol.js';

@@ -63,8 +63,8 @@ export class Listing {
     await readAll(context.places, candidates, this.patience);
     const words = filter.search?.toLowerCase().split(/\s+/) ?? [];
     const hasWords = (name: Listed): boolean => {
-      const { description = '', signature = '' } = this.wordsOn(name);
-      const text = `${name.channel}\n${description}\n${signature}`.toLowerCase();
+      const { description = '', signature = '', reads = [] } = this.wordsOn(name);
+      const text = `${name.channel}\n${description}\n${signature}\n${reads.join()}`.toLowerCase();
       return words.every((word) => text.includes(word));
     };
     const matches = candidates.filter(
@@ -107,9 +107,9 @@ export class Listing {
     };
   }
 
-  private wordsOn(name: Listed): Pick<ChannelEntry, 'description' | 'signature'> {
-    const { description, signature } = inBrief(this.context, knownFacts(name));
-    return { description: this.catalog.describe(name).description || description, signature };
+  private wordsOn(name: Listed): Pick<ChannelEntry, 'description' | 'signature' | 'reads'> {
+    const { description, ...taken } = inBrief(this.context, knownFacts(name));
+    return { description: this.catalog.describe(name).description || description, ...taken };
   }
 
   private sourceOf(name: Listed): ChannelSource {

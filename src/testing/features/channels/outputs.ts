@@ -11,6 +11,8 @@ export const channelEntry = z.object({
   description: optionalText,
   // The handler's parameters after the event.
   signature: optionalText,
+  // The fields that the handler reads of parameters which have no type.
+  reads: z.string().array().optional(),
   category: optionalText,
   args: optionalText,
   example: optionalText,

@@ -5,6 +5,7 @@ import { bytesOf, shrinkValues } from '../../../shared/values/shrink.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import type { Context } from '../../core/routing/route.js';
 import { capturedBy, previewsOf, type Remote } from './captured.js';
+import { modulesLast } from './modules.js';
 import { ranked, RANKS, type Ranked } from './ranking.js';
 import { heldVariables } from './sourceNames.js';
 
@@ -89,14 +90,12 @@ async function fitting(
     let room = left;
     const some = all.filter((each) => each.rank === rank && (room -= bytesOf(each.name) + LEAST_OF_A_VALUE) >= 0);
     if (some.length === 0) continue;
-    const previews = await read(some, VALUE_BUDGET);
+    const previews = modulesLast(zip(some, await read(some, VALUE_BUDGET)));
     // Scopes may share a name.
-    const keyed = Object.fromEntries(
-      some.map(({ depth, name }, index) => [`${depth}:${name}`, previews[index] as Json]),
-    );
+    const keyed = Object.fromEntries(previews.map(([{ depth, name }, value]) => [`${depth}:${name}`, value]));
     const shrunk = shrinkValues(keyed, left);
     left -= bytesOf(shrunk);
-    for (const [variable, value] of zip(some, Object.values(shrunk))) values.set(variable, value);
+    for (const [index, value] of Object.values(shrunk).entries()) values.set(previews[index]?.[0] as Ranked, value);
   }
   return { values, listed: all.filter((each) => !values.has(each) && (forNames -= bytesOf(each.name) + 1) >= 0) };
 }

@@ -9,12 +9,13 @@ import type { SourcePlaces } from '../../core/sourceMaps/sourcePlaces.js';
 import { inParserThread } from '../syntax/syntax.js';
 import { maskCode } from './maskCode.js';
 import { readHandler, type Handler } from './readHandler.js';
-import { after, signatureOf } from './signature.js';
+import { after, fieldsRead, signatureOf } from './signature.js';
 import { writtenPlaceOf } from './writtenPlace.js';
 
 const MAX_LISTENERS_READ = 5;
 const MAX_DESCRIPTION_LENGTH = 200;
 const SIGNATURE_LENGTHS = { listed: 300, whole: 2000 };
+const MAX_READS_LISTED = 20;
 const MAX_CODE_LINES = 12;
 const MAX_CODE_LENGTH = 800;
 
@@ -29,6 +30,7 @@ export interface Registered {
 export interface HandlerFacts {
   handler: Handler;
   signature?: string;
+  reads: string[];
   description?: string;
 }
 
@@ -42,6 +44,7 @@ export async function readFacts(places: SourcePlaces, registered: Registered): P
   return {
     handler,
     signature: signatureOf(after(1, handler.parameters)),
+    reads: fieldsRead(after(1, handler.parameters)),
     description: handler.summary ?? (await commentOnRegistration(places, registered)) ?? handler.delegatesSummary,
   };
 }
@@ -56,13 +59,11 @@ async function commentOnRegistration(places: SourcePlaces, { channel, site }: Re
   return undefined;
 }
 
-export function inBrief(
-  { redactor }: Core,
-  facts: HandlerFacts | undefined,
-): { signature?: string; description?: string } {
-  const { signature, description } = facts ?? {};
+export function inBrief({ redactor }: Core, facts: HandlerFacts | undefined): Partial<Omit<HandlerFacts, 'handler'>> {
+  const { signature, reads = [], description } = facts ?? {};
   return {
     signature: signature && clip(maskCode(redactor, signature), SIGNATURE_LENGTHS.listed),
+    reads: unlessEmpty(reads.length > MAX_READS_LISTED ? [...reads.slice(0, MAX_READS_LISTED), '…'] : reads),
     description: description && clip(redactor.text(description), MAX_DESCRIPTION_LENGTH),
   };
 }

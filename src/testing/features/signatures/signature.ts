@@ -29,8 +29,9 @@ export function merge(own: Parameter[], forward: Forward, inner: Parameter[], is
     if (!taken || taken.isRest) return parameter;
     const fallback = parameter.fallback ?? taken.fallback;
     if (isWrapper) return isTyped(parameter) && !saysMoreThanAName(taken) ? parameter : { ...taken, fallback };
-    if (saysMoreThanAName(parameter) || !saysMoreThanAName(taken)) return parameter;
-    return { ...taken, name: isPattern(taken) ? taken.name : parameter.name };
+    const fields = [...new Set([...(parameter.fields ?? []), ...(taken.fields ?? [])])];
+    if (saysMoreThanAName(parameter) || !saysMoreThanAName(taken)) return { ...parameter, fields };
+    return { ...taken, fields, name: isPattern(taken) ? taken.name : parameter.name };
   });
   if (restFrom !== undefined) {
     const start = Array.from({ length: restFrom }, (_, index) => merged[index] ?? { name: '_' });
@@ -44,6 +45,10 @@ export function merge(own: Parameter[], forward: Forward, inner: Parameter[], is
     ? merged.slice(0, merged.findLastIndex((_, index) => !isIgnored(index)) + 1)
     : [...merged, ...own.slice(-1)];
 }
+
+/** For parameters that have no type to tell it, such as `options.force`. */
+export const fieldsRead = (parameters: Parameter[]): string[] =>
+  parameters.flatMap((each) => (isTyped(each) ? [] : (each.fields ?? []).map((field) => `${each.name}.${field}`)));
 
 /** Undefined where it would say only that there may be arguments. */
 export function signatureOf(parameters: Parameter[]): string | undefined {

@@ -1,6 +1,6 @@
 import type { Function as FunctionNode, Node } from '@babel/types';
 import { nodesIn, spanOf, type Tree } from './tree.js';
-import { nameIn } from './variables.js';
+import { nameIn, variablesOf } from './variables.js';
 
 export interface Parameter {
   /** Or its pattern, such as `{ id, force = false }`. */
@@ -10,6 +10,8 @@ export interface Parameter {
   fallback?: string;
   isOptional?: boolean;
   isRest?: boolean;
+  /** The fields that the function reads of it. */
+  fields?: string[];
   /** The names in its type, and the file in which they have their meaning. */
   typeNames?: { path: string; names: string[] };
 }
@@ -33,8 +35,27 @@ function parameterOf(tree: Tree, node: Node, path: string | undefined): Paramete
     type: annotation && tree.inOneLine(spanOf(annotation)).replace(/^:\s*/, ''),
     isOptional: ('optional' in node && node.optional === true) || undefined,
     isRest: node.type === 'RestElement' || undefined,
+    fields: fieldsReadOf(tree, node),
     typeNames: annotation && path ? { path, names: typeNamesIn(tree, annotation) } : undefined,
   };
+}
+
+/** As `input.id` or `const { id } = input`. A method or a `length` tells of a string or a list, and is no field. */
+function fieldsReadOf(tree: Tree, parameter: Node): string[] {
+  const fields = variablesOf(tree)
+    .of(parameter)
+    ?.uses.flatMap(({ node }) => {
+      const parent = tree.parentOf(node) as Node;
+      if (parent.type === 'VariableDeclarator' && parent.id.type === 'ObjectPattern')
+        return parent.id.properties.flatMap((each) => ('key' in each && !each.computed && nameIn(each.key)) || []);
+      if (!('property' in parent && 'computed' in parent) || parent.computed) return [];
+      const user = tree.parentOf(parent) as Node;
+      const isRead =
+        !('callee' in user && user.callee === parent) &&
+        !(user.type === 'AssignmentExpression' && user.left === parent);
+      return (isRead && nameIn(parent.property)) || [];
+    });
+  return [...new Set(fields)].filter((field) => field !== 'length');
 }
 
 /** Such as `Note`, `Api.Note` or, for `typeof schema`, `schema`. Those that a `<T>` around them brings in are left out. */
