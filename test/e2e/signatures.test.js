@@ -34,6 +34,8 @@ ipcMain.handle('untyped', (event, params, text) => {
   params.seen = true;
   return [id, params.options?.force, text.trim(), text.length, fs.existsSync(drafts[0])];
 });
+const routes = new Map([['js:routed', ({ page }) => page]]);
+for (const name of routes.keys()) ipcMain.handle(name, (event, input) => routes.get(name)(input));
 ipcMain.on('js:heard', () => {});
 ipcMain.on('js:heard', (event, what) => {});`,
   'node_modules/retry/index.js': `module.exports = (work) => function () { return work.apply(this, arguments); };`,
@@ -170,6 +172,7 @@ describe('with no source map', () => {
       native: [],
       library: ['(url, { tries })'],
       getter: [],
+      routed: ['({ page })'],
       heard: ['(what)'],
     });
     expect(await app.inMain(`require('./plain.cjs').reads`)).toBe(0);
@@ -214,6 +217,7 @@ it('searches signatures and comments', async () => {
 it('does not take an edited source for that of the running code', async () => {
   await appendFile(join(app.folder, 'esbuild/notes.ts'), '\n// Edited.');
   expect((await show('esbuild:save')).signature).toBe('(draft, { force = false } = {})');
+  expect((await app.post('/test/execute', { js: 'store.of', scopeOf: 'esbuild:save' })).data).toBe('notes');
 });
 
 it('keeps a list of 1,000 channels small, and says how to get the rest', async () => {

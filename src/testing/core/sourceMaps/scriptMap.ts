@@ -17,8 +17,8 @@ export interface MappedSource {
 export class ScriptMap {
   /** The app's own. */
   readonly sources: MappedSource[];
-  private readonly paths: string[];
-  private readonly mappings: string;
+  readonly paths: string[];
+  readonly mappings: string;
   private readonly places = new Map<string, Place | undefined>();
   private decoded?: WeakRef<TraceMap>;
 

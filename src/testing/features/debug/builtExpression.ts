@@ -1,9 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
+import type { SourceVariable } from '../syntax/builtNames.js';
 import type { FreeName } from '../syntax/callersCode.js';
 import { inParserThread } from '../syntax/syntax.js';
 import type { DebugTarget } from './debugTarget.js';
 import type { Script } from './script.js';
-import { sourceVariables, type SourceVariable } from './sourceVariables.js';
+import { sourceVariables } from './sourceVariables.js';
 
 const NAMES = '$sourceNames';
 

@@ -3,10 +3,11 @@ import { channelsFeature } from '../channels/setup.js';
 import { debugFeature } from '../debug/setup.js';
 import { executeFeature } from '../execute/setup.js';
 import { signaturesFeature } from '../signatures/setup.js';
+import { syntaxFeature } from '../syntax/setup.js';
 import { closureOf } from './closure.js';
 
 export const scopesFeature = defineFeature({
-  needs: [channelsFeature, debugFeature, executeFeature, signaturesFeature],
+  needs: [channelsFeature, debugFeature, executeFeature, signaturesFeature, syntaxFeature],
   setup({ get }) {
     get(executeFeature).closureFor = ({ scopeOf }, context) =>
       typeof scopeOf === 'string' ? closureOf(scopeOf, context) : undefined;

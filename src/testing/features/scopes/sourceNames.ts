@@ -1,11 +1,16 @@
 // Which of a closure's variables is which of the source's.
 import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
+import type { RunningScript } from '../../core/sourceMaps/runningScript.js';
+import type { DebugTarget } from '../debug/debugTarget.js';
 import { mainTarget } from '../debug/mainTarget.js';
 import { pageTarget } from '../debug/pageTarget.js';
-import { sourceVariables, type SourceVariable } from '../debug/sourceVariables.js';
+import { sourceVariables } from '../debug/sourceVariables.js';
 import { shapeOf } from '../signatures/readHandler.js';
-import { endOf } from '../signatures/writtenPlace.js';
+import { endOf, writtenPlaceOf } from '../signatures/writtenPlace.js';
+import type { SourceVariable } from '../syntax/builtNames.js';
+import type { Position } from '../syntax/sourceFile.js';
+import { inParserThread } from '../syntax/syntax.js';
 import type { Captured } from './captured.js';
 
 export interface HeldVariable extends SourceVariable {
@@ -20,15 +25,12 @@ export async function heldVariables(
   { text, location }: Pick<Captured, 'text' | 'location'>,
   scopes: Set<string>[],
 ): Promise<HeldVariable[]> {
-  if (!location || (!page && !places.main.withId(location.scriptId)?.map)) return [];
-  const target = page ? pageTarget(page) : mainTarget();
-  await target.enable();
-  const script = target.scripts.get(location.scriptId);
   const shape = await shapeOf(text);
-  if (!script || !shape) return [];
-  const { line, column } = endOf(shape.leadToParameter ?? shape.leadToBody, location);
-  const inside = { scriptId: script.id, lineNumber: line - 1, columnNumber: column - 1 };
-  const [variables = []] = await sourceVariables(target, script, [inside], 'around');
+  if (!location || !shape) return [];
+  const inside = endOf(shape.leadToParameter ?? shape.leadToBody, location);
+  const variables =
+    (page ? undefined : await fromFiles(places.main.withId(location.scriptId), inside)) ??
+    (await fromDebugger(page ? pageTarget(page) : mainTarget(), location.scriptId, inside));
   const namesakes = Map.groupBy(
     variables.filter(({ isCaptured, member }) => isCaptured && !member),
     ({ built }) => built,
@@ -44,4 +46,26 @@ export async function heldVariables(
     return rivals.length <= depths.length ? depths[rivals.indexOf(variable)] : undefined;
   };
   return variables.map((variable) => ({ ...variable, depth: depthOf(variable) }));
+}
+
+/** Undefined if the files on disk are not those of the running code. This way, a large map is read in the other thread. */
+async function fromFiles(script: RunningScript | undefined, inside: Position): Promise<SourceVariable[] | undefined> {
+  if (!script?.map) return [];
+  const { path, digest, map } = script;
+  const place = writtenPlaceOf(script, inside);
+  if (!place?.isMapped || !digest) return undefined;
+  const sourceIndex = map.paths.indexOf(place.file.path);
+  const built = { source: place.file, built: { path, digest }, mappings: map.mappings, sourceIndex };
+  return inParserThread('builtNamesAt', built, place, 'around');
+}
+
+async function fromDebugger(
+  target: DebugTarget,
+  scriptId: string,
+  { line, column }: Position,
+): Promise<SourceVariable[]> {
+  await target.enable();
+  const script = target.scripts.get(scriptId);
+  const location = { scriptId, lineNumber: line - 1, columnNumber: column - 1 };
+  return (script && (await sourceVariables(target, script, [location], 'around'))[0]) ?? [];
 }

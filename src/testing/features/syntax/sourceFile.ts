@@ -8,6 +8,8 @@ export const MAX_PARSED_LENGTH = 2_000_000;
 /** A file, and how to tell that it still holds what some running code came from. With neither, any text will do. */
 export interface FileVersion {
   path: string;
+  /** In place of what is on disk. */
+  text?: string;
   digest?: string;
   /** In epoch milliseconds. */
   unchangedSince?: number;
@@ -51,7 +53,13 @@ export class SourceFile {
 const files = new QuickLRU<string, SourceFile | undefined>({ maxSize: 20 });
 
 /** Undefined if that version is gone. */
-export function openFile({ path, digest, unchangedSince = Infinity }: FileVersion): SourceFile | undefined {
+export function openFile({
+  path,
+  text: given,
+  digest,
+  unchangedSince = Infinity,
+}: FileVersion): SourceFile | undefined {
+  if (given !== undefined) return new SourceFile(path, given);
   const changed = changedAt(path);
   if (digest === undefined && changed > unchangedSince) return undefined;
   const key = `${changed} ${digest} ${path}`;

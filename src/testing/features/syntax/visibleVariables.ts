@@ -1,6 +1,5 @@
 import type { Node } from '@babel/types';
-import QuickLRU from 'quick-lru';
-import { SourceFile, type Position } from './sourceFile.js';
+import type { Position, SourceFile } from './sourceFile.js';
 import { holds, spanOf, type Tree } from './tree.js';
 import { isShorthand, nameIn, variablesOf, type Variable } from './variables.js';
 import { functionAround } from './writtenFunction.js';
@@ -24,15 +23,11 @@ export interface VisibleVariable {
   mentions: Mention[];
 }
 
-const recent = new QuickLRU<string, SourceFile>({ maxSize: 2 });
-
 /**
  * The variables around a place, innermost first, with those that an inner one hides. For `around`, the place is
  * inside a function, whose own variables are left out.
  */
-export function variablesAt(path: string, text: string, at: Position, which: 'at' | 'around'): VisibleVariable[] {
-  const key = `${path}\n${text}`;
-  const file = recent.get(key) ?? (recent.set(key, new SourceFile(path, text)).get(key) as SourceFile);
+export function variablesAt(file: SourceFile, at: Position, which: 'at' | 'around'): VisibleVariable[] {
   const { tree } = file;
   if (!tree) return [];
   const offset = file.offsetOf(at);
