@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { bodyInCurlLine, curlLine, encodeName } from '../shared/curl.js';
 import type { Json } from '../shared/values/json.js';
 import { hasToken, send, withQuery, type Reply } from './api.js';
+import { Details } from './channelDetails.js';
 import { Check, Empty } from './parts.js';
 import type { ChannelEntry } from './replies.js';
 import { Tree } from './tree.js';
@@ -39,6 +40,8 @@ export function CallForm({ entry, window, onChanged }: CallFormProps): VNode {
     onChanged();
   };
   const facts = Object.entries({
+    Signature: entry.signature,
+    Reads: entry.reads?.join(', '),
     Arguments: entry.args,
     'Seen with': entry.observedArgs,
     Prefer: entry.prefer,
@@ -63,6 +66,7 @@ export function CallForm({ entry, window, onChanged }: CallFormProps): VNode {
             ),
         )}
       </dl>
+      <Details entry={entry} />
       {type === 'receive' ? (
         <Empty>The main process pushes on this channel. Its messages are in the trace.</Empty>
       ) : (

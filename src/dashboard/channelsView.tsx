@@ -6,6 +6,7 @@ import { Choice, Empty, inMs, Problem, type ViewProps } from './parts.js';
 import type { ChannelEntry } from './replies.js';
 
 const REFRESH_MS = 3000;
+const ALL_CHANNELS = '/ipc/channels?limit=100000';
 const PAGE_LENGTH = 200;
 /** A full bar. The scale is logarithmic, since one slow channel would flatten the rest. */
 const SLOW_MS = 1000;
@@ -14,7 +15,7 @@ const keyOf = ({ type, channel }: ChannelEntry): string => `${type} ${channel}`;
 
 export function ChannelsView({ run, window }: ViewProps): VNode {
   const [calls, setCalls] = useState(0);
-  const { reply, failure } = useRoute<{ channels: ChannelEntry[]; categories: string[] }>('/ipc/channels', REFRESH_MS, [
+  const { reply, failure } = useRoute<{ channels: ChannelEntry[]; categories: string[] }>(ALL_CHANNELS, REFRESH_MS, [
     run,
     calls,
   ]);
@@ -26,7 +27,7 @@ export function ChannelsView({ run, window }: ViewProps): VNode {
   const matches = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/);
     return (reply?.channels ?? []).filter((entry) => {
-      const text = `${entry.channel}\n${entry.description ?? ''}`.toLowerCase();
+      const text = `${entry.channel}\n${entry.description ?? ''}\n${entry.signature ?? ''}`.toLowerCase();
       return (!category || entry.category === category) && words.every((word) => text.includes(word));
     });
   }, [reply, search, category]);
@@ -115,12 +116,13 @@ export function ChannelsView({ run, window }: ViewProps): VNode {
   );
 }
 
-function Row({ entry: { channel, type, description, prefer, stats } }: { entry: ChannelEntry }): VNode {
+function Row({ entry: { channel, type, signature, description, prefer, stats } }: { entry: ChannelEntry }): VNode {
   const share = (ms: number): string => `${Math.max(3, Math.min(100, (100 * Math.log1p(ms)) / Math.log1p(SLOW_MS)))}%`;
   return (
     <>
       <div class="about">
-        <code>{channel}</code> {type !== 'invoke' && <span class="tag">{type}</span>}
+        <code>{channel}</code> {signature && <code class="muted">{signature} </code>}
+        {type !== 'invoke' && <span class="tag">{type}</span>}
         {description && <div class="muted">{description}</div>}
         {prefer && <div class="prefer">Prefer {prefer}</div>}
       </div>

@@ -74,9 +74,9 @@ function Line<Item extends Timed>({ entry, line }: { entry: Item; line(entry: It
   );
 }
 
-type LogEntry = Timed & JsonObject & { level: string; source: string; msg: string };
+type LogEntry = Timed & JsonObject & { level: string; source: string; msg: string; times?: number };
 
-const OWN_FIELDS = ['seq', 'time', 'level', 'source', 'msg', 'window'];
+const OWN_FIELDS = ['seq', 'time', 'level', 'source', 'msg', 'window', 'times', 'firstTime'];
 const LEVELS = ['debug', 'info', 'warn', 'error'].map((level): [string, string] => [level, `${level} and above`]);
 
 function logLine(entry: LogEntry): VNode {
@@ -86,7 +86,7 @@ function logLine(entry: LogEntry): VNode {
       <span class={`cell ${entry.level}`}>{entry.level}</span>
       <span class="cell muted">{entry.source}</span>
       <span class="rest">
-        {entry.msg.slice(0, LINE_LENGTH)}{' '}
+        {entry.times && <span class="tag">{entry.times}×</span>} {entry.msg.slice(0, LINE_LENGTH)}{' '}
         {fields.length > 0 && <span class="muted">{preview(Object.fromEntries(fields) as Json)}</span>}
       </span>
     </>
@@ -105,9 +105,12 @@ export function LogsView({ run }: ViewProps): VNode {
         label="Source"
         value={source}
         options={[
-          ['', 'Main and pages'],
+          ['', 'All sources'],
           ['main', 'Main'],
           ['renderer', 'Pages'],
+          ['utility', 'Utility processes'],
+          ['worker', 'Workers'],
+          ['command', 'The dev command'],
         ]}
         set={setSource}
       />
@@ -115,16 +118,29 @@ export function LogsView({ run }: ViewProps): VNode {
   );
 }
 
-type TraceEntry = Timed & { type: string; channel: string; args: Json[]; result?: Json; error?: string; ms?: number };
+type TraceEntry = Timed &
+  Partial<Record<'procedure' | 'direction' | 'error', string>> & {
+    type: string;
+    channel: string;
+    args: Json[];
+    result?: Json;
+    ms?: number;
+  };
 
-function traceLine({ type, channel, args, result, error, pending, ms }: TraceEntry): VNode {
+function traceLine({ type, channel, procedure, direction, args, result, error, pending, ms }: TraceEntry): VNode {
   const hasFailed = error !== undefined || (result as JsonObject | undefined)?.ok === false;
   const outcome = error ?? (result === undefined ? undefined : preview(result));
   return (
     <>
-      <span class="cell muted">{type}</span>
+      <span class="cell muted">
+        {type} {direction}
+      </span>
       <span class="rest">
-        <b>{channel}</b> <span class="muted">({preview(args).slice(1, -1)})</span>
+        <b>
+          {channel}
+          {procedure && ` › ${procedure}`}
+        </b>{' '}
+        <span class="muted">({preview(args).slice(1, -1)})</span>
         {outcome && <span class={hasFailed ? 'bad' : undefined}> → {outcome}</span>}
       </span>
       <span class={pending ? 'warn' : 'muted'}>{pending ? 'pending' : ms !== undefined && inMs(ms)}</span>

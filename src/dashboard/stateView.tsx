@@ -7,12 +7,14 @@ import { Check, Problem, type ViewProps } from './parts.js';
 import { Tree } from './tree.js';
 
 const LIVE_MS = 1000;
+/** A person can browse far more of a store than the default shows. */
+const MAX_BYTES = 2_000_000;
 
 export function StateView({ run, window }: ViewProps): VNode {
   // Off at first, since a large state holds the app up while it is read.
   const [isLive, setLive] = useState(false);
   const [reads, setReads] = useState(0);
-  const path = withQuery('/dev/state-full', { window });
+  const path = withQuery('/dev/state-full', { window, maxBytes: MAX_BYTES });
   const { reply, failure } = useRoute<{ data: Json; errors?: Record<string, Failure> }>(
     path,
     isLive ? LIVE_MS : Infinity,
