@@ -9,6 +9,11 @@ export interface ChannelMetadata {
   example?: unknown;
   /** A channel that callers should use instead of this one. */
   prefer?: Channel;
+  /**
+   * Where a channel that carries many operations has the name of each: an argument's index such as `0`, or a path such as
+   * `'0.method'`. `false` says that it has none. Without this, the harness goes by the look of the arguments.
+   */
+  procedure?: number | string | boolean;
 }
 
 export type ChannelMetadataMap = { [Name in Channel]?: ChannelMetadata };

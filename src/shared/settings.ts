@@ -58,6 +58,12 @@ function object(fields: Record<string, Check>, others?: Check): Check {
   };
 }
 
+const place = must(
+  `an argument's index, a path such as "0.method", or false`,
+  (value) =>
+    typeof value === 'boolean' || (isText(value) ? value.trim() !== '' : Number.isInteger(value) && Number(value) >= 0),
+);
+
 const ENTRY_FIELDS = { description: text, category: text, args: text, example: anything, prefer: text };
 
 const checkOptions = object({
@@ -95,6 +101,6 @@ export function readPort(value: unknown, name: string): number | undefined {
 
 /** JSON has no type checker behind it, so here a field that the harness does not know is a mistake. */
 export function readMetadata(value: unknown): Metadata {
-  requireValid(object({}, object(ENTRY_FIELDS)), value, 'metadata');
+  requireValid(object({}, object({ ...ENTRY_FIELDS, procedure: place })), value, 'metadata');
   return value as Metadata;
 }

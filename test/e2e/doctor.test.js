@@ -59,16 +59,6 @@ it("finds nothing in a sound app that declares nothing, whatever a caller's typo
   expect(await findingsOf(app)).toEqual([]);
 });
 
-it('finds a stray send beside a listener to all messages, and says that there is one', async () => {
-  const app = await runApp({
-    files: plainMain(`webContents.fromId(await openWindow(${NODE_WINDOW})).on('ipc-message', () => {})`),
-  });
-  await inPage(app, `ipcRenderer.send('pnig'); await ipcRenderer.invoke('echo')`);
-  expect(await findingsOf(app)).toMatchObject([
-    { channel: 'pnig', detail: expect.stringContaining('ipc-message listener') },
-  ]);
-});
-
 it('drops a stray call once its window has a handler, and not for that of another window', async () => {
   const app = await runApp({ files: plainMain(`await openWindow(${NODE_WINDOW})`) });
   const other = await app.open('openWindow');

@@ -8,7 +8,7 @@ export const newRequest = (input = {}) => ({ deadline: new Deadline(10_000), inp
 export function coreLogic() {
   const requests = new Requests(async (failure) => failure);
   const tap = new IpcTap(requests);
-  const eventFrom = (window) => ({ sender: { id: window, listenerCount: () => 0 } });
+  const eventFrom = (window) => ({ sender: { id: window } });
   return {
     requests,
     tap,

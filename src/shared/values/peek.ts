@@ -7,3 +7,7 @@ export function descriptorOf(object: object | null, key: PropertyKey): PropertyD
 
 /** Undefined for a getter. */
 export const peek = (value: unknown, key: PropertyKey): unknown => descriptorOf(Object(value) as object, key)?.value;
+
+/** As `peek`, without what the value inherits. */
+export const peekOwn = (value: unknown, key: PropertyKey): unknown =>
+  typeof value === 'object' && value !== null ? Object.getOwnPropertyDescriptor(value, key)?.value : undefined;

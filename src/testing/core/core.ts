@@ -27,7 +27,7 @@ export function createCore(print: (line: string) => void): Core {
     }
     return services.get(feature) as Service;
   };
-  const tap = new IpcTap(requests);
+  const tap = new IpcTap(requests, redactor);
   const warnings = new Set<string>();
   const warn = (line: string): void => void (warnings.has(line) || (warnings.add(line) && print(line)));
   const core: Core = {
@@ -44,12 +44,17 @@ export function createCore(print: (line: string) => void): Core {
     get,
   };
 
-  core.settings.on('given', ({ channels, redact, bridge }) => {
+  core.settings.on('given', ({ channels, metadata = {}, redact, bridge }) => {
     redactor.add(redact ?? {});
+    for (const [channel, entry] of Object.entries(metadata)) tap.procedures.setPlace(channel, entry?.procedure);
     if (bridge) pages.bridge = bridge;
     if (bridge || channels) pages.expectBridge();
   });
-  tap.on('started', ({ channel, args }) => redactor.noteCall(channel, args));
+  tap.on('started', ({ channel, procedure, args }) => {
+    if (procedure === undefined) return redactor.noteCall(channel, args);
+    const others = args.filter((arg) => arg !== procedure);
+    for (const name of [channel, procedure]) redactor.noteCall(name, others);
+  });
   tap.on('fromPreload', (window, message) => {
     pages.get(window)?.preload.receive(message);
     if (message.kind === 'password') redactor.notePassword(String(message.value));

@@ -29,6 +29,11 @@ export const HOOKS = {
     advice`Look for them with ${mention('GET /dev/logs', { search: 'No handler' })}.`,
   ),
   sends: defineHook('sends', 'The harness cannot see sends reach their listeners.', BY_PRELOAD),
+  syncResults: defineHook(
+    'sync-results',
+    'The results of sendSync cannot be seen.',
+    advice`Make the call in the page with ${mention('POST /test/execute')}.`,
+  ),
   pushes: defineHook(
     'pushes',
     'Pushes from the main process cannot be seen.',

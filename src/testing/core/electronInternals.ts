@@ -42,6 +42,25 @@ export function isFromPage(event: unknown): event is IpcMainEvent & IpcMainInvok
   return type === 'frame' && sender !== undefined;
 }
 
+/** Only the event of a `sendSync` arrives with this property. */
+export const isSyncEvent = (event: IpcMainEvent): boolean => Object.hasOwn(event, 'returnValue');
+
+/** Hears what is assigned to `returnValue`, which cannot be read back. False if there is no way to. */
+export function watchReturnValue(event: IpcMainEvent, listener: (value: unknown) => void): boolean {
+  const { _replyChannel: replyChannel } = event as { _replyChannel?: { sendReply?(value: unknown): unknown } };
+  const sendReply = replyChannel?.sendReply;
+  if (typeof sendReply !== 'function') return false;
+  const set = (value: unknown): unknown => {
+    const wasSent = sendReply.call(replyChannel, value);
+    listener(value);
+    return wasSent;
+  };
+  // Up to 41 the property is fixed, and its setter calls `sendReply`. A native one does not, but can be replaced.
+  return Object.getOwnPropertyDescriptor(event, 'returnValue')?.configurable
+    ? Reflect.defineProperty(event, 'returnValue', { get: () => undefined, set })
+    : Reflect.set(replyChannel as object, 'sendReply', set);
+}
+
 type PageInternals = WebContents & {
   _getPreloadScript?(): { filePath: string } | null | undefined;
   getLastWebPreferences?(): { nodeIntegration?: boolean } | null;

@@ -33,6 +33,21 @@ function dispatchInvokesNatively(session, { ipcMain }) {
   };
 }
 
+/** A native `returnValue` can be redefined, and replies with no call of `sendReply` in JavaScript. */
+function dispatchSyncNatively(session, { ipcMain }) {
+  const { getHiddenValue } = process._linkedBinding('electron_common_v8_util');
+  const [dispatchInternal] = session.listeners('-ipc-message-sync');
+  session.removeAllListeners('-ipc-message-sync');
+  session.on('-ipc-message-sync', (event, channel, args) => {
+    if (event.type !== 'frame' || getHiddenValue(event, 'internal')) return dispatchInternal(event, channel, args);
+    const set = event._replyChannel.sendReply.bind(event._replyChannel);
+    Object.defineProperty(event, 'returnValue', { get() {}, set, configurable: true });
+    event.reply = (...message) => event.sender.sendToFrame([event.processId, event.frameId], ...message);
+    event.sender.emit('ipc-message-sync', event, channel, ...args);
+    for (const ipc of [event.senderFrame?.ipc, event.sender.ipc, ipcMain]) ipc?.emit(channel, event, ...args);
+  });
+}
+
 /** Nothing in the newer source calls `_getPreloadScript`, so it may be gone. Electron 41 itself still needs it. */
 function hidePreloadPath(contents) {
   Object.defineProperty(contents, '_getPreloadScript', { value: undefined, configurable: true });
@@ -73,6 +88,7 @@ if (process.type === 'browser') {
     electron.app.on('web-contents-created', (_event, contents) => hidePreloadPath(contents));
     electron.app.on('session-created', (session) => {
       dispatchInvokesNatively(session, electron);
+      dispatchSyncNatively(session, electron);
       session.registerPreloadScript({ id: 'newer-electron', type: 'frame', filePath: join(__dirname, 'preload.cjs') });
     });
   });

@@ -1,7 +1,7 @@
 import type { PreloadMessage } from '../preload/preloadProtocol.js';
 import type { Requests, Tie } from '../requests/requests.js';
 import { keep, type RequestScope } from '../requests/requestScope.js';
-import type { IpcCall, UnhandledCall } from './ipcCall.js';
+import { operationOf, type IpcCall, type UnhandledCall } from './ipcCall.js';
 
 /** The IPC of one request, so far. */
 export interface Traffic {
@@ -14,7 +14,7 @@ export interface Traffic {
   unhandled?: UnhandledCall;
   /**
    * A timer in a page loses the request's id. So until the reply, whatever this page does may be for the request.
-   * `polled` are the channels that the page calls by itself.
+   * `polled` are the operations that the page calls by itself.
    */
   page?: { window: number; given: 'function' | 'code' | 'input'; polled?: Set<string> };
   /** True while a bridge has a channel's name from the caller, and has not passed it on. */
@@ -86,7 +86,7 @@ export class Attribution {
     if (!suspected) return;
     // A page often answers input after a timer. But the call may also be one that another request is waiting for.
     const { page, suspects } = trafficOf(suspected);
-    const mayAnswerInput = page?.given === 'input' && !page.polled?.has(call.channel);
+    const mayAnswerInput = page?.given === 'input' && !page.polled?.has(operationOf(call));
     if (mayAnswerInput && !requests.underWay().some((scope) => trafficOf(scope).expectsCall))
       return this.adopt(suspected, call, 'adopted');
     call.within = (work) => requests.within(suspected, work, 'suspected');

@@ -10,7 +10,7 @@ import { isFailureValue, type IpcCall } from './ipcCall.js';
 import type { IpcTap } from './ipcTap.js';
 import { tapInvokes } from './tapInvokes.js';
 import { tapPushes } from './tapPushes.js';
-import { tapSends } from './tapSends.js';
+import { tapCatchAll, tapSends } from './tapSends.js';
 
 const watched = new WeakSet<IpcMain | Session>();
 
@@ -41,6 +41,9 @@ export function installTap(tap: IpcTap): void {
       markDegraded(HOOKS.sends, 'Electron hands messages to listeners without calling emit');
       tap.hearPreload(event, message);
     });
+    tapCatchAll(tap, contents);
+    const { id } = contents;
+    contents.once('destroyed', () => tap.replies.leave(id));
     tapEmitter(tap, contents.ipc);
     tapEmitter(tap, contents.mainFrame.ipc);
     contents.on('frame-created', (_event, { frame }) => frame && tapEmitter(tap, frame.ipc));

@@ -21,6 +21,8 @@ export interface CallFailure {
 interface Message {
   readonly channel: string;
   args: unknown[];
+  /** The operation that it asks for or answers, where its channel carries many. */
+  procedure?: string;
   /** The request that it comes of, if any. */
   scope?: RequestScope;
 }
@@ -29,8 +31,22 @@ interface Message {
 export interface UnhandledCall extends Message {
   readonly type: CallType;
   readonly window: number;
-  /** A listener to all of the page's messages has seen it, which may be the app's way to handle it. */
-  readonly hadCatchAll?: boolean;
+}
+
+/** A call that never left its page, since an argument cannot be cloned. */
+export interface UnsentCall extends Omit<UnhandledCall, 'args'> {
+  /** A preview of the arguments, as JSON. */
+  readonly argsJson: string;
+  readonly error: string;
+}
+
+/** One message of a `MessagePortMain` or a utility process. `in` is towards the main process. */
+export interface PostedMessage extends Message {
+  readonly type: 'port' | 'utility';
+  readonly direction: 'in' | 'out';
+  readonly window?: number;
+  /** The number of the port, or the process id. */
+  readonly peer?: number;
 }
 
 /** One message from the main process to a page. */
@@ -38,6 +54,8 @@ export interface Push extends Message {
   readonly window: number | undefined;
   /** The function that the app called, which is still running. */
   readonly callee: (...args: never[]) => unknown;
+  /** The send that it answers. */
+  replyTo?: IpcCall;
 }
 
 /** One message from a page to a handler, whoever sent it. */
@@ -45,8 +63,16 @@ export interface IpcCall extends UnhandledCall {
   readonly startedAt: number;
   /** Set once the handler has finished. */
   ms?: number;
-  /** What the handler returned, or what a listener that expects `sendSync` has answered to a plain send. */
+  /** What the handler returned, what a send was answered with, or what a listener has set as a plain send's `returnValue`. */
   result?: unknown;
+  /** It came by `sendSync`. */
+  isSync?: boolean;
+  /** A send that ends with its answer, and not when its listeners return. */
+  awaitsAnswer?: boolean;
+  /** `abandoned` if the page has stopped waiting, so that `ms` is no handler's time. */
+  answer?: 'given' | 'abandoned';
+  /** No listener has it but one to all of the page's messages. */
+  isCatchAllOnly?: boolean;
   failure?: CallFailure;
   /** True if a caller chose its arguments, and not the app's own code. */
   fromHarness?: boolean;
@@ -64,6 +90,10 @@ export interface Interception {
   /** Returns or throws in the handler's place. It is given the handler of an invoke. */
   readonly replace?: (handler?: InvokeHandler) => unknown;
 }
+
+/** What tells one kind of call from another. */
+export const operationOf = ({ channel, procedure }: { channel: string; procedure?: string }): string =>
+  procedure === undefined ? channel : `${channel} ${procedure}`;
 
 const saysNo = (value: object, key: string): boolean => Object.getOwnPropertyDescriptor(value, key)?.value === false;
 

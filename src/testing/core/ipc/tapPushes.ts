@@ -29,7 +29,8 @@ export function tapPushes(tap: IpcTap, anyPage: WebContents): void {
       }
       push.call(this, channel, ...args);
       // The second argument of `postMessage` is its ports.
-      tap.emit('pushed', { channel, window, args: method === 'send' ? args : args.slice(0, 1), callee, scope });
+      if (method === 'postMessage' && Array.isArray(args[1])) tap.emit('portsPassed', args[1], channel, window);
+      tap.notePush({ channel, window, args: method === 'send' ? args : args.slice(0, 1), callee, scope });
     };
   }
 

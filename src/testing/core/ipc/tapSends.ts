@@ -1,67 +1,123 @@
-import { ipcMain, type IpcMain, type IpcMainEvent } from 'electron';
+// Electron emits one message as the page's `ipc-message`, then on the frame's, the page's and last the global emitter.
+// It counts once.
+import { ipcMain, type IpcMain, type IpcMainEvent, type WebContents } from 'electron';
 import { logHandlerError } from '../../../main/handlers.js';
-import { isFromPage, listenerCount, uncaughtErrorOpensDialog } from '../electronInternals.js';
+import { HOOKS, markDegraded, tryHook } from '../degradation.js';
+import {
+  isFromPage,
+  isSyncEvent,
+  listenerCount,
+  uncaughtErrorOpensDialog,
+  watchReturnValue,
+} from '../electronInternals.js';
+import { wrapEmit } from '../listeners.js';
 import { OWN_CHANNEL } from '../preload/preloadProtocol.js';
-import type { Interception, IpcCall } from './ipcCall.js';
+import { methodOfEvent, watchCatchAll } from './catchAll.js';
+import type { IpcCall } from './ipcCall.js';
 import type { IpcTap } from './ipcTap.js';
 
-/** Electron emits one message on the frame's, the page's and last the global emitter. It counts once. */
+/** One emitter's turn with a message. */
+interface Turn {
+  emitter: NodeJS.EventEmitter;
+  name: string;
+  event: IpcMainEvent;
+  /** What the listeners get, from the event on. */
+  emitted: unknown[];
+  emit(): boolean;
+}
+
 export function tapSends(tap: IpcTap, ipc: IpcMain): void {
   const emit = ipc.emit.bind(ipc) as (channel: string | symbol, ...args: unknown[]) => boolean;
-  const isLast = ipc === ipcMain;
-
-  /** `emit` throws away what an async listener returns, which is the only way to know when it has finished. */
-  const emitAndFollow = ({ channel, scope }: IpcCall, emitted: unknown[]): boolean => {
-    if (!scope?.isFollowed) return emit(channel, ...emitted);
-    const listeners = ipc.rawListeners(channel);
-    for (const listener of listeners) tap.emit('listenerReturned', scope, Reflect.apply(listener, ipc, emitted));
-    return listeners.length > 0;
-  };
-
-  const deliver = (call: IpcCall, event: IpcMainEvent, emitted: unknown[]): boolean => {
-    try {
-      const heard = call.within ? call.within(() => emitAndFollow(call, emitted)) : emit(call.channel, ...emitted);
-      if (call.scope) call.result = event.returnValue;
-      if (isLast) tap.end(call);
-      return heard;
-    } catch (error) {
-      tap.fail(call, 'threw', error);
-      tap.end(call);
-      // The caller gets this error in the reply. Thrown on, it would be reported again as an error box.
-      if (!call.within || !uncaughtErrorOpensDialog()) throw error;
-      logHandlerError(call.channel, error);
-      if (!call.fromHarness) tap.emit('contained', call);
-      return true;
-    }
-  };
-
-  const intercept = (call: IpcCall, { hold, replace }: Interception, event: IpcMainEvent, emitted: unknown[]): true => {
-    const proceed = (): void => {
-      if (!replace) return void deliver(call, event, emitted);
-      if (!isLast) return;
-      try {
-        call.result = replace();
-      } catch (error) {
-        tap.fail(call, 'threw', error);
-      }
-      // A page that has used `sendSync` stands still until it has this.
-      event.returnValue = call.result;
-      tap.end(call);
-    };
-    if (hold) hold(proceed);
-    else proceed();
-    return true;
-  };
 
   ipc.emit = (channel: string | symbol, ...emitted: unknown[]) => {
     const [event, ...args] = emitted;
     if (typeof channel !== 'string' || !isFromPage(event)) return emit(channel, ...emitted);
     if (channel === OWN_CHANNEL) return ipc === event.sender.ipc && tap.hearPreload(event, args[0]);
-    const call =
-      tap.callOf(event) ?? (listenerCount(ipc, channel) > 0 ? tap.begin('send', channel, event, args) : undefined);
-    if (!call && isLast) tap.miss('send', channel, event, args);
+    const isHeard = listenerCount(ipc, channel) > 0;
+    const call = tap.callOf(event) ?? (isHeard ? begin(tap, channel, event, args) : undefined);
+    if (!call && ipc === ipcMain) tap.miss('send', channel, event, args);
     // The app may pass an event on to another channel's listeners itself.
     if (call?.type !== 'send' || call.channel !== channel) return emit(channel, ...emitted);
-    return call.interception ? intercept(call, call.interception, event, emitted) : deliver(call, event, emitted);
+    if (isHeard && call.isCatchAllOnly) call.isCatchAllOnly = false;
+    return pass(tap, call, { emitter: ipc, name: channel, event, emitted, emit: () => emit(channel, ...emitted) });
   };
+}
+
+export function tapCatchAll(tap: IpcTap, contents: WebContents): void {
+  watchCatchAll(contents, (catchAll) =>
+    tryHook(HOOKS.sends, () =>
+      wrapEmit(contents, (name, emitted, emit) => {
+        const method = methodOfEvent(name);
+        if (!method || !catchAll.hears(method)) return emit();
+        const [event, channel, ...args] = emitted;
+        if (typeof channel !== 'string' || !isFromPage(event) || tap.callOf(event)) return emit();
+        const call = begin(tap, channel, event, args);
+        const others = [ipcMain, contents.ipc, contents.mainFrame.ipc];
+        call.isCatchAllOnly = others.every((ipc) => listenerCount(ipc, channel) === 0);
+        // A caller's guess is no evidence of a channel.
+        if (call.isCatchAllOnly && !call.fromHarness) catchAll.note(method, channel);
+        return pass(tap, call, { emitter: contents, name: name as string, event, emitted, emit });
+      }),
+    ),
+  );
+}
+
+function begin(tap: IpcTap, channel: string, event: IpcMainEvent, args: unknown[]): IpcCall {
+  const call = tap.begin('send', channel, event, args, isSyncEvent(event));
+  if (event.ports?.length) tap.emit('portsPassed', event.ports, channel, call.window);
+  if (!call.isSync) return call;
+  call.awaitsAnswer = watchReturnValue(event, (value) => tap.answer(call, value));
+  if (!call.awaitsAnswer) markDegraded(HOOKS.syncResults, 'the event has no _replyChannel');
+  return call;
+}
+
+function pass(tap: IpcTap, call: IpcCall, turn: Turn): boolean {
+  if (!call.interception) return deliver(tap, call, turn);
+  const { hold, replace } = call.interception;
+  const proceed = (): void => {
+    if (!replace) deliver(tap, call, turn);
+    else if (turn.emitter === ipcMain) answerInstead(tap, call, turn.event, replace);
+  };
+  if (hold) hold(proceed);
+  else proceed();
+  return true;
+}
+
+function deliver(tap: IpcTap, call: IpcCall, turn: Turn): boolean {
+  try {
+    const heard = call.within ? call.within(() => emitAndFollow(tap, call, turn)) : turn.emit();
+    if (call.awaitsAnswer || call.answer) return heard;
+    if (call.scope) call.result = turn.event.returnValue;
+    if (turn.emitter === ipcMain) tap.end(call);
+    return heard;
+  } catch (error) {
+    tap.fail(call, 'threw', error);
+    tap.end(call);
+    // The caller gets this error in the reply. Thrown on, it would be reported again as an error box.
+    if (!call.within || !uncaughtErrorOpensDialog()) throw error;
+    logHandlerError(call.channel, error);
+    if (!call.fromHarness) tap.emit('contained', call);
+    return true;
+  }
+}
+
+/** `emit` throws away what an async listener returns, which is the only way to know when it has finished. */
+function emitAndFollow(tap: IpcTap, { scope }: IpcCall, { emitter, name, emitted, emit }: Turn): boolean {
+  if (!scope?.isFollowed) return emit();
+  const listeners = emitter.rawListeners(name);
+  for (const listener of listeners) tap.emit('listenerReturned', scope, Reflect.apply(listener, emitter, emitted));
+  return listeners.length > 0;
+}
+
+function answerInstead(tap: IpcTap, call: IpcCall, event: IpcMainEvent, replace: () => unknown): void {
+  try {
+    call.result = replace();
+  } catch (error) {
+    tap.fail(call, 'threw', error);
+  }
+  const reply = tap.replies.replyTo(call);
+  // A page that has used `sendSync` stands still until it has this.
+  if (!reply) event.returnValue = call.result;
+  else if (!event.sender.isDestroyed()) event.reply(...reply);
+  tap.end(call);
 }

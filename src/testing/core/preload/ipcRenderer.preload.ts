@@ -21,16 +21,35 @@ function emitterMethods(): Methods {
   return (emitterCopy = copy);
 }
 
-/** `proceed` calls the method itself. */
-export function wrapIpcRenderer(methods: string[], around: (args: unknown[], proceed: () => unknown) => unknown): void {
+/** An error's stack has ten frames, and each wrapper takes some from the app. This way one can make do with a single one. */
+export function replaceMethods(methods: string[], replace: (original: Methods[string]) => Methods[string]): void {
   for (const method of methods) {
     const holder = Object.hasOwn(ownMethods, method) ? ownMethods : emitterMethods();
-    const original = holder[method] as Methods[string];
-    holder[method] = function (...args) {
-      return around(args, () => apply(original, this, args));
-    };
+    holder[method] = replace(holder[method] as Methods[string]);
     // An `emit` that is out of reach is never called, and the listeners serve.
     if (method !== 'emit' && Reflect.get(ipcRenderer, method) !== holder[method])
       throw new Error(`ipcRenderer.${method} cannot be replaced`);
   }
+}
+
+/** `proceed` calls the method itself. */
+export function wrapIpcRenderer(methods: string[], around: (args: unknown[], proceed: () => unknown) => unknown): void {
+  replaceMethods(
+    methods,
+    (original) =>
+      function (this: unknown, ...args) {
+        return around(args, () => apply(original, this, args));
+      },
+  );
+}
+
+export function beforeEachCall(methods: string[], listener: (args: unknown[]) => void): void {
+  replaceMethods(
+    methods,
+    (original) =>
+      function (this: unknown, ...args) {
+        listener(args);
+        return apply(original, this, args);
+      },
+  );
 }

@@ -9,17 +9,21 @@ const { apply } = Reflect;
 const { parse } = JSON;
 const { now } = Date;
 const { slice } = String.prototype;
-const { invoke, send, on, prependListener, removeListener, listenerCount, getMaxListeners, setMaxListeners } =
+const { invoke, send, sendSync, on, prependListener, removeListener, listenerCount, getMaxListeners, setMaxListeners } =
   ipcRenderer;
 
 /** A bridge may let the page call `emit`, but the page cannot supply this sender. */
 const isFromMain = (event: unknown): boolean => (event as IpcRendererEvent | undefined)?.sender === ipcRenderer;
 
-async function outcomeOf({ requestId, type, channel, notAfter }: DirectCall, args: unknown[]): Promise<DirectOutcome> {
+async function outcomeOf(
+  { requestId, type, channel, isSync, notAfter }: DirectCall,
+  args: unknown[],
+): Promise<DirectOutcome> {
   if (now() > notAfter) return { kind: 'expired' };
   beginTurn(requestId);
+  const method = type === 'invoke' ? invoke : isSync ? sendSync : send;
   try {
-    return { kind: 'value', value: await apply(type === 'invoke' ? invoke : send, ipcRenderer, [channel, ...args]) };
+    return { kind: 'value', value: await apply(method, ipcRenderer, [channel, ...args]) };
   } catch (error) {
     return { kind: 'threw', value: error };
   }

@@ -1,5 +1,5 @@
 // Tells the main process what password fields hold, ahead of any message that could carry it, so that it can be masked.
-import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
+import { beforeEachCall, tell } from './ipcRenderer.preload.js';
 import { WORK_EVENT } from './preloadProtocol.js';
 
 /** When a field may have come into use. The window's `blur` comes as the focus goes into a frame. */
@@ -46,8 +46,5 @@ function lookAround(): void {
 
 export function watchPasswords(): void {
   lookAround();
-  wrapIpcRenderer(['invoke', 'send', 'sendSync', 'postMessage'], (_args, proceed) => {
-    tellChanges();
-    return proceed();
-  });
+  beforeEachCall(['invoke', 'send', 'sendSync', 'postMessage'], () => tellChanges());
 }

@@ -37,6 +37,8 @@ export interface DirectCall {
   requestId: string;
   type: CallType;
   channel: string;
+  /** A send that only a listener to `ipc-message-sync` serves. */
+  isSync?: boolean;
   /** Wall-clock time after which the preload must not start the call. */
   notAfter: number;
 }
@@ -75,8 +77,13 @@ export type PreloadMessage =
   | ({ kind: 'threw'; requestId: string } & Uncaught)
   /** The page is setting out for a URL, for this request or with '' for none. */
   | { kind: 'leaving'; requestId: string; url: string; isDownload: boolean }
+  /** `ipcRenderer` has refused a call. `args` is JSON, and `pageStack` is from the page's world, if that is another. */
+  | { kind: 'unsent'; type: CallType; channel: string; args: string; stack: string; pageStack?: string }
   | { kind: 'password'; value: string }
   | { kind: 'reply'; id: string; outcome: DirectOutcome };
+
+/** How `ipcRenderer` and `contextBridge` refuse a value. */
+export const CLONE_ERROR = 'An object could not be cloned.';
 
 /** How deep in an exposed object functions are looked for. */
 export const MAX_BRIDGE_DEPTH = 8;

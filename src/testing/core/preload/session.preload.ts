@@ -4,11 +4,12 @@
 // which the page can replace. So `ipcRenderer` and a call's channel pass only through built-ins that were taken here.
 import { contextBridge } from 'electron';
 import { BUILT_IN_NAMES, BUILT_INS_KEY, setAside } from './builtIns.js';
-import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
+import { beforeEachCall, tell } from './ipcRenderer.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
 import { watchPasswords } from './passwords.preload.js';
 import { followRequests, labelCalls } from './requestIds.preload.js';
 import { reportUncaughtInPreload } from './uncaught.page.js';
+import { reportUnsent } from './unsent.preload.js';
 import { newUserOf, watchedCopy } from './watchFunctions.preload.js';
 
 let isWired = false;
@@ -19,12 +20,11 @@ function noteWiring(): void {
 }
 
 function watchChannelUse(): void {
-  wrapIpcRenderer(['invoke', 'send', 'sendSync', 'postMessage', 'on', 'addListener'], (args, proceed) => {
+  beforeEachCall(['invoke', 'send', 'sendSync', 'postMessage', 'on', 'addListener'], (args) => {
     noteWiring();
     const channel = args[0];
     const path = typeof channel === 'string' && newUserOf(channel);
     if (path) tell({ kind: 'uses', path, channel });
-    return proceed();
   });
 }
 
@@ -67,6 +67,7 @@ if (process.isMainFrame) {
     setBuiltInsAside,
     hideListeners,
     followRequests,
+    reportUnsent,
     labelCalls,
     watchChannelUse,
     watchPasswords,

@@ -51,7 +51,6 @@ export class FunctionCall extends ProxiedCall<FunctionRequest> {
     const { calls, unhandled } = this.traffic;
     return {
       channel: (this.culprit ?? calls[0] ?? unhandled)?.channel,
-      hint: unhandled?.hadCatchAll ? `Only an ipc-message listener heard "${unhandled.channel}".` : undefined,
     };
   }
 
@@ -104,6 +103,6 @@ function culpritOf(outcome: Settled, { calls, suspects, unhandled }: Traffic): I
   if (reachedPage) return reachedPage;
   if (outcome.kind === 'threw') return outcome.message.includes('No handler registered') ? unhandled : undefined;
   // A page never learns that nothing heard its send, or that the listener threw.
-  const wasUnheard = unhandled?.type === 'send' && !unhandled.hadCatchAll && calls.length === 0;
+  const wasUnheard = unhandled?.type === 'send' && calls.length === 0;
   return wasUnheard ? unhandled : calls.find(thrownIn);
 }

@@ -14,11 +14,12 @@ import type { Page } from '../../core/pages/page.js';
 import { navigated, needsReload, noBridge, pageBusy } from '../../core/pages/pageFailures.js';
 import { receiversOf } from '../channels/catalog.js';
 import { traceFeature } from '../trace/setup.js';
-import { bridgePending, bridgeRefused, bridgeSentOther, unclonable } from './callFailures.js';
+import { bridgePending, bridgeRefused, bridgeSentOther, handlerPending, unclonable } from './callFailures.js';
 import type { Arrival } from './callMatcher.js';
 import { queueOf, type Ticket } from './callQueue.js';
 import { mentions, requireSettled, resultOf, threw, thrownIn } from './callResult.js';
 import type { CallMeta, CallResult, Settled } from './callResult.js';
+import { needsSendSync, unknownToListener } from './catchAllSends.js';
 import type { CallOutcome } from './protocol.js';
 import { ProxiedCall, type CallRequest } from './proxiedCall.js';
 import { callsFeature } from './setup.js';
@@ -47,12 +48,14 @@ const resultIn = (outcome: Settled): Json | undefined =>
 export class ChannelCall extends ProxiedCall<ChannelRequest> {
   private readonly arrival: Arrival;
   private readonly document: number;
+  private readonly isSync: boolean;
   private otherBridge?: string;
   private ticket?: Ticket;
 
   constructor(core: Core, page: Page, request: ChannelRequest) {
     super(core, page, request);
-    this.via = request.via ?? 'bridge';
+    this.isSync = request.type === 'send' && needsSendSync(page, request.channel);
+    this.via = this.isSync ? 'ipcRenderer' : (request.via ?? 'bridge');
     this.document = page.document;
     const expected = { ...request, window: page.id, sendsIds: page.preload.isPresent };
     this.arrival = core.get(callsFeature).expect(expected);
@@ -92,7 +95,8 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     try {
       const receivers = receiversOf(page);
       for (const ipc of receivers) tapEmitter(this.core.tap, ipc);
-      const isHandled = (): boolean => this.catalog.hasHandler(request, receivers);
+      const isHandled = (): boolean =>
+        this.catalog.hasHandler(request, receivers) || this.catalog.mayServe(request, receivers);
       const unhandled = (): Failure => this.catalog.noHandler(request, page.id);
       requireHooks(HOOK_OF_TYPE[request.type]);
       if (!isHandled()) throw unhandled();
@@ -104,6 +108,7 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       if ((this.isInvoke ? arrival.call : arrival.isLikely) && !wasRefused) {
         // Unless it has pushed, the page is done with it.
         request.scope.mayRecur ??= false;
+        if (arrival.call?.awaitsAnswer) await this.awaitAnswer(arrival.call);
         return this.interpret(outcome);
       }
       // This very call may have shown that the harness cannot see it arrive.
@@ -127,16 +132,26 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     const hint = sentences(
       prefer && advice`Prefer "${prefer}": ${mention(`POST /ipc/${preferredType}/CHANNEL`, { channel: prefer })}.`,
       wasChanged && 'The handler got other arguments than were sent: the bridge changed them.',
+      arrival.call?.isCatchAllOnly && !catalog.has(request) && unknownToListener(catalog, request.channel),
       !request.batch && arrival.call && this.via === 'ipcRenderer' && this.skippedChecks(),
     );
     return { hint };
   }
 
+  /** For a send that the app answers with a push. */
+  private async awaitAnswer(call: IpcCall): Promise<void> {
+    const { scope, deadline } = this.request;
+    await scope.untilIdle(deadline);
+    if (call.ms === undefined) throw handlerPending(call, deadline.ms);
+    if (call.answer === 'abandoned') throw navigated(this.page.id).with({ mayHaveRun: true });
+  }
+
   private skippedChecks(): Words | undefined {
     const { page, request } = this;
-    const why = request.via
-      ? 'This went straight to ipcRenderer'
-      : `The page has no ${this.core.pages.bridge}.${request.type}`;
+    const why =
+      request.via || this.isSync
+        ? 'This went straight to ipcRenderer'
+        : `The page has no ${this.core.pages.bridge}.${request.type}`;
     const path = page.preload.functionUsing(request.channel);
     const asTheUi = path && advice`The UI's way is ${mention('POST /bridge/call/PATH', { path })}.`;
     const rename =
@@ -202,7 +217,9 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     if (request.batch) await this.awaitTurn();
     page.requireOpen();
     if (!page.preload.isPresent) throw page.loadFailure() ?? needsReload(page.id);
-    const outcome = await page.preload.call({ ...this.terms, type, channel }, args, (answer) => this.awaitPage(answer));
+    const outcome = await page.preload.call({ ...this.terms, type, channel, isSync: this.isSync }, args, (answer) =>
+      this.awaitPage(answer),
+    );
     if (outcome.kind === 'expired') return outcome;
     if (outcome.kind === 'value') return { kind: 'value', value: encode(outcome.value) };
     return { kind: 'threw', message: messageOf(outcome.value), error: encode(outcome.value) };
@@ -261,6 +278,7 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
       return resultOf(outcome, error, arrival.isLikely ? arrival.call : undefined);
     if (error) return threw(error);
     const returnValue = arrival.call?.result;
-    return { envelope: ok({ received: true, ...(returnValue !== undefined && { returnValue: encode(returnValue) }) }) };
+    const envelope = ok({ received: true, ...(returnValue !== undefined && { returnValue: encode(returnValue) }) });
+    return { envelope, handlerFailed: arrival.call?.failure?.kind === 'declined' || undefined };
   }
 }

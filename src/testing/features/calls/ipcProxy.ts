@@ -22,7 +22,7 @@ export async function callThroughPage(core: Core, typed: ChannelRequest): Promis
 }
 
 export function requireChannel(catalog: Catalog, typed: ChannelRequest): ChannelRequest {
-  if (catalog.has(typed)) return typed;
+  if (catalog.has(typed) || catalog.mayServe(typed)) return typed;
   const call = { ...typed, channel: catalog.resolve(typed.channel, typed.type) };
   if (!catalog.has(call)) throw wrongVerb(call, catalog.typesOf(call.channel)[0] ?? 'receive');
   return call;

@@ -48,7 +48,7 @@ const invoke = callRoute('invoke', {
 const send = callRoute('send', {
   summary: 'Send a message from the page, and answer once the main process has it.',
   details:
-    '`data` is `{ received: true }`, with `returnValue` if a listener set one at once, as for `sendSync`. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
+    '`data` is `{ received: true }`, with `returnValue` if a listener set one at once, as for `sendSync`, or if the channel is known to [reply with a push](trace.md#replies-that-come-as-pushes), which is waited for. A listener that throws at once makes it a `RUNTIME` failure with `meta.error`. An async listener is not waited for: what it throws later is in the logs.',
   output: z.object({ received: z.boolean(), returnValue: z.unknown().optional() }),
   example: { body: { args: [{ key: 'value' }] } },
 });

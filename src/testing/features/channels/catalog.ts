@@ -8,6 +8,7 @@ import { nearest, unknownName } from '../../../shared/nearest.js';
 import { clip } from '../../../shared/values/json.js';
 import { HOOKS, refusalFor, requireHooks } from '../../core/degradation.js';
 import { listenedChannels, listenerCount } from '../../core/electronInternals.js';
+import { catchAllOf } from '../../core/ipc/catchAll.js';
 import { handledChannels, handlerOf } from '../../core/ipc/invokeHandlers.js';
 import type { ChannelName } from '../../core/ipc/ipcCall.js';
 import type { Page } from '../../core/pages/page.js';
@@ -48,7 +49,17 @@ export class Catalog {
 
   hasHandler({ channel, type }: ChannelName, receivers = this.allReceivers()): boolean {
     if (type === 'receive') return false;
-    return receivers.some((ipc) => (type === 'invoke' ? handlerOf(ipc, channel) : listenerCount(ipc, channel) > 0));
+    return receivers.some((ipc) =>
+      type === 'invoke'
+        ? handlerOf(ipc, channel)
+        : listenerCount(ipc, channel) > 0 || catchAllOf(ipc)?.methodFor(channel),
+    );
+  }
+
+  /** Whether a listener to all of a page's messages would get this one. It may serve names that it has not shown yet. */
+  mayServe({ channel, type }: ChannelName, receivers = this.allReceivers()): boolean {
+    const isOfOtherType = this.has({ channel, type: 'invoke' }) && !this.has({ channel, type });
+    return type === 'send' && !isOfOtherType && receivers.some((ipc) => catchAllOf(ipc)?.hears('send'));
   }
 
   /** The pages that have a handler of their own. */
@@ -70,7 +81,7 @@ export class Catalog {
     const receivers = this.allReceivers();
     const live = {
       invoke: receivers.flatMap(handledChannels),
-      send: receivers.flatMap(listenedChannels),
+      send: receivers.flatMap((ipc) => [...listenedChannels(ipc), ...(catchAllOf(ipc)?.channels() ?? [])]),
       receive: this.discovery.pushed.keys(),
     };
     return CHANNEL_TYPES.flatMap((type) =>

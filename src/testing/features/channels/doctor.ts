@@ -1,5 +1,6 @@
 import { didYouMean, nearest } from '../../../shared/nearest.js';
 import type { CallType, ChannelName } from '../../core/ipc/ipcCall.js';
+import type { UnsentLine } from '../unsent/unsentCalls.js';
 import { receiversOf, type Catalog } from './catalog.js';
 import type { Finding } from './outputs.js';
 
@@ -8,6 +9,7 @@ const MAX_SUGGESTED = 100;
 
 const REGISTER = { invoke: 'ipcMain.handle', send: 'ipcMain.on' };
 const otherType = (type: CallType): CallType => (type === 'invoke' ? 'send' : 'invoke');
+const times = (count: number): string => (count === 1 ? 'once' : `${count} times`);
 
 /** The drift between what is declared, handled, called and described. */
 export function findDrift(catalog: Catalog): Finding[] {
@@ -48,7 +50,7 @@ function* strayCalls(catalog: Catalog, suggest: (typed: string) => string): Gene
   const open = new Map(pages.all().map((page) => [page.id, receiversOf(page)]));
   const stray = [...discovery.unhandled.values()].filter((call) => !catalog.hasHandler(call, open.get(call.window)));
   for (const calls of Map.groupBy(stray, ({ type, channel }) => `${type} ${channel}`).values()) {
-    const { type, channel, hadCatchAll } = calls[0] as (typeof stray)[number];
+    const { type, channel } = calls[0] as (typeof stray)[number];
     const count = calls.reduce((sum, call) => sum + call.calls, 0);
     const windows = calls.map(({ window }) => window).join(', ');
     const owners = catalog.windowsHandling({ type, channel });
@@ -56,10 +58,21 @@ function* strayCalls(catalog: Catalog, suggest: (typed: string) => string): Gene
     yield {
       kind: 'called-unhandled',
       channel,
-      detail: `Window ${windows} used ${type} on "${channel}" ${count === 1 ? 'once' : `${count} times`}, and nothing handled it${hadCatchAll ? ", unless the app's ipc-message listener did" : ''}.${elsewhere}${mixUp(catalog, channel, type)}`,
+      detail: `Window ${windows} used ${type} on "${channel}" ${times(count)}, and nothing handled it.${elsewhere}${mixUp(catalog, channel, type)}`,
       recovery: `${suggest(channel)}Correct the call in the page or its preload, or register it with ${REGISTER[type]}.`,
     };
   }
+}
+
+export function unclonableArguments({ channel, procedure, window, through, count, at }: UnsentLine): Finding {
+  const what = through ?? `"${channel}"${procedure ? ` (${procedure})` : ''}`;
+  return {
+    kind: 'unclonable-argument',
+    channel,
+    detail: `Window ${window} called ${what} ${times(count)} with an argument that cannot be cloned, so nothing was sent.${at ? ` The call is at ${at}.` : ''}`,
+    recovery:
+      'Pass plain data, with no function, symbol or Proxy in it. The state of Vue, MobX or Immer is a Proxy: pass a plain copy, such as JSON.parse(JSON.stringify(value)).',
+  };
 }
 
 function* metadataDrift(catalog: Catalog, all: ChannelName[], suggest: (typed: string) => string): Generator<Finding> {

@@ -1,5 +1,6 @@
 import type { IpcMain } from 'electron';
 import { registry } from '../../../main/registry.js';
+import { catchAllOf } from '../../core/ipc/catchAll.js';
 import { handlerOf } from '../../core/ipc/invokeHandlers.js';
 import type { CallType } from '../../core/ipc/ipcCall.js';
 import { callSiteOf, type CallSite } from '../../core/sourceMaps/callSite.js';
@@ -35,7 +36,7 @@ export class Registrations {
     if (type === 'invoke') return handlerOf(this.ipc, channel) && this.sites.invoke.get(channel);
     const sites = this.sites.send.get(channel);
     const listeners = sites ? (this.ipc.rawListeners(channel) as Listener[]) : [];
-    return listeners.map((listener) => sites?.get(listener)).find(Boolean);
+    return listeners.map((listener) => sites?.get(listener)).find(Boolean) ?? catchAllOf(this.ipc)?.siteOf(channel);
   }
 
   noteHandler(channel: string, callee: Listener): void {

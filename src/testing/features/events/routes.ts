@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { requireTraffic } from '../../core/degradation.js';
 import { choice } from '../../core/routing/inputs.js';
 import { defineRoute, featureRoutes, type Stream } from '../../core/routing/route.js';
 import { logFilter } from '../logs/routes.js';
-import { traceFilter } from '../trace/readTrace.js';
-import { KEEP_TO_TYPE } from '../trace/routes.js';
+import { requireVisible, traceFilter } from '../trace/readTrace.js';
 import { EventStream } from './eventStream.js';
 import { eventsFeature } from './setup.js';
 
@@ -23,7 +21,7 @@ const events = defineRoute('GET /dev/events', {
   answers: 'events',
   example: { path: '/dev/events?timeout=2000' },
   handle(filter, context) {
-    if (filter.only !== 'logs') requireTraffic(filter.type && [filter.type], KEEP_TO_TYPE);
+    if (filter.only !== 'logs') requireVisible(filter);
     const meant = { ...filter, window: context.window };
     return ok<Stream>((output, lastEventId) => void new EventStream(context, meant, output, lastEventId));
   },

@@ -1,11 +1,12 @@
 import { fail, toEnvelope, type Fail } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
 import { encode } from '../../../shared/values/encode.js';
-import type { Interception, InvokeHandler } from '../../core/ipc/ipcCall.js';
+import type { Interception, InvokeHandler, IpcCall } from '../../core/ipc/ipcCall.js';
 import type { FaultEntry } from './outputs.js';
 
 export interface FaultSpec {
   channel: string;
+  procedure?: string;
   delayMs?: number;
   /** A message to throw, or an envelope to answer with. */
   fail?: string | Fail;
@@ -63,7 +64,9 @@ export class Fault implements Interception {
   }
 }
 
-/** At most one for each channel. */
+const keyOf = (channel: string, procedure: unknown): string => JSON.stringify([channel, procedure]);
+
+/** At most one for each channel, and one for each of its procedures. */
 export class Faults {
   private readonly active = new Map<string, Fault>();
   /** Those that are used up or replaced, and were holding calls back then. */
@@ -76,31 +79,36 @@ export class Faults {
 
   add(spec: FaultSpec): Fault {
     const fault = new Fault(spec);
-    this.retire(spec.channel);
-    this.active.set(spec.channel, fault);
+    this.retire(spec);
+    this.active.set(keyOf(spec.channel, spec.procedure), fault);
     return fault;
   }
 
-  /** Without a channel, all of them. Calls that are being held back go on at once. */
-  remove(channel?: string): void {
-    for (const { spec, holding } of [...this.active.values(), ...this.retired]) {
-      if ((channel ?? spec.channel) !== spec.channel) continue;
-      this.active.delete(spec.channel);
+  /** All that fit what is given. Calls that are being held back go on at once. */
+  remove(channel?: string, procedure?: string): void {
+    const isMeant = ({ spec }: Fault): boolean =>
+      (channel ?? spec.channel) === spec.channel && (procedure ?? spec.procedure) === spec.procedure;
+    for (const { spec, holding } of [...this.active.values(), ...this.retired].filter(isMeant)) {
+      this.active.delete(keyOf(spec.channel, spec.procedure));
       for (const release of holding) setImmediate(release);
     }
-    this.retired = this.retired.filter(({ spec }) => (channel ?? spec.channel) !== spec.channel);
+    this.retired = this.retired.filter((fault) => !isMeant(fault));
   }
 
-  /** The fault that a call on this channel meets, if any. */
-  take(channel: string): Fault | undefined {
-    const fault = this.active.get(channel);
-    if (fault && ++fault.hits === fault.spec.times) this.retire(channel);
+  /** The fault that a call meets, if any. Its procedure's goes before its channel's. */
+  take({ channel, procedure, args }: IpcCall): Fault | undefined {
+    if (this.active.size === 0) return undefined;
+    // A caller who names the first argument as a procedure has settled any doubt about it.
+    const name = procedure ?? (typeof args[0] === 'string' ? args[0] : undefined);
+    const fault = this.active.get(keyOf(channel, name)) ?? this.active.get(keyOf(channel, undefined));
+    if (fault && ++fault.hits === fault.spec.times) this.retire(fault.spec);
     return fault;
   }
 
-  private retire(channel: string): void {
-    const fault = this.active.get(channel);
-    this.active.delete(channel);
+  private retire({ channel, procedure }: FaultSpec): void {
+    const key = keyOf(channel, procedure);
+    const fault = this.active.get(key);
+    this.active.delete(key);
     if (fault) this.retired = [...this.retired.filter(({ holding }) => holding.size > 0), fault];
   }
 }

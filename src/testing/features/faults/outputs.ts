@@ -4,6 +4,7 @@ const count = z.number().optional();
 
 export const faultEntry = z.object({
   channel: z.string(),
+  procedure: z.string().optional(),
   delayMs: count,
   fail: z.unknown().optional(),
   reply: z.unknown().optional(),

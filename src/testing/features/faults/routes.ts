@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import { fail, ok, toEnvelope, type Fail } from '../../../ipc/envelope.js';
+import { advice, mention, type Words } from '../../../shared/advice.js';
 import { badOption, invalid } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
-import { isJsonObject, unlessEmpty, type Json } from '../../../shared/values/json.js';
+import { didYouMean, nearest } from '../../../shared/nearest.js';
+import { clip, isJsonObject, unlessEmpty, type Json } from '../../../shared/values/json.js';
 import { HOOKS, requireHooks, requireTraffic } from '../../core/degradation.js';
 import { decodeValue } from '../../core/routing/decodeValue.js';
 import { anyJson, flag, integer, text } from '../../core/routing/inputs.js';
-import { defineRoute, featureRoutes, type Addition } from '../../core/routing/route.js';
+import { defineRoute, featureRoutes, type Addition, type Context } from '../../core/routing/route.js';
 import { channelsFeature } from '../channels/setup.js';
+import { statsFeature } from '../stats/setup.js';
 import { faultEntry } from './outputs.js';
 import { faultsFeature } from './setup.js';
 
@@ -27,12 +30,24 @@ function failureFrom(given: Json | undefined): string | Fail | undefined {
   );
 }
 
+/** A procedure is known only once it has been called, so one that is not may still be right. */
+function doubtAbout({ get }: Context, channel: string, procedure: string): Words | undefined {
+  const names =
+    get(statsFeature)
+      .proceduresOf(channel)
+      .procedures?.map(({ name }) => name) ?? [];
+  if (names.includes(procedure)) return undefined;
+  return advice`No call of "${clip(procedure, 200)}" has been counted on this channel. ${didYouMean(nearest(procedure, names))}If ${mention('GET /ipc/trace', { channel })} shows such calls with no procedure, say in the channel's metadata where the name is.`;
+}
+
 const add = defineRoute('POST /ipc/faults', {
   name: 'addFault',
   summary: "Delay a channel, fail it or give a set reply, for the UI's calls too.",
-  details: "`data` is the fault. It replaces the channel's earlier one. See [Faults](faults.md).",
+  details:
+    '`data` is the fault. It replaces the earlier one of that channel or procedure. `meta.hint` says if no call of the procedure has been seen. See [Faults](faults.md).',
   input: z.object({
     channel: text().describe('An invoke or send channel.'),
+    procedure: text().optional().describe('Only its calls of this procedure.'),
     delayMs: integer(0, MAX_TIMEOUT_MS).optional().describe('Milliseconds to hold each call back.'),
     fail: anyJson().describe('`true`, a message, or `{ code, detail }` for that envelope. The handler does not run.'),
     reply: anyJson().describe('What the handler is taken to have returned. It does not run.'),
@@ -40,7 +55,8 @@ const add = defineRoute('POST /ipc/faults', {
   }),
   output: faultEntry,
   example: { body: { channel: 'CHANNEL', delayMs: 2000, times: 1 } },
-  handle({ delayMs, times, ...input }, { get }) {
+  handle({ delayMs, times, ...input }, context) {
+    const { get } = context;
     const catalog = get(channelsFeature);
     const channel = catalog.resolve(input.channel);
     const failure = failureFrom(input.fail);
@@ -57,7 +73,11 @@ const add = defineRoute('POST /ipc/faults', {
       requireHooks(HOOKS.earlierHandlers);
     if (failure && reply) throw badOption('A call cannot both fail and have a reply.', USAGE);
     if (!failure && !reply && !delayMs) throw badOption('This fault would do nothing.', USAGE);
-    return ok(get(faultsFeature).add({ channel, delayMs, fail: failure, reply, times }).toJSON());
+    const procedure = input.procedure?.trim();
+    if (procedure === '') throw badOption('"procedure" is empty.', 'Leave it out for a fault on the whole channel.');
+    const added = ok(get(faultsFeature).add({ channel, procedure, delayMs, fail: failure, reply, times }).toJSON());
+    const hint = procedure && doubtAbout(context, channel, procedure);
+    return hint ? { ...added, meta: { hint } } : added;
   },
 });
 
@@ -73,12 +93,18 @@ const remove = defineRoute('DELETE /ipc/faults', {
   name: 'removeFaults',
   summary: 'Remove the faults. Calls that they are holding back go on at once.',
   details: 'Answers as `GET` would, with those that are left.',
-  input: z.object({ channel: text().optional().describe("Only this channel's.") }),
+  input: z.object({
+    channel: text().optional().describe("Only this channel's."),
+    procedure: text().optional().describe("Only this procedure's."),
+  }),
   output: faultEntry.array(),
-  handle({ channel }, context) {
+  handle({ channel, procedure }, context) {
     const faults = context.get(faultsFeature);
     const hasFault = faults.list().some((fault) => fault.channel === channel);
-    faults.remove(channel === undefined || hasFault ? channel : context.get(channelsFeature).resolve(channel));
+    faults.remove(
+      channel === undefined || hasFault ? channel : context.get(channelsFeature).resolve(channel),
+      procedure?.trim(),
+    );
     return list.handle({}, context);
   },
 });

@@ -4,13 +4,14 @@ import { defineFeature } from '../../core/feature.js';
 import { trafficOf } from '../../core/ipc/attribution.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 import { channelsFeature } from '../channels/setup.js';
+import { statsFeature } from '../stats/setup.js';
 import { Fault, Faults } from './faults.js';
 
 export const faultsFeature = defineFeature({
-  needs: [channelsFeature],
+  needs: [channelsFeature, statsFeature],
   setup({ tap, requests }) {
     const faults = new Faults();
-    tap.use(({ channel }) => faults.take(channel));
+    tap.use((call) => faults.take(call));
     requests.annotate(withFault);
     return faults;
   },

@@ -3,6 +3,9 @@ const GROWTH = 1.08;
 /** Reaches past one hour. */
 const BUCKETS = 290;
 
+const bucketOf = (ms: number): number =>
+  Math.min(Math.floor(Math.log(Math.max(ms, SMALLEST_MS) / SMALLEST_MS) / Math.log(GROWTH)), BUCKETS - 1);
+
 /** Durations in a fixed 1.2 KB, with percentiles within 4%. Node's own histogram takes about 390 KB. */
 export class Histogram {
   private readonly counts = new Uint32Array(BUCKETS);
@@ -11,11 +14,17 @@ export class Histogram {
   max = 0;
 
   record(ms: number): void {
-    const bucket = Math.floor(Math.log(Math.max(ms, SMALLEST_MS) / SMALLEST_MS) / Math.log(GROWTH));
-    (this.counts[Math.min(bucket, BUCKETS - 1)] as number)++;
+    (this.counts[bucketOf(ms)] as number)++;
     this.total++;
     this.min = Math.min(this.min, ms);
     this.max = Math.max(this.max, ms);
+  }
+
+  /** For a duration that was recorded, and has turned out to be longer. */
+  lengthen(fromMs: number, toMs: number): void {
+    (this.counts[bucketOf(fromMs)] as number)--;
+    if (--this.total === 0) this.min = Infinity;
+    this.record(toMs);
   }
 
   static sumOf(parts: Histogram[]): Histogram {

@@ -15,3 +15,10 @@ export const channelStats = z.object({
   pending: z.number().optional(),
 });
 export type ChannelStats = z.output<typeof channelStats>;
+
+/** For a channel that carries many operations. `droppedProcedures` counts the calls of those that had no room. */
+export const procedureFields = {
+  procedures: z.object({ name: z.string(), stats: channelStats }).array().optional(),
+  droppedProcedures: z.number().optional(),
+};
+export type ProcedureFields = z.output<z.ZodObject<typeof procedureFields>>;

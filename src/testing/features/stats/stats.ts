@@ -8,10 +8,14 @@ import { peek } from '../../../shared/values/peek.js';
 import type { CallFailure, CallType, IpcCall } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
 import { Histogram } from './histogram.js';
-import type { ChannelStats } from './outputs.js';
+import type { ChannelStats, ProcedureFields } from './outputs.js';
 
 const MAX_CHANNELS = 10_000;
+const MAX_PROCEDURES = 5000;
+const MAX_PROCEDURES_A_CHANNEL = 500;
 const MAX_ERROR_LENGTH = 300;
+
+type Counted = Pick<IpcCall, 'type' | 'channel' | 'procedure'>;
 
 interface Tally {
   calls: number;
@@ -22,9 +26,11 @@ interface Tally {
   durations: Histogram;
 }
 
-/** Counts and times every call, per channel. */
+/** Counts and times every call, per channel and per procedure. */
 export class Stats extends EventEmitter<{ reset: [] }> {
   private readonly tallies = { invoke: new Map<string, Tally>(), send: new Map<string, Tally>() };
+  private readonly procedures = new Map<string, { tallies: Map<string, Tally>; dropped: number }>();
+  private procedureCount = 0;
   private resetAt = 0;
   /** Calls that went uncounted because too many channels were in use. */
   dropped = 0;
@@ -34,20 +40,21 @@ export class Stats extends EventEmitter<{ reset: [] }> {
     private readonly redactor: Redactor,
   ) {
     super();
-    tap.on('started', (call) => this.count(call));
-    tap.on('ended', (call) => {
-      const tally = this.tallyOf(call);
-      if (!tally) return;
-      tally.pending--;
-      tally.durations.record(call.ms as number);
-    });
+    tap.on('started', (call) => this.count(call, countStart));
+    tap.on('ended', (call) => this.update(call, countEnd));
+    tap.on('answeredLate', (call, earlierMs) =>
+      this.update(call, ({ durations }) => durations.lengthen(earlierMs, call.ms as number)),
+    );
     tap.on('failed', (call) => {
-      const tally = this.tallyOf(call);
-      if (!tally) return;
-      tally.errors++;
-      tally.lastError = this.errorText(call);
-      tally.lastErrorAt = now();
+      const text = this.errorText(call, describe(call.failure as CallFailure));
+      this.update(call, (tally) => countError(tally, text));
     });
+    tap.on('unsent', (call) =>
+      this.count(call, (tally) => {
+        tally.calls++;
+        countError(tally, call.error);
+      }),
+    );
   }
 
   of(type: CallType, channel: string): ChannelStats | null {
@@ -65,7 +72,21 @@ export class Stats extends EventEmitter<{ reset: [] }> {
     return Array.from(byName, ([channel, tally]) => [channel, summarise(tally)]);
   }
 
+  /** Those with most errors, and then most calls, come first. */
+  proceduresOf(channel: string): ProcedureFields {
+    const known = this.procedures.get(channel);
+    if (!known) return {};
+    const procedures = Array.from(known.tallies, ([name, tally]) => ({
+      name: this.redactor.text(name),
+      stats: summarise(tally),
+    }));
+    procedures.sort((a, b) => b.stats.errors - a.stats.errors || b.stats.calls - a.stats.calls);
+    return { procedures, droppedProcedures: known.dropped || undefined };
+  }
+
   reset(): void {
+    this.procedures.clear();
+    this.procedureCount = 0;
     for (const tallies of Object.values(this.tallies)) tallies.clear();
     this.resetAt = now();
     this.dropped = 0;
@@ -73,27 +94,59 @@ export class Stats extends EventEmitter<{ reset: [] }> {
   }
 
   /** A call that ends after a reset must not skew the new figures. */
-  private tallyOf({ type, channel, startedAt }: IpcCall): Tally | undefined {
-    return startedAt > this.resetAt ? this.tallies[type].get(channel) : undefined;
+  private update(call: IpcCall, change: (tally: Tally, call: IpcCall) => void): void {
+    const { type, channel, procedure, startedAt } = call;
+    const tally = startedAt > this.resetAt ? this.tallies[type].get(channel) : undefined;
+    if (!tally) return;
+    change(tally, call);
+    const own = procedure !== undefined && this.procedures.get(channel)?.tallies.get(procedure);
+    if (own) change(own, call);
   }
 
-  private count(call: IpcCall): void {
-    const { invoke, send, [call.type]: tallies } = this.tallies;
-    let tally = tallies.get(call.channel);
+  private count({ type, channel, procedure }: Counted, change: (tally: Tally) => void): void {
+    const { invoke, send, [type]: tallies } = this.tallies;
+    let tally = tallies.get(channel);
     if (!tally) {
       if (invoke.size + send.size >= MAX_CHANNELS) return void this.dropped++;
       tally = newTally();
-      tallies.set(call.channel, tally);
+      tallies.set(channel, tally);
     }
-    tally.calls++;
-    tally.pending++;
+    change(tally);
+    const own = procedure !== undefined && this.procedureTally(channel, procedure);
+    if (own) change(own);
   }
 
-  private errorText({ channel, failure }: IpcCall): string {
-    if (this.redactor.hidesChannel(channel)) return MASK;
-    // Cloned, because a slice of a string keeps the whole of it in memory.
-    return structuredClone(this.redactor.text(clip(describe(failure as CallFailure), MAX_ERROR_LENGTH)));
+  private procedureTally(channel: string, procedure: string): Tally | undefined {
+    const known = this.procedures.get(channel) ?? { tallies: new Map<string, Tally>(), dropped: 0 };
+    if (known.tallies.has(procedure)) return known.tallies.get(procedure);
+    this.procedures.set(channel, known);
+    if (known.tallies.size >= MAX_PROCEDURES_A_CHANNEL || this.procedureCount >= MAX_PROCEDURES)
+      return void known.dropped++;
+    this.procedureCount++;
+    return known.tallies.set(procedure, newTally()).get(procedure);
   }
+
+  private errorText({ channel, procedure }: Counted, text: string): string {
+    if (this.redactor.hidesChannel(channel) || this.redactor.hidesChannel(procedure ?? channel)) return MASK;
+    // Cloned, because a slice of a string keeps the whole of it in memory.
+    return structuredClone(this.redactor.text(clip(text, MAX_ERROR_LENGTH)));
+  }
+}
+
+function countStart(tally: Tally): void {
+  tally.calls++;
+  tally.pending++;
+}
+
+function countEnd(tally: Tally, { answer, ms }: IpcCall): void {
+  tally.pending--;
+  if (answer !== 'abandoned') tally.durations.record(ms as number);
+}
+
+function countError(tally: Tally, text: string): void {
+  tally.errors++;
+  tally.lastError = text;
+  tally.lastErrorAt = now();
 }
 
 function describe({ kind, error }: CallFailure): string {

@@ -1,36 +1,62 @@
 import { z } from 'zod';
-import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
+import { advice, option } from '../../../shared/advice.js';
 import { now, roundMs } from '../../../shared/clock.js';
-import { MASK } from '../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
-import type { Json } from '../../../shared/values/json.js';
+import { requireHooks, requireTraffic } from '../../core/degradation.js';
 import { choice, flag, text } from '../../core/routing/inputs.js';
-import type { TraceEntry } from './trace.js';
+import { PORT_HOOKS } from '../ports/setup.js';
+import { maskedValues } from './maskEntry.js';
+import { TRACE_TYPES, type TraceEntry } from './trace.js';
 
 export const traceFilter = {
   channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),
-  type: choice(CHANNEL_TYPES, { push: 'receive' }).optional().describe('Only this type of message.'),
-  errors: flag().optional().describe('Only calls that threw, returned a failure or found no handler.'),
+  procedure: text().optional().describe('Only this procedure, matched as `channel` is.'),
+  type: choice(TRACE_TYPES, { push: 'receive' }).optional().describe('Only this type of message.'),
+  errors: flag().optional().describe('Only calls that threw, returned a failure, found no handler or were never sent.'),
 };
 export type TraceFilter = z.output<z.ZodObject<typeof traceFilter>> & { window?: number };
 
-export function traceTest({ channel, type, errors, window }: TraceFilter): (entry: TraceEntry) => boolean {
-  const wanted = channel?.trim().toLowerCase();
-  const isPrefix = wanted?.endsWith('*');
-  const hasName = (name: string): boolean => (isPrefix ? name.startsWith(wanted?.slice(0, -1) ?? '') : name === wanted);
+function nameTest(pattern: string | undefined): (name: string | undefined) => boolean {
+  const wanted = pattern?.trim().toLowerCase();
+  if (!wanted) return () => true;
+  const start = wanted.endsWith('*') ? wanted.slice(0, -1) : undefined;
+  return (name) =>
+    start === undefined ? name?.toLowerCase() === wanted : name?.toLowerCase().startsWith(start) === true;
+}
+
+export function traceTest({ channel, procedure, type, errors, window }: TraceFilter): (entry: TraceEntry) => boolean {
+  const [hasChannel, hasProcedure] = [nameTest(channel), nameTest(procedure)];
   return (entry) =>
-    (!wanted || hasName(entry.channel.toLowerCase())) &&
+    hasChannel(entry.channel) &&
+    hasProcedure(entry.procedure) &&
     (type ?? entry.type) === entry.type &&
     (!errors || entry.hasFailed) &&
     (window ?? entry.window) === entry.window;
 }
 
+/** Refuses a filter whose answer would lack messages that the harness cannot see. */
+export function requireVisible({ type }: TraceFilter): void {
+  if (type === 'port' || type === 'utility') requireHooks(PORT_HOOKS[type]);
+  else
+    requireTraffic(
+      type && [type],
+      advice`Keep to another kind of message with ${option('type', 'invoke')}, send or receive.`,
+    );
+}
+
 export const traceEntry = z.object({
   seq: z.number(),
   time: z.string(),
-  type: z.enum(CHANNEL_TYPES),
+  type: z.enum(TRACE_TYPES),
   channel: z.string(),
+  procedure: z.string().optional(),
   window: z.number().optional(),
+  direction: z.enum(['in', 'out']).optional(),
+  port: z.number().optional(),
+  pid: z.number().optional(),
+  replyTo: z.number().optional(),
+  sync: z.boolean().optional(),
+  unsent: z.boolean().optional(),
   args: z.unknown().array(),
   result: z.unknown().optional(),
   error: z.string().optional(),
@@ -41,19 +67,17 @@ export const traceEntry = z.object({
 
 /** An entry as a caller sees it, with its secrets masked. */
 export function showEntry(entry: TraceEntry, redactor: Redactor): z.output<typeof traceEntry> {
-  const { seq, type, channel, window, startedAt, result, error, endSeq } = entry;
-  const isHidden = redactor.hidesChannel(channel);
-  const args = JSON.parse(entry.args) as Json[];
+  const { seq, type, channel, procedure, window, marks, startedAt, endSeq } = entry;
   const ms = endSeq === 0 ? now() - startedAt : entry.ms;
   return {
     seq,
     time: new Date(Date.now() - (now() - startedAt)).toISOString(),
     type,
     channel,
+    procedure: procedure && redactor.text(procedure),
     window,
-    args: isHidden ? args.map(() => MASK) : redactor.callArguments(channel, args),
-    result: result && (isHidden ? MASK : redactor.callResult(channel, args, JSON.parse(result) as Json)),
-    error: error && (isHidden ? MASK : redactor.text(error)),
+    ...marks,
+    ...maskedValues(entry, redactor),
     pending: endSeq === 0 || undefined,
     fault: entry.hadFault || undefined,
     ms: ms === undefined ? undefined : roundMs(ms),

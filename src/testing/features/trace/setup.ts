@@ -1,4 +1,5 @@
 import { defineFeature } from '../../core/feature.js';
+import { portsFeature } from '../ports/setup.js';
 import { Trace } from './trace.js';
 
-export const traceFeature = defineFeature({ setup: ({ tap }) => new Trace(tap) });
+export const traceFeature = defineFeature({ needs: [portsFeature], setup: ({ tap }) => new Trace(tap) });

@@ -1,12 +1,12 @@
 import { EventEmitter } from 'node:events';
-import type { ChannelType } from '../../../ipc/channelDefinitions.js';
+import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
 import { now } from '../../../shared/clock.js';
 import { MIB } from '../../../shared/limits.js';
 import { RingBuffer } from '../../../shared/ringBuffer.js';
 import { briefly } from '../../../shared/values/briefly.js';
 import { clip } from '../../../shared/values/json.js';
 import { Previewer } from '../../../shared/values/preview.js';
-import type { IpcCall } from '../../core/ipc/ipcCall.js';
+import { operationOf, type IpcCall, type PostedMessage } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 
@@ -19,15 +19,21 @@ const COSTLY_KEYS = 2000;
 const PAUSE_A_KEY_MS = 0.05;
 const UNREAD = '{"$js":"Cut"}';
 
+export const TRACE_TYPES = [...CHANNEL_TYPES, 'port', 'utility'] as const;
+type TraceType = (typeof TRACE_TYPES)[number];
+
 /** Values are JSON text, which holds on to none of the app's objects. They are masked when they are read. */
 export interface TraceEntry {
   readonly seq: number;
-  readonly type: ChannelType;
+  readonly type: TraceType;
   readonly channel: string;
+  readonly procedure: string | undefined;
   readonly window: number | undefined;
   readonly startedAt: number;
   readonly args: string;
   readonly hasScope: boolean;
+  /** What only some kinds of message have. */
+  readonly marks: Marks | undefined;
   result: string | undefined;
   /** What was thrown. */
   error: string | undefined;
@@ -38,12 +44,27 @@ export interface TraceEntry {
   endSeq: number;
 }
 
-interface Message {
-  type: ChannelType;
-  channel: string;
-  window: number | undefined;
-  args: unknown[];
+interface Marks {
+  sync?: true;
+  unsent?: true;
+  /** The `seq` of the send that this push answers. */
+  replyTo?: number;
+  direction?: PostedMessage['direction'];
+  port?: number;
+  pid?: number;
 }
+
+interface Message {
+  type: TraceType;
+  channel: string;
+  procedure?: string;
+  window?: number;
+  /** Or a preview of them, as JSON. */
+  args: unknown[] | string;
+  scope?: RequestScope;
+}
+
+const SYNC: Marks = { sync: true };
 
 /** The newest IPC messages in both directions, bounded in number and in size. */
 export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | undefined]; ended: [TraceEntry] }> {
@@ -58,46 +79,60 @@ export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | und
     // One listener for each event stream.
     this.setMaxListeners(0);
     tap.on('started', (call) => {
-      const entry = this.add(call, call.startedAt, call.scope);
+      const entry = this.add(call, call.startedAt, call.isSync ? SYNC : undefined);
       entry.hadFault = call.interception?.name === 'fault';
       this.entryOf.set(call, entry);
     });
     tap.on('ended', (call) => this.endCall(call));
     tap.on('failed', (call) => this.noteFailure(call, this.entryOf.get(call)));
-    tap.on('pushed', (push) => this.end(this.add({ ...push, type: 'receive' }, now(), push.scope)));
-    tap.on('unhandled', (call) => {
-      const entry = this.add(call, now(), call.scope);
-      entry.hasFailed = true;
-      entry.error = 'Nothing handles this channel.';
-      this.end(entry);
+    tap.on('answeredLate', (call) => this.noteResult(call));
+    tap.on('pushed', (push) => {
+      const marks = push.replyTo && { replyTo: this.entryOf.get(push.replyTo)?.seq };
+      this.end(this.add({ ...push, type: 'receive' }, now(), marks));
     });
+    tap.on('posted', (message) => {
+      const { type, direction, peer } = message;
+      this.end(this.add(message, now(), type === 'port' ? { direction, port: peer } : { direction, pid: peer }));
+    });
+    tap.on('unhandled', (call) => this.addFailed(call, 'Nothing handles this channel.'));
+    tap.on('unsent', (call) => this.addFailed({ ...call, args: call.argsJson }, call.error, { unsent: true }));
   }
 
-  /** The channels that a page has lately called more than once, with no request behind it. */
+  /** The operations that a page has lately called more than once, with no request behind it. */
   polledChannels(window: number, withinMs: number): Set<string> {
     const since = now() - withinMs;
     const own = this.buffer
       .after()
       .filter(
-        (entry) => entry.startedAt > since && entry.window === window && entry.type !== 'receive' && !entry.hasScope,
+        (entry) =>
+          entry.startedAt > since &&
+          entry.window === window &&
+          (entry.type === 'invoke' || entry.type === 'send') &&
+          !entry.hasScope,
       );
-    const byChannel = [...Map.groupBy(own, ({ channel }) => channel)];
+    const byChannel = [...Map.groupBy(own, operationOf)];
     return new Set(byChannel.filter(([, calls]) => calls.length > 1).map(([channel]) => channel));
   }
 
+  private addFailed(message: Message, error: string, marks?: Marks): void {
+    this.end(Object.assign(this.add(message, now(), marks), { hasFailed: true, error }));
+  }
+
   private add(
-    { type, channel, window, args }: Message,
+    { type, channel, procedure, window, args, scope }: Message,
     startedAt: number,
-    scope: RequestScope | undefined,
+    marks?: Marks,
   ): TraceEntry {
     const entry: TraceEntry = {
       seq: this.buffer.cursor + 1,
       type,
       channel: channel.length > MAX_TEXT_LENGTH ? structuredClone(clip(channel, MAX_TEXT_LENGTH)) : channel,
+      procedure,
       window,
       startedAt,
-      args: this.read(args, channel, startedAt) ?? `[${UNREAD}]`,
+      args: typeof args === 'string' ? args : (this.read(args, channel, startedAt) ?? `[${UNREAD}]`),
       hasScope: scope !== undefined,
+      marks,
       result: undefined,
       error: undefined,
       hasFailed: false,
@@ -111,14 +146,20 @@ export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | und
   }
 
   private endCall(call: IpcCall): void {
-    const { type, channel, result, failure, ms, startedAt } = call;
+    const entry = this.noteResult(call);
+    if (entry) this.end(entry);
+  }
+
+  private noteResult(call: IpcCall): TraceEntry | undefined {
+    const { type, channel, result, failure, answer, ms, startedAt } = call;
     const entry = this.entryOf.get(call);
-    if (!entry) return;
+    if (!entry || answer === 'abandoned') return entry;
     entry.ms = ms;
-    const hasResult = type === 'invoke' ? failure?.kind !== 'threw' || result !== undefined : result !== undefined;
+    const hasResult =
+      type === 'invoke' || answer ? failure?.kind !== 'threw' || result !== undefined : result !== undefined;
     if (hasResult) entry.result = this.read(result, channel, startedAt) ?? UNREAD;
     this.buffer.grow(entry.seq, entry.result?.length ?? 0);
-    this.end(entry);
+    return entry;
   }
 
   private end(entry: TraceEntry): void {
