@@ -68,11 +68,10 @@ export class Discovery {
       pushed.calls++;
       pushed.args.add(pushed.args.read(args, now()));
     });
-    tap.on('unhandled', ({ type, window, channel, hadCatchAll, scope }) => {
+    tap.on('unhandled', ({ type, window, channel, scope }) => {
       // What a bridge has made of a caller's guess is no drift of the app's.
       if (scope && trafficOf(scope).expectsCall) return;
-      use(this.unhandled, `${type} ${window} ${channel}`, () => ({ type, window, channel, hadCatchAll, calls: 0 }))
-        .calls++;
+      use(this.unhandled, `${type} ${window} ${channel}`, () => ({ type, window, channel, calls: 0 })).calls++;
     });
   }
 

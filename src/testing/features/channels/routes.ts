@@ -7,7 +7,10 @@ import { text, words } from '../../core/routing/inputs.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { handlerDetails, inFull } from '../signatures/describeHandler.js';
 import { isUnread, knownFacts, reread } from '../signatures/knownFacts.js';
-import { findDrift } from './doctor.js';
+import { procedureFields } from '../stats/outputs.js';
+import { statsFeature } from '../stats/setup.js';
+import { unsentFeature } from '../unsent/setup.js';
+import { findDrift, unclonableArguments } from './doctor.js';
 import { channelFilter, inputSchemaOf, Listing, type Listed } from './listing.js';
 import { pageOf, pageOptions } from './listPage.js';
 import { channelEntry, finding } from './outputs.js';
@@ -68,6 +71,7 @@ const show = defineRoute('GET /ipc/channels/CHANNEL', {
     hint: z.string().optional(),
     inputSchema: z.record(z.string(), z.unknown()).optional(),
     alsoTypes: z.string().array().optional(),
+    ...procedureFields,
   }),
   async handle(input, context) {
     const catalog = context.get(channelsFeature);
@@ -84,6 +88,7 @@ const show = defineRoute('GET /ipc/channels/CHANNEL', {
       ...details,
       definedAt: details?.definedAt === entry.source ? undefined : details?.definedAt,
       hint: isUnread(name) || (facts && !details) ? notRead(1) : undefined,
+      ...context.get(statsFeature).proceduresOf(channel),
       alsoTypes: others.length > 0 ? others : undefined,
       inputSchema: inputSchemaOf(catalog, { channel, type }),
     });
@@ -96,10 +101,11 @@ const doctor = defineRoute('GET /ipc/doctor', {
   details:
     '[Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
   output: z.object({ findings: finding.array(), dropped: z.number().optional() }),
-  handle(_input, { get }) {
+  async handle(_input, { get }) {
     const catalog = get(channelsFeature);
     requireHooks(HOOKS.invokes, HOOKS.sends, HOOKS.earlierHandlers, HOOKS.unhandledInvokes);
-    return ok({ findings: findDrift(catalog), dropped: catalog.discovery.dropped.unhandled || undefined });
+    const findings = [...(await get(unsentFeature).lines()).map(unclonableArguments), ...findDrift(catalog)];
+    return ok({ findings, dropped: catalog.discovery.dropped.unhandled || undefined });
   },
 });
 
