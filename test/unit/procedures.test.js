@@ -11,6 +11,7 @@ const trpc = (id, path, type = 'query') => ({ method: 'request', operation: { id
 it.each([
   ['notes.add', 'rpc', 'notes.add', { text: 'Milk' }],
   ['user.profile', 'app:rpc', 'user.profile'],
+  ['ping', 'rpc-electron', 'ping'],
   ['ping', 'api-call', 'ping'],
   ['GET_USER_BY_ID', 'ipc', 'GET_USER_BY_ID'],
   ['getAPIKeyById', 'rpc', 'getAPIKeyById'],

@@ -41,7 +41,7 @@ function dispatchSyncNatively(session, { ipcMain }) {
   session.on('-ipc-message-sync', (event, channel, args) => {
     if (event.type !== 'frame' || getHiddenValue(event, 'internal')) return dispatchInternal(event, channel, args);
     const set = event._replyChannel.sendReply.bind(event._replyChannel);
-    Object.defineProperty(event, 'returnValue', { get() {}, set, configurable: true });
+    Object.defineProperty(event, 'returnValue', { get: () => undefined, set, configurable: true });
     event.reply = (...message) => event.sender.sendToFrame([event.processId, event.frameId], ...message);
     event.sender.emit('ipc-message-sync', event, channel, ...args);
     for (const ipc of [event.senderFrame?.ipc, event.sender.ipc, ipcMain]) ipc?.emit(channel, event, ...args);

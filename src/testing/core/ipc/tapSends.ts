@@ -115,9 +115,10 @@ function answerInstead(tap: IpcTap, call: IpcCall, event: IpcMainEvent, replace:
   } catch (error) {
     tap.fail(call, 'threw', error);
   }
+  const { within = (work: () => void) => work() } = call;
   const reply = tap.replies.replyTo(call);
   // A page that has used `sendSync` stands still until it has this.
   if (!reply) event.returnValue = call.result;
-  else if (!event.sender.isDestroyed()) event.reply(...reply);
+  else if (!event.sender.isDestroyed()) within(() => event.reply(...reply));
   tap.end(call);
 }

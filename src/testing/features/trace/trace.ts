@@ -64,12 +64,16 @@ interface Message {
   scope?: RequestScope;
 }
 
+/** On the call itself, since a WeakMap with a new key for each call slows every garbage collection. */
+const ENTRY = Symbol('entry');
+type Traced = IpcCall & { [ENTRY]?: TraceEntry };
+
 const SYNC: Marks = { sync: true };
 
 /** The newest IPC messages in both directions, bounded in number and in size. */
 export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | undefined]; ended: [TraceEntry] }> {
   readonly buffer = new RingBuffer<TraceEntry>(MAX_ENTRIES, MAX_TOTAL_BYTES);
-  readonly entryOf = new WeakMap<IpcCall, TraceEntry>();
+  readonly entryOf = { get: (call: Traced): TraceEntry | undefined => call[ENTRY] };
   private readonly pausedUntil = new Map<string, number>();
   private costlyCallAt = 0;
   endCursor = 0;
@@ -81,14 +85,15 @@ export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | und
     tap.on('started', (call) => {
       const entry = this.add(call, call.startedAt, call.isSync ? SYNC : undefined);
       entry.hadFault = call.interception?.name === 'fault';
-      this.entryOf.set(call, entry);
+      (call as Traced)[ENTRY] = entry;
     });
     tap.on('ended', (call) => this.endCall(call));
     tap.on('failed', (call) => this.noteFailure(call, this.entryOf.get(call)));
     tap.on('answeredLate', (call) => this.noteResult(call));
     tap.on('pushed', (push) => {
       const marks = push.replyTo && { replyTo: this.entryOf.get(push.replyTo)?.seq };
-      this.end(this.add({ ...push, type: 'receive' }, now(), marks));
+      const { channel, procedure, window, args, scope } = push;
+      this.end(this.add({ type: 'receive', channel, procedure, window, args, scope }, now(), marks));
     });
     tap.on('posted', (message) => {
       const { type, direction, peer } = message;

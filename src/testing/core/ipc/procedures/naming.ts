@@ -53,7 +53,7 @@ const wordsOf = (name: string): string[] =>
   name.match(/[A-Z]?[a-z\d]+|[A-Z\d]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? [];
 
 export function kindOfChannel(channel: string): ChannelKind {
-  const words = wordsOf(channel);
+  const words = wordsOf(channel).filter((word) => word !== 'electron');
   const last = words.at(-1) ?? '';
   const has = (set: Set<string>): boolean => words.some((word) => set.has(word));
   if (has(VERBS)) return 'operation';

@@ -76,7 +76,8 @@ export class Procedures {
   private inObject(channel: Channel, message: unknown): string | undefined {
     const isOperation = channel.kind === 'operation';
     // Most messages end here.
-    if (isOperation && METHOD_KEYS.every((key) => peekOwn(message, key) === undefined)) return undefined;
+    if (isOperation && peekOwn(message, 'method') === undefined && peekOwn(message, 'procedure') === undefined)
+      return undefined;
     const trpc = trpcRequestIn(message);
     if (trpc) return this.traitsOf(trpc.path) || trpc.id !== undefined ? asName(trpc.path) : undefined;
     if (peekOwn(message, 'jsonrpc') !== undefined) return asName(peekOwn(message, 'method'));

@@ -41,10 +41,10 @@ export class PushedReplies {
     const { args, procedure, channel, window } = call;
     const [message] = args;
     const isObject = typeof message === 'object';
-    const idKey = isObject ? idKeyOf(message) : undefined;
+    const trpc = procedure === undefined ? undefined : trpcRequestIn(message);
+    const idKey = isObject && !trpc ? idKeyOf(message) : undefined;
     if (!procedure && (idKey ?? 'id') === 'id') return;
-    const trpc = trpcRequestIn(message);
-    const id = isObject ? (trpc?.id ?? (idKey && peekOwn(message, idKey))) : procedure === args[1] && message;
+    const id = isObject ? (trpc ? trpc.id : idKey && peekOwn(message, idKey)) : procedure === args[1] && message;
     if (!isId(id)) return;
 
     const key = keyOf(window, id);
