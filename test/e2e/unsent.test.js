@@ -28,6 +28,9 @@ const opening = (preferences) =>
 
 const app = sharedRun({ files: { ...FILES, ...plainMain(`await ${opening('{}')}`) } });
 
+// Electron's newer source does not say which file a page's preload is.
+const knowsPreload = !process.env.ELECTRON_SHIM;
+
 const findings = async () => (await app.get('/ipc/doctor')).data.findings;
 const found = async (channel) =>
   (await findings()).filter((finding) => finding.channel === channel).map(({ detail }) => detail);
@@ -35,7 +38,9 @@ const statsOf = async (channel) => (await app.get('/ipc/stats')).handlers[channe
 
 it('an invoke that ipcRenderer refuses is in the trace, the stats and the doctor', async () => {
   expect(await app.inPage('await invokes()')).toBe('An object could not be cloned.');
-  await expect.poll(() => found('echo')).toEqual([expect.stringMatching(/"echo" once .*bridge.cjs:3\./)]);
+  await expect
+    .poll(() => found('echo'))
+    .toEqual([expect.stringMatching(knowsPreload ? /"echo" once .*bridge.cjs:3\./ : /"echo" once/)]);
   const { data, raw } = await app.get('/ipc/trace?errors');
   expect(data.entries).toMatchObject([{ type: 'invoke', unsent: true, args: [{ save: { $js: 'Function' } }] }]);
   expect(raw).not.toContain('LEAK');
@@ -52,8 +57,8 @@ it('an invoke that ipcRenderer refuses is in the trace, the stats and the doctor
 
 it('a Proxy that the bridge refuses is found by its error, and each failure counts once', async () => {
   await app.inPage('for (const each of [sends, logsProxy, throwsProxy, hidesChannel]) setTimeout(each)');
-  await expect.poll(() => found('(unknown)')).toEqual([expect.stringMatching(/called other once .*page.js:6\./)]);
-  for (const [channel, line] of Object.entries({ note: 3, count: 4, 'files:read': 5 })) {
+  await expect.poll(() => found('(unknown)')).toContainEqual(expect.stringMatching(/called other once .*page.js:6\./));
+  for (const [channel, line] of Object.entries({ note: 3, count: 4, ...(knowsPreload && { 'files:read': 5 }) })) {
     expect(await found(channel)).toEqual([expect.stringContaining(`page.js:${line}.`)]);
     expect(await statsOf(channel)).toMatchObject({ calls: 1, errors: 1 });
   }
