@@ -23,7 +23,7 @@ export function routeMethodsDeclaration(table) {
     // A method resolves to `data` alone, so it lacks the options that add something beside it.
     const besideOptions = route.additions?.flatMap(({ input = {}, beside }) => (beside ? Object.keys(input) : []));
     const options = spec.options.filter((option) => !besideOptions?.includes(option.name));
-    const data = answers === 'image' ? 'Uint8Array' : typeHint(plainSchema(route.output, 'input'));
+    const data = answers === 'image' ? 'Uint8Array' : typeHint(plainSchema(route.output, 'input'), Infinity);
     const [generic, result] = data === 'unknown' ? ['<Data = unknown>', 'Data'] : ['', data];
     const returns = answers === 'events' ? 'AsyncIterable<ServerEvent>' : `Promise<${result}>`;
     /** @param {typeof options} fields */

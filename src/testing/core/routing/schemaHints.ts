@@ -39,10 +39,10 @@ function convert(schema: StandardSchemaV1): JsonSchema | undefined {
 const MAX_HINT_DEPTH = 5;
 
 /** A schema in TypeScript's words, such as `{ id: string, submit?: boolean }`. */
-export function typeHint(root: JsonSchema): string {
+export function typeHint(root: JsonSchema, maxDepth = MAX_HINT_DEPTH): string {
   const hint = (given: unknown, depth: number, entered: unknown[]): string => {
     if (typeof given !== 'object' || given === null) return 'unknown';
-    if (depth > MAX_HINT_DEPTH || entered.includes(given)) return '…';
+    if (depth > maxDepth || entered.includes(given)) return '…';
     const schema = given as JsonSchema;
     const inner = (child: unknown): string => hint(child, depth + 1, [...entered, given]);
     const beside = (child: unknown): string => hint(child, depth, [...entered, given]);

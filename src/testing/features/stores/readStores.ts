@@ -37,7 +37,7 @@ export async function readStores({ pages, redactor, get }: Core, query: StoresQu
       const page = await pages.responsive(query);
       readings.unshift(await readFrom(pageHolder(page, query.deadline), inMain.names));
     } catch (error) {
-      if (query.window !== undefined || pick?.length || inMain.names.length === 0) throw error;
+      if (pick?.length || (query.isAlone && (query.window !== undefined || inMain.names.length === 0))) throw error;
       note(`The page's stores are missing. ${asFailure(error).reply.detail}`);
     }
   }
