@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import pLimit from 'p-limit';
-import type { DebugTarget } from './debugTarget.js';
+import type { DebugTarget } from '../../core/debugger/debugTarget.js';
 import type { Logpoint } from './logpoint.js';
 
 interface Site {

@@ -1,8 +1,8 @@
 import { decodedMappings } from '@jridgewell/trace-mapping';
 import type { Protocol } from 'devtools-protocol';
 import { originalPlace, type LoadedMap } from '../../../shared/sourceMapFiles.js';
-import type { DebugTarget } from './debugTarget.js';
-import { inFile, type Position, type Script } from './script.js';
+import type { DebugTarget } from '../../core/debugger/debugTarget.js';
+import { inFile, type Position, type Script } from '../../core/debugger/script.js';
 
 type Location = Protocol.Debugger.Location;
 

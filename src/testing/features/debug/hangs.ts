@@ -6,7 +6,7 @@ import type { Failure } from '../../../shared/failure.js';
 import { ANONYMOUS } from '../../../shared/scriptNames.js';
 import { formatFrames, isNamedLikeSource, type StackFrame } from '../../../shared/stacks.js';
 import type { Page } from '../../core/pages/page.js';
-import { pageTarget, type Frames, type PageTarget } from './pageTarget.js';
+import { pageTarget, type Frames, type PageTarget } from '../../core/debugger/pageTarget.js';
 
 // Together these stay within the second that a reply may take after its deadline.
 const PAUSE_MS = 300;

@@ -1,7 +1,6 @@
 import type { Json } from '../../../shared/values/json.js';
 
-/** The global that a logpoint's condition reports to, with a `Hit` as JSON. */
-export const HIT_FUNCTION = '__devHarnessLogpoint';
+export { HIT_FUNCTION } from '../../core/debugger/hitFunction.js';
 
 export interface Hit {
   id: number;

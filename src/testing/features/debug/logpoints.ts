@@ -13,14 +13,14 @@ import type { Target } from '../../core/pages/pages.js';
 import { integer, text } from '../../core/routing/inputs.js';
 import { logsFeature } from '../logs/setup.js';
 import { Breakpoints } from './breakpoints.js';
-import type { DebugTarget } from './debugTarget.js';
+import type { DebugTarget } from '../../core/debugger/debugTarget.js';
 import { findFile } from './findFile.js';
 import { distanceOf, findLocations } from './findLocations.js';
 import { Logpoint } from './logpoint.js';
 import type { Hit } from './logpointProtocol.js';
-import { mainTarget } from './mainTarget.js';
-import { pageTarget } from './pageTarget.js';
-import type { Script } from './script.js';
+import { mainTarget } from '../../core/debugger/mainTarget.js';
+import { pageTarget } from '../../core/debugger/pageTarget.js';
+import type { Script } from '../../core/debugger/script.js';
 
 export const logpointSpec = z.object({
   file: text().describe('Any unique end of a path, in the original source.'),

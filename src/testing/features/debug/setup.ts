@@ -2,7 +2,7 @@ import { defineFeature } from '../../core/feature.js';
 import { logsFeature } from '../logs/setup.js';
 import { explainHang } from './hangs.js';
 import { Logpoints } from './logpoints.js';
-import { pageTarget } from './pageTarget.js';
+import { pageTarget } from '../../core/debugger/pageTarget.js';
 
 export const debugFeature = defineFeature({
   needs: [logsFeature],

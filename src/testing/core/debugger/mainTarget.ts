@@ -2,9 +2,9 @@ import type { Protocol } from 'devtools-protocol';
 import { app } from 'electron';
 import { Session } from 'node:inspector/promises';
 import { processStartedAt, readLocalMap, urlOf } from '../../../shared/sourceMapFiles.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../pages/devtoolsSession.js';
 import { DebugTarget } from './debugTarget.js';
-import { HIT_FUNCTION } from './logpointProtocol.js';
+import { HIT_FUNCTION } from './hitFunction.js';
 import { Script, type ScriptOrigin } from './script.js';
 
 class MainTarget extends DebugTarget {

@@ -5,12 +5,12 @@ import type { Deadline } from '../../../shared/deadline.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { perObject } from '../../../shared/perObject.js';
 import { parseMap, readLocalMap, urlOf, type LoadedMap } from '../../../shared/sourceMapFiles.js';
-import { preloadPathOf } from '../../core/electronInternals.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
-import type { Page } from '../../core/pages/page.js';
-import { fetchLocal } from '../../core/sourceMaps/servedScript.js';
+import { preloadPathOf } from '../electronInternals.js';
+import type { SendCommand } from '../pages/devtoolsSession.js';
+import type { Page } from '../pages/page.js';
+import { fetchLocal } from '../sourceMaps/servedScript.js';
 import { DebugTarget } from './debugTarget.js';
-import { HIT_FUNCTION } from './logpointProtocol.js';
+import { HIT_FUNCTION } from './hitFunction.js';
 import { Script, type Position } from './script.js';
 
 /** Electron's wrapper around a sandboxed preload is shorter than this. */
