@@ -7,6 +7,8 @@ export class Deadline {
   private abandoned = false;
   /** The caller has gone without its answer. */
   hasHungUp = false;
+  private onHangUp?: () => void;
+  private hungUp?: Promise<void>;
 
   /** `usedMs` have passed already. */
   constructor(
@@ -27,6 +29,17 @@ export class Deadline {
   /** The request is over, so work that has not begun should not begin. */
   abandon(): void {
     this.abandoned = true;
+  }
+
+  hangUp(): void {
+    this.hasHungUp = true;
+    this.abandon();
+    this.onHangUp?.();
+  }
+
+  /** Resolves if `hangUp` is called. */
+  untilHungUp(): Promise<void> {
+    return this.hasHungUp ? Promise.resolve() : (this.hungUp ??= new Promise((resolve) => (this.onHangUp = resolve)));
   }
 
   /** A deadline `ms` from now, unless this one comes first. */

@@ -13,6 +13,7 @@ import { IpcTap } from './ipc/ipcTap.js';
 import { Pages } from './pages/pages.js';
 import { registerPreload } from './preload/registerPreload.js';
 import { Requests } from './requests/requests.js';
+import { addToTail } from './requests/tail.js';
 import { SourcePlaces } from './sourceMaps/sourcePlaces.js';
 
 export function createCore(print: (line: string) => void): Core {
@@ -50,6 +51,7 @@ export function createCore(print: (line: string) => void): Core {
     if (bridge || channels) pages.expectBridge();
   });
   tap.on('started', ({ channel, args }) => redactor.noteCall(channel, args));
+  tap.on('listenerReturned', addToTail);
   tap.on('fromPreload', (window, message) => {
     pages.get(window)?.preload.receive(message);
     if (message.kind === 'password') redactor.notePassword(String(message.value));

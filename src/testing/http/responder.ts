@@ -59,8 +59,7 @@ export class Responder {
     const deadline = this.unanswered.get(id)?.deadline;
     if (!deadline) return;
     this.unanswered.delete(id);
-    deadline.hasHungUp = true;
-    deadline.abandon();
+    deadline.hangUp();
   }
 
   answerAll(failure: Failure): void {

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { app } from 'electron';
-import { Session } from 'node:inspector/promises';
+import { Session, url as inspectorUrl } from 'node:inspector/promises';
 import { processStartedAt, readLocalMap, urlOf } from '../../../shared/sourceMapFiles.js';
 import type { SendCommand } from '../pages/devtoolsSession.js';
 import { DebugTarget } from './debugTarget.js';
@@ -18,11 +18,19 @@ class MainTarget extends DebugTarget {
     this.session.on('Debugger.scriptParsed', ({ params }) =>
       this.addScript(params as Protocol.Debugger.ScriptParsedEvent),
     );
+    this.session.on('Debugger.paused', ({ params }) => this.onPause(params as Protocol.Debugger.PausedEvent));
+    this.session.on('HeapProfiler.addHeapSnapshotChunk', ({ params }) => this.emit('heapChunk', params.chunk));
     // Not a binding of the protocol's, which would lose the async context that tells whose hit it is.
     Object.defineProperty(globalThis, HIT_FUNCTION, {
       value: (hit: string) => this.emit('hit', hit),
       configurable: true,
     });
+  }
+
+  /** Only while exceptions are watched, when no pause is skipped. No later task would run, so it resumes at once. */
+  private onPause(paused: Protocol.Debugger.PausedEvent): void {
+    const isPersons = inspectorUrl() !== undefined && (paused.reason === 'step' || !!paused.hitBreakpoints?.length);
+    if (this.takesException(paused) || !isPersons) this.send('Debugger.resume', {}).catch(() => {});
   }
 
   protected scriptOf(parsed: Protocol.Debugger.ScriptParsedEvent): Script | undefined {

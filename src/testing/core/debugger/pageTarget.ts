@@ -34,7 +34,8 @@ export class PageTarget extends DebugTarget {
     this.send = devtools.send;
     this.window = page.id;
     devtools.on('Debugger.scriptParsed', (parsed) => this.addScript(parsed));
-    devtools.on('Debugger.paused', ({ callFrames }) => void this.onPause(callFrames).catch(() => {}));
+    devtools.on('Debugger.paused', (paused) => void this.onPause(paused).catch(() => {}));
+    devtools.on('HeapProfiler.addHeapSnapshotChunk', ({ chunk }) => this.emit('heapChunk', chunk));
     devtools.on('Debugger.resumed', () => {
       this.resumed?.resolve();
       this.pausedAt = this.resumed = undefined;
@@ -98,18 +99,24 @@ export class PageTarget extends DebugTarget {
     });
   }
 
-  private async onPause(frames: Frames): Promise<void> {
+  private async onPause(paused: Protocol.Debugger.PausedEvent): Promise<void> {
+    const frames = paused.callFrames;
     const onlookers = this.onlookers.splice(0);
-    if (onlookers.length === 0 && this.mayBeAnothersPause()) return void (this.pausedAt = frames);
+    const isOwn = this.takesException(paused) || onlookers.length > 0;
+    if (!isOwn && this.mayBeAnothersPause(paused)) return void (this.pausedAt = frames);
     for (const look of onlookers) look(frames);
     await this.send('Debugger.resume', {});
   }
 
   /** Otherwise a `debugger` statement has come before this session could say that it wants no pauses. */
-  private mayBeAnothersPause(): boolean {
+  private mayBeAnothersPause({ reason, hitBreakpoints }: Protocol.Debugger.PausedEvent): boolean {
     const { contents } = this.page;
     const isRemote = ['remote-debugging-port', 'remote-debugging-pipe'].some((name) => app.commandLine.hasSwitch(name));
-    return contents.isDevToolsOpened() || (this.hasNoPauses && (isRemote || contents.debugger.isAttached()));
+    // Logpoints need active breakpoints, and exceptions need pauses. Together they let such a statement through.
+    const mayBeOwn = this.hasLogpoints && this.pausesOnExceptions && reason !== 'step' && !hitBreakpoints?.length;
+    return (
+      contents.isDevToolsOpened() || (this.hasNoPauses && !mayBeOwn && (isRemote || contents.debugger.isAttached()))
+    );
   }
 
   /** A sandboxed preload's script has no URL. */

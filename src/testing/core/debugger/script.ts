@@ -23,20 +23,25 @@ export class Script {
   readonly id: string;
   readonly hash: string;
   readonly firstLine: number;
+  readonly firstColumn: number;
   readonly lastLine: number;
+  /** Whether it says that it has a source map, which may still be missing or too new. */
+  readonly namesMap: boolean;
   readonly path: string;
   private knownFiles?: Promise<string[]>;
   private knownStart?: Promise<Position | undefined>;
   private recentMap?: WeakRef<LoadedMap>;
 
   constructor(
-    { scriptId, hash, startLine, endLine }: Protocol.Debugger.ScriptParsedEvent,
+    { scriptId, hash, startLine, startColumn, endLine, sourceMapURL }: Protocol.Debugger.ScriptParsedEvent,
     private readonly origin: ScriptOrigin,
   ) {
     this.id = scriptId;
     this.hash = hash;
     this.firstLine = startLine;
+    this.firstColumn = startColumn;
     this.lastLine = endLine;
+    this.namesMap = Boolean(sourceMapURL);
     this.path = pathOf(origin.url, app.getAppPath());
   }
 

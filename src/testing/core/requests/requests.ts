@@ -22,6 +22,7 @@ interface Tied {
 
 export interface ScopedRequest {
   deadline: Deadline;
+  window?: number;
   input: Record<string, unknown>;
 }
 

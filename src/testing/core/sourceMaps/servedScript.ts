@@ -77,7 +77,7 @@ export class ServedScript {
 let roots: string[] | undefined;
 
 /** A server names a file by its path below some root. That is the folder in which the file has the map's content. */
-function fileBehind({ path, digest }: MappedSource): string | undefined {
+export function fileBehind({ path, digest }: MappedSource): string | undefined {
   if (isAbsolute(path)) return path;
   const below = /^[\w+.-]+:\/\/[^/]*(\/.*)/.exec(path)?.[1];
   if (!below || !digest) return undefined;

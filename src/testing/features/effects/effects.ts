@@ -8,8 +8,6 @@ export class Effects {
   readonly logs: string[] = [];
   readonly ipc: TraceEntry[] = [];
   readonly omitted = { logs: 0, ipc: 0 };
-  /** What async listeners have returned. Nothing else would wait for them. */
-  readonly unfinished: Promise<unknown>[] = [];
 
   get count(): number {
     return this.logs.length + this.ipc.length + this.omitted.logs + this.omitted.ipc;
@@ -23,11 +21,5 @@ export class Effects {
   addIpc(entry: TraceEntry): void {
     if (this.ipc.length < MAX_ENTRIES) this.ipc.push(entry);
     else this.omitted.ipc++;
-  }
-
-  /** The app's rejection stays unhandled, as it would be. */
-  waitFor(returned: unknown): void {
-    if (!(returned instanceof Promise)) return;
-    this.unfinished.push(new Promise<void>((resolve) => void returned.finally(resolve)));
   }
 }

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { registry } from '../../../main/registry.js';
 import { advice, mention, sentences } from '../../../shared/advice.js';
@@ -11,6 +10,7 @@ import { trafficOf, type Traffic } from '../../core/ipc/attribution.js';
 import type { IpcCall } from '../../core/ipc/ipcCall.js';
 import type { ScopedRequest } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
+import { awaitTail } from '../../core/requests/tail.js';
 import { words } from '../../core/routing/inputs.js';
 import { logEntry } from '../logs/routes.js';
 import { readAppSource, readEach, SOURCE_TIMEOUT_MS, type Readings } from '../state/readState.js';
@@ -20,10 +20,6 @@ import type { TraceEntry } from '../trace/trace.js';
 import { Effects } from './effects.js';
 import { stateChanges } from './stateChanges.js';
 
-/** The tail of a call, such as a push on the next tick, is waited for until it has been quiet for this long. */
-const QUIET_MS = 30;
-const MAX_TAIL_MS = 300;
-const MAX_LISTENER_WAIT_MS = 2000;
 /** What the state may take after a call that has used up its time. */
 const LAST_READ_MS = 300;
 
@@ -51,26 +47,12 @@ export async function gatherEffects(
   gathering.set(scope, seen);
   const reply = await next();
   const hasRun = reply.ok || reply.mayHaveRun !== false;
-  if (hasRun) await awaitTail(seen, scope, input.settle as number | undefined);
+  if (hasRun) await awaitTail(scope, input.settle as number | undefined, () => seen.count);
   await core.places.prepared();
   gathering.delete(scope);
   if (!hasRun) return reply;
   const after = await readState(core, deadline.atLeast(LAST_READ_MS).within(SOURCE_TIMEOUT_MS));
   return { ...reply, effects: report(core, trafficOf(scope), seen, before, after) };
-}
-
-async function awaitTail(seen: Effects, scope: RequestScope, settle?: number): Promise<void> {
-  const { deadline } = scope;
-  const listeners = deadline.within(MAX_LISTENER_WAIT_MS);
-  await scope.untilIdle(listeners);
-  await listeners.wait(Promise.all(seen.unfinished));
-  if (settle !== undefined) return delay(Math.min(settle, deadline.remaining));
-
-  const tail = deadline.within(MAX_TAIL_MS);
-  for (let count = -1; count !== seen.count && !tail.passed;) {
-    ({ count } = seen);
-    await delay(QUIET_MS);
-  }
 }
 
 const readState = (core: Core, deadline: Deadline): Promise<Readings> =>

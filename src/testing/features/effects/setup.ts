@@ -10,7 +10,7 @@ import { gatherEffects } from './gatherEffects.js';
 export const effectsFeature = defineFeature({
   needs: [logsFeature, stateFeature, traceFeature],
   setup(core) {
-    const { requests, tap, get } = core;
+    const { requests, get } = core;
     const gathering = new Map<RequestScope, Effects>();
     const effectsOf = (scope?: RequestScope): Effects | undefined => scope && gathering.get(scope.parent ?? scope);
 
@@ -18,7 +18,6 @@ export const effectsFeature = defineFeature({
       const { effects, settle } = request.input;
       return (effects ?? settle !== undefined) ? gatherEffects(core, gathering, request, scope, next) : next();
     });
-    tap.on('listenerReturned', (scope, returned) => effectsOf(scope)?.waitFor(returned));
     get(traceFeature).on('added', (entry, scope) => effectsOf(scope)?.addIpc(entry));
     get(logsFeature).on('added', ({ source, window, json }) => {
       if (source === 'main') return effectsOf(requests.current('adopted'))?.addLog(json);
