@@ -5,9 +5,9 @@ import type { Deadline } from '../../../shared/deadline.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { perObject } from '../../../shared/perObject.js';
 import { parseMap, readLocalMap, urlOf, type LoadedMap } from '../../../shared/sourceMapFiles.js';
-import { preloadPathOf } from '../electronInternals.js';
 import type { SendCommand } from '../pages/devtoolsSession.js';
 import type { Page } from '../pages/page.js';
+import { preloadPathsOf } from '../sourceMaps/pageScripts.js';
 import { fetchLocal } from '../sourceMaps/servedScript.js';
 import { DebugTarget } from './debugTarget.js';
 import { HIT_FUNCTION } from './hitFunction.js';
@@ -26,7 +26,7 @@ export class PageTarget extends DebugTarget {
   private hasNoPauses = false;
   private onlookers: ((frames: Frames) => void)[] = [];
   private resumed?: PromiseWithResolvers<void>;
-  private preload?: { url: string; text: string } | null;
+  private preloads?: { url: string; text: string }[];
 
   constructor(readonly page: Page) {
     super();
@@ -43,7 +43,7 @@ export class PageTarget extends DebugTarget {
     devtools.on('Runtime.bindingCalled', ({ name, payload }) => name === HIT_FUNCTION && this.emit('hit', payload));
     devtools.on('Runtime.executionContextsCleared', () => {
       this.scripts.clear();
-      this.preload = this.pausedAt = undefined;
+      this.preloads = this.pausedAt = undefined;
       this.hasNoPauses = false;
       if (this.isEnabled) this.prepareDocument().catch(() => {});
     });
@@ -87,9 +87,10 @@ export class PageTarget extends DebugTarget {
 
   protected scriptOf(parsed: Protocol.Debugger.ScriptParsedEvent): Script | undefined {
     const { scriptId, sourceMapURL, length = 0 } = parsed;
-    const preload = parsed.url ? undefined : this.sandboxedPreload();
-    const mayBePreload = preload && length > preload.text.length && length < preload.text.length + MAX_WRAPPER_LENGTH;
-    if (!parsed.url && !mayBePreload) return undefined;
+    const [preload] = (parsed.url ? [] : this.sandboxedPreloads())
+      .filter(({ text }) => length > text.length && length < text.length + MAX_WRAPPER_LENGTH)
+      .sort((a, b) => b.text.length - a.text.length);
+    if (!parsed.url && !preload) return undefined;
     const url = preload?.url ?? urlOf(parsed.url);
     const loadedBy = this.page.documentSince;
     return new Script(parsed, {
@@ -120,12 +121,10 @@ export class PageTarget extends DebugTarget {
   }
 
   /** A sandboxed preload's script has no URL. */
-  private sandboxedPreload(): { url: string; text: string } | undefined {
-    if (this.preload === undefined) {
-      const path = preloadPathOf(this.page.contents);
-      this.preload = (path && orUndefined(() => ({ url: urlOf(path), text: readFileSync(path, 'utf8') }))) || null;
-    }
-    return this.preload ?? undefined;
+  private sandboxedPreloads(): { url: string; text: string }[] {
+    return (this.preloads ??= preloadPathsOf(this.page.contents).flatMap(
+      (path) => orUndefined(() => ({ url: urlOf(path), text: readFileSync(path, 'utf8') })) ?? [],
+    ));
   }
 
   private async startOf(text: string, scriptId: string): Promise<Position | undefined> {

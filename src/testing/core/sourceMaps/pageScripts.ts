@@ -1,3 +1,4 @@
+import type { WebContents } from 'electron';
 import { createRequire } from 'node:module';
 import QuickLRU from 'quick-lru';
 import { Deadline } from '../../../shared/deadline.js';
@@ -40,9 +41,18 @@ function linesIfUnchanged({ path, digest }: RunningScript): string[] | undefined
   return hasDigest(text, digest) ? text?.split('\n') : undefined;
 }
 
+/** The app's preloads: the page's own first, then those of its session. */
+export function preloadPathsOf(contents: WebContents): string[] {
+  const ofSession = orUndefined(() => contents.session.getPreloadScripts()) ?? [];
+  const paths = [
+    orUndefined(() => preloadPathOf(contents)),
+    ...ofSession.filter(({ type }) => type === 'frame').map(({ filePath }) => filePath),
+  ];
+  return paths.flatMap((path) => (path && !isOwnPreload(path) ? path : []));
+}
+
 /** The scripts of one document. They are found without a debugger, which would slow the page and might pause it. */
 export class DocumentScripts {
-  /** The page's own first, then those of its session. */
   private readonly preloads: RunningScript[];
   /** Those, and the files that they import. */
   readonly preloaded: ReadonlySet<RunningScript>;
@@ -57,15 +67,9 @@ export class DocumentScripts {
     private readonly page: Page,
     documentSince: number,
   ) {
-    const { contents } = page;
     // The clock counts whole milliseconds, and a file's times do not.
     this.since = documentSince + 1;
-    const ofSession = orUndefined(() => contents.session.getPreloadScripts()) ?? [];
-    const paths = [
-      orUndefined(() => preloadPathOf(contents)),
-      ...ofSession.filter(({ type }) => type === 'frame').map(({ filePath }) => filePath),
-    ];
-    this.preloads = paths.flatMap((path) => (path && !isOwnPreload(path) ? this.file(path) : []));
+    this.preloads = preloadPathsOf(page.contents).map((path) => this.file(path));
     const preloaded = new Set(this.preloads);
     for (const script of preloaded) for (const path of importsOf(script)) preloaded.add(this.file(path));
     this.preloaded = preloaded;
