@@ -3,6 +3,7 @@ import { messageOf } from '../../../ipc/envelope.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { Failure } from '../../../shared/failure.js';
 import { uniqueId } from '../../../shared/lazyCrypto.js';
+import { OWN_SCRIPT_COMMENT } from '../../../shared/scriptNames.js';
 import type { Commands, SendCommand } from '../../core/pages/devtoolsSession.js';
 import type { Page } from '../../core/pages/page.js';
 import { pageBusy } from '../../core/pages/pageFailures.js';
@@ -179,7 +180,8 @@ export class Dom {
     const world = await this.send('Page.createIsolatedWorld', { frameId, worldName: 'electron-dev-harness' });
     const contextId = world.executionContextId;
     const { result } = await this.send('Runtime.evaluate', { contextId, expression: `Boolean(${INSPECTOR})` });
-    if (!result.value) await this.send('Runtime.evaluate', { contextId, expression: `${INSPECTOR_SOURCE};0` });
+    if (!result.value)
+      await this.send('Runtime.evaluate', { contextId, expression: `${INSPECTOR_SOURCE};0${OWN_SCRIPT_COMMENT}` });
     return contextId;
   }
 }
