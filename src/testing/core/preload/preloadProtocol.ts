@@ -1,5 +1,6 @@
 // What the main process and the harness's own preload say to each other.
 import type { CallType } from '../ipc/ipcCall.js';
+import type { ListenersMessage } from './listenersProtocol.js';
 
 /** Messages go by `postMessage`, which fires no `ipc-message` event, and the app's listeners never get them. */
 export const OWN_CHANNEL = 'electron-dev-harness:';
@@ -76,6 +77,7 @@ export type PreloadMessage =
   /** The page is setting out for a URL, for this request or with '' for none. */
   | { kind: 'leaving'; requestId: string; url: string; isDownload: boolean }
   | { kind: 'password'; value: string }
+  | ListenersMessage
   | { kind: 'reply'; id: string; outcome: DirectOutcome };
 
 /** How deep in an exposed object functions are looked for. */

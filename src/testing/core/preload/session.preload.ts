@@ -5,6 +5,7 @@
 import { contextBridge } from 'electron';
 import { BUILT_IN_NAMES, BUILT_INS_KEY, setAside } from './builtIns.js';
 import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
+import { watchListeners } from './listeners.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
 import { watchPasswords } from './passwords.preload.js';
 import { followRequests, labelCalls } from './requestIds.preload.js';
@@ -70,6 +71,7 @@ if (process.isMainFrame) {
     labelCalls,
     watchChannelUse,
     watchPasswords,
+    watchListeners,
     ...watchers,
   ]) {
     try {

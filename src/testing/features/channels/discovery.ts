@@ -82,6 +82,10 @@ export class Discovery {
     return receivers.map((ipc) => this.registrations.get(ipc)?.siteOf(type, channel)).find(Boolean);
   }
 
+  listenerSites(ipc: IpcMain, channel: string): (CallSite | undefined)[] {
+    return this.registrations.get(ipc)?.listenerSites(channel) ?? [];
+  }
+
   private noteCall(call: IpcCall): void {
     const called = use(this.called[call.type], call.channel, newCalled);
     const observed = call.fromHarness ? called.byHarness : called.byUi;

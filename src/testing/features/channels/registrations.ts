@@ -33,9 +33,13 @@ export class Registrations {
   /** Of the handler, or of the first listener that came after the harness. */
   siteOf(type: CallType, channel: string): CallSite | undefined {
     if (type === 'invoke') return handlerOf(this.ipc, channel) && this.sites.invoke.get(channel);
+    return this.listenerSites(channel).find(Boolean);
+  }
+
+  /** Of each listener, unless it came before the harness. */
+  listenerSites(channel: string): (CallSite | undefined)[] {
     const sites = this.sites.send.get(channel);
-    const listeners = sites ? (this.ipc.rawListeners(channel) as Listener[]) : [];
-    return listeners.map((listener) => sites?.get(listener)).find(Boolean);
+    return (this.ipc.rawListeners(channel) as Listener[]).map((listener) => sites?.get(listener));
   }
 
   noteHandler(channel: string, callee: Listener): void {
