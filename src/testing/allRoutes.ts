@@ -11,7 +11,10 @@ import { executeRoutes } from './features/execute/routes.js';
 import { faultsRoutes } from './features/faults/routes.js';
 import { instancesRoutes } from './features/instances/routes.js';
 import { logsRoutes } from './features/logs/routes.js';
+import { memoryRoutes } from './features/memory/routes.js';
 import { overviewRoutes } from './features/overview/routes.js';
+import { profileRoutes } from './features/profile/routes.js';
+import { ranRoutes } from './features/ran/routes.js';
 import { scopesRoutes } from './features/scopes/routes.js';
 import { staleRoutes } from './features/stale/routes.js';
 import { stateRoutes } from './features/state/routes.js';
@@ -37,6 +40,9 @@ export const allRoutes = routeTable([
   dialogsRoutes,
   debugRoutes,
   scopesRoutes,
+  ranRoutes,
+  profileRoutes,
+  memoryRoutes,
   controlRoutes,
   uncaughtRoutes,
   staleRoutes,
