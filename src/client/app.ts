@@ -11,6 +11,8 @@ import type { App, Reply } from './types.js';
 
 /** Long enough for a watcher to rebuild and restart the app. */
 const RESTART_MS = 10_000;
+/** The options that add a field of their name beside `data`. */
+const BESIDE_DATA = ['effects', 'ran', 'profile'];
 
 export function appOver(
   connection: Connection,
@@ -65,10 +67,11 @@ export function appOver(
     if (route.answers === 'events') return (input: Input = {}) => listen(route, input);
     const call = async (values: unknown[]): Promise<unknown> => {
       const input = inputFrom(route, values);
-      if (input.effects) {
+      const beside = BESIDE_DATA.find((option) => input[option]);
+      if (beside) {
         throw badOption(
           `${route.name} resolves to data alone.`,
-          `For effects, use app.request('${route.name}', { effects: true, … }).`,
+          `For ${beside}, use app.request('${route.name}', { ${beside}: true, … }).`,
         );
       }
       const { ok, ...reply } = await request(route, input);

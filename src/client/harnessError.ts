@@ -31,6 +31,8 @@ export class HarnessError extends Error {
   declare readonly data?: unknown;
   declare readonly meta?: Meta;
   declare readonly effects?: Record<string, unknown>;
+  declare readonly ran?: Record<string, unknown>;
+  declare readonly profile?: Record<string, unknown>;
 
   constructor(failure: Omit<HarnessError, keyof Error>) {
     super(`${failure.detail}\n${failure.recovery}`);

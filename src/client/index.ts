@@ -1,3 +1,3 @@
 export { connect } from './connect.js';
 export { HarnessError } from './harnessError.js';
-export type { App, ConnectOptions, Reply, StateChange } from './types.js';
+export type { App, ConnectOptions, Profile, Ran, Reply, StateChange } from './types.js';

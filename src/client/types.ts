@@ -15,8 +15,44 @@ export interface Reply<Data = unknown> {
   data: Data;
   meta?: Meta;
   effects?: { logs: Record<string, unknown>[]; ipc: Record<string, unknown>[]; state: StateChange[] };
+  ran?: Ran;
+  profile?: Profile;
   /** The state sources that could not be read. */
   errors?: Record<string, unknown>;
+}
+
+/** `at` is `path:line` in the source. `window` is left out for the request's own page. */
+interface CodePlace {
+  at: string;
+  process: 'main' | 'renderer';
+  window?: number;
+}
+
+/** What `ran: true` adds to a reply. */
+export interface Ran {
+  /** One that awaits has `atMost` in place of a `count` above 1. */
+  functions: (CodePlace & { name: string; count?: number; atMost?: number })[];
+  /** Callbacks that were created meanwhile, and whose calls V8 did not count. */
+  maybe?: (CodePlace & { name: string })[];
+  caught: (CodePlace & { message: string })[];
+  /** How many entries are only in `file`. */
+  omitted?: number;
+  file?: string;
+  /** What could not be seen. */
+  gaps?: string[];
+  note: string;
+}
+
+/** What `profile: true` adds to a reply. */
+export interface Profile {
+  ms: number;
+  /** An entry with no `at` is time with none of the app's functions on the stack. */
+  top: (Omit<CodePlace, 'at'> & { name: string; at?: string; selfMs: number; totalMs: number; mostlyIn?: string })[];
+  waitingMs?: number;
+  harnessMs?: number;
+  page?: { layoutMs: number; paintMs: number; longTasks: number; longestTaskMs?: number };
+  file?: string;
+  gaps?: string[];
 }
 
 export interface StateChange {

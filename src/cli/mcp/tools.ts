@@ -33,7 +33,7 @@ const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
   {
     name: 'invoke',
     description: 'Call an invoke or send channel through the real page, preload and handler.',
-    listed: ['effects', 'window', 'timeout', 'pick', 'maxBytes'],
+    listed: ['effects', 'ran', 'profile', 'window', 'timeout', 'pick', 'maxBytes'],
     own: { channel: { type: 'string' }, args: { type: 'array', items: {}, description: 'The list of arguments.' } },
   },
   {
@@ -60,7 +60,7 @@ const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
     name: 'act',
     description:
       'Act as a person would, once the target can take it. fill takes text, press key, select value, scroll dy or to, and clickMenu path.',
-    listed: [...TARGET, 'text', 'key', 'value', 'dy', 'to', 'path', 'effects', 'window'],
+    listed: [...TARGET, 'text', 'key', 'value', 'dy', 'to', 'path', 'effects', 'ran', 'profile', 'window'],
   },
   {
     name: 'wait',
@@ -81,7 +81,7 @@ const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
   {
     name: 'write',
     description:
-      'Do anything else: call a preload function, fail a channel, answer a dialog, set a logpoint, reload, restart or quit. read "routes" explains each.',
+      'Do anything else: call a preload function, fail a channel, answer a dialog, set a logpoint, find a leak, reload, restart or quit. read "routes" explains each.',
     ...ANY_OPTIONS,
   },
 ];
