@@ -121,6 +121,15 @@ describe('with an app of 500 channels and a token', () => {
     ).toBe('typed');
   });
 
+  it('says what ran, where the time went and what has grown', async () => {
+    const { ran } = await mcp.json('invoke', { channel: 'echo', ran: true });
+    expect(ran.functions).toContainEqual(expect.objectContaining({ at: expect.stringContaining('handlers.cjs:') }));
+    expect((await mcp.json('act', { action: 'press', key: 'a', profile: true })).profile.file).toMatch(/cpuprofile$/);
+    expect((await mcp.json('write', { route: 'profile', options: { ms: 10 } })).data.top).toBeInstanceOf(Array);
+    await mcp.call('write', { route: 'memory' });
+    expect((await mcp.json('write', { route: 'memory' })).data.growth.listeners).toEqual([]);
+  });
+
   it('calls a send channel too, and takes one argument without its list', async () => {
     expect((await mcp.json('invoke', { channel: 'note', args: ['hi'] })).data.received).toBe(true);
     expect((await mcp.json('invoke', { channel: 'echo', args: { args: 1 } })).data).toEqual([{ args: 1 }]);
