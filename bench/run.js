@@ -4,6 +4,7 @@ import { benchAttach } from './attach.js';
 import { benchCalls, benchChannels } from './calls.js';
 import { benchGateway } from './gateway.js';
 import { benchMemory } from './memory.js';
+import { benchRecording } from './recording.js';
 import { benchUi } from './ui.js';
 
 const PARTS = {
@@ -13,6 +14,7 @@ const PARTS = {
   attach: benchAttach,
   memory: benchMemory,
   ui: benchUi,
+  recording: benchRecording,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => Object.hasOwn(PARTS, name)))
