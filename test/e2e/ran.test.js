@@ -121,6 +121,15 @@ describe('in a bundled app with a sandboxed preload', () => {
     expect(JSON.parse(await readFile(file, 'utf8')).functions).toHaveLength(40 + omitted);
   });
 
+  it("the lines of webpack's eval, which has a source's name and no map, are marked as generated", async () => {
+    const code = '\n(function evaluated() {})()\n//# sourceURL=webpack://notes/./src/main/text.ts?';
+    const { ran } = await app.post(`/test/execute?${RAN}`, { js: `(0, eval)(${JSON.stringify(code)})` });
+    expect([ran.functions.find(({ name }) => name === 'evaluated').at, ran.gaps]).toEqual([
+      `${app.folder}/src/main/text.ts:2 [generated]`,
+      [expect.stringContaining('No source map fits text.ts')],
+    ]);
+  });
+
   it('two at once each get what ran during their own time', async () => {
     const first = invoke('gate');
     await waitingAtGate(1);

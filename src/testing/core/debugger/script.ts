@@ -27,6 +27,7 @@ export class Script {
   readonly lastLine: number;
   /** Whether it says that it has a source map, which may still be missing or too new. */
   readonly namesMap: boolean;
+  readonly url: string;
   readonly path: string;
   private knownFiles?: Promise<string[]>;
   private knownStart?: Promise<Position | undefined>;
@@ -42,6 +43,7 @@ export class Script {
     this.firstColumn = startColumn;
     this.lastLine = endLine;
     this.namesMap = Boolean(sourceMapURL);
+    this.url = origin.url;
     this.path = pathOf(origin.url, app.getAppPath());
   }
 

@@ -14,8 +14,9 @@ const SHOWN = { functions: 40, maybe: 10, caught: 10 };
 const MAX_NAME_LENGTH = 80;
 const MAX_PLACE_LENGTH = 300;
 const MAX_MESSAGE_LENGTH = 300;
+const LINE = /:(\d+)(?: \[generated\])?$/;
 const NOTE =
-  'Covers all that ran meanwhile, whatever caused it. V8 can miss or undercount a callback inside a listed function.';
+  'Covers all that ran meanwhile, whatever caused it. V8 can miss a callback inside a listed function, and a promise that native code rejects.';
 
 const place = { at: z.string(), ...whereFields };
 const ranFunction = z.object({
@@ -120,8 +121,8 @@ function caughtOf(
   return undefined;
 }
 
-const fileOf = ({ at, process, window }: RanFunction): string => `${process} ${window} ${at.replace(/:\d+$/, '')}`;
-const lineOf = ({ at }: RanFunction): number => Number(/\d+$/.exec(at));
+const fileOf = ({ at, process, window }: RanFunction): string => `${process} ${window} ${at.replace(LINE, '')}`;
+const lineOf = ({ at }: RanFunction): number => Number(LINE.exec(at)?.[1]);
 
 /** Pages first, where most work begins. */
 const byPlace = (a: RanFunction, b: RanFunction): number =>

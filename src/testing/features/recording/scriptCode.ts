@@ -2,7 +2,7 @@ import { decodedMappings } from '@jridgewell/trace-mapping';
 import { app } from 'electron';
 import { digestOf } from '../../../shared/lazyCrypto.js';
 import type { LoadedMap } from '../../../shared/sourceMapFiles.js';
-import { isHarnessCode, isNamedLikeSource, libraryOf } from '../../../shared/stacks.js';
+import { formatPlace, isHarnessCode, isNamedLikeSource, libraryOf } from '../../../shared/stacks.js';
 import type { Position, Script } from '../../core/debugger/script.js';
 import { fileBehind } from '../../core/sourceMaps/servedScript.js';
 
@@ -39,6 +39,8 @@ export class ScriptCode {
   readonly libraryRanges: { lineNumber: number; columnNumber: number }[] = [];
   /** It has no map, though it has been through a build. */
   readonly lacksMap: boolean;
+  /** It has a source file's name, but not its lines. */
+  private readonly isGenerated: boolean;
   private readonly text: string;
   private readonly lineStarts = [0];
   private readonly sources: Source[];
@@ -66,7 +68,8 @@ export class ScriptCode {
     });
     this.names = loaded?.map.names ?? [];
     this.segments = loaded && this.index(loaded);
-    this.lacksMap = !loaded && (script.namesMap || isNamedLikeSource(script.path) || this.looksBuilt());
+    this.isGenerated = !loaded && isNamedLikeSource(script.url);
+    this.lacksMap = !loaded && (script.namesMap || this.isGenerated || this.looksBuilt());
   }
 
   /** Both count from 0, in the document if the script is part of one. */
@@ -128,7 +131,7 @@ export class ScriptCode {
     if (!source) return undefined;
     if (source.library) return { library: source.library };
     if (source.digest) Object.assign(source, { path: fileBehind(source) ?? source.path, digest: undefined });
-    return { at: `${source.path}:${line + 1}` };
+    return { at: formatPlace({ path: source.path, line: line + 1, isGenerated: this.isGenerated }) };
   }
 
   private index({ map }: LoadedMap): Int32Array {
