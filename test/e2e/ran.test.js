@@ -268,6 +268,16 @@ describe('in a bundled app with a sandboxed preload', () => {
     await app.inMain(`${session}.unregisterPreloadScript('shared')`);
   });
 
+  it('where Electron does not name the preload, the reply says that it is not covered', async () => {
+    const page = `require('electron').webContents.fromId(1)`;
+    await app.inMain(
+      `void Object.defineProperty(${page}, '_getPreloadScript', { value: undefined, configurable: true })`,
+    );
+    const { gaps } = (await app.click('remove', RAN)).ran;
+    await app.inMain(`delete ${page}._getPreloadScript`);
+    expect(gaps).toEqual([expect.stringContaining("does not name a window's preload")]);
+  });
+
   it('open DevTools keep their own pauses, and are left with none of ours', async () => {
     await openDevTools(app);
     expect(messagesIn(await app.click('save', RAN))).toEqual(

@@ -3,6 +3,7 @@ import { messageOf } from '../../../ipc/envelope.js';
 import type { Words } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { clip } from '../../../shared/values/json.js';
+import { tellsPreloadPath } from '../../core/electronInternals.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
 import { changedAt } from '../../core/sourceMaps/fileContent.js';
@@ -160,6 +161,8 @@ export class Recording<Result> {
     this.isWhole &&= !hasNavigated;
     if (hasNavigated) return this.addGap(`${name} loaded another document meanwhile, so some of its work is missing.`);
     for (const { contents, documentSince, id } of pages) {
+      if (!tellsPreloadPath(contents))
+        this.addGap("This Electron does not name a window's preload, so a sandboxed one is not covered.");
       for (const preload of preloadPathsOf(contents)) {
         // A sandboxed preload is known by its text alone.
         const isKnown = [...scripts.values()].some(({ script, code }) => code && script.path === preload);
