@@ -5,6 +5,7 @@ import { benchCalls, benchChannels } from './calls.js';
 import { benchGateway } from './gateway.js';
 import { benchListing } from './listing.js';
 import { benchMemory } from './memory.js';
+import { benchRecording } from './recording.js';
 import { benchStores } from './stores.js';
 import { benchUi } from './ui.js';
 
@@ -16,6 +17,7 @@ const PARTS = {
   memory: benchMemory,
   stores: benchStores,
   ui: benchUi,
+  recording: benchRecording,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => Object.hasOwn(PARTS, name)))

@@ -13,6 +13,7 @@ import { IpcTap } from './ipc/ipcTap.js';
 import { Pages } from './pages/pages.js';
 import { registerPreload } from './preload/registerPreload.js';
 import { Requests } from './requests/requests.js';
+import { addToTail } from './requests/tail.js';
 import { SourcePlaces } from './sourceMaps/sourcePlaces.js';
 
 export function createCore(print: (line: string) => void): Core {
@@ -55,6 +56,7 @@ export function createCore(print: (line: string) => void): Core {
     const others = args.filter((arg) => arg !== procedure);
     for (const name of [channel, procedure]) redactor.noteCall(name, others);
   });
+  tap.on('listenerReturned', addToTail);
   tap.on('fromPreload', (window, message) => {
     pages.get(window)?.preload.receive(message);
     if (message.kind === 'password') redactor.notePassword(String(message.value));

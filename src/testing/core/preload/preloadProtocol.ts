@@ -1,5 +1,6 @@
 // What the main process and the harness's own preload say to each other.
 import type { CallType } from '../ipc/ipcCall.js';
+import type { ListenersMessage } from './listenersProtocol.js';
 
 /** Messages go by `postMessage`, which fires no `ipc-message` event, and the app's listeners never get them. */
 export const OWN_CHANNEL = 'electron-dev-harness:';
@@ -80,6 +81,7 @@ export type PreloadMessage =
   /** `ipcRenderer` has refused a call. `args` is JSON, and `pageStack` is from the page's world, if that is another. */
   | { kind: 'unsent'; type: CallType; channel: string; args: string; stack: string; pageStack?: string }
   | { kind: 'password'; value: string }
+  | ListenersMessage
   | { kind: 'reply'; id: string; outcome: DirectOutcome };
 
 /** How `ipcRenderer` and `contextBridge` refuse a value. */

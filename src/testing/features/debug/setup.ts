@@ -3,7 +3,7 @@ import { logsFeature } from '../logs/setup.js';
 import { syntaxFeature } from '../syntax/setup.js';
 import { explainHang } from './hangs.js';
 import { Logpoints } from './logpoints.js';
-import { pageTarget } from './pageTarget.js';
+import { pageTarget } from '../../core/debugger/pageTarget.js';
 
 export const debugFeature = defineFeature({
   needs: [logsFeature, syntaxFeature],

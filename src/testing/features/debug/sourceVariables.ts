@@ -4,8 +4,8 @@ import { isAbsolute } from 'node:path';
 import { originalPlace } from '../../../shared/sourceMapFiles.js';
 import type { SourceVariable } from '../syntax/builtNames.js';
 import { inParserThread } from '../syntax/syntax.js';
-import type { DebugTarget } from './debugTarget.js';
-import { inFile, type Script } from './script.js';
+import type { DebugTarget } from '../../core/debugger/debugTarget.js';
+import { inFile, type Script } from '../../core/debugger/script.js';
 
 /** For each location, the source's variables there, innermost first. None where there is no map to tell. */
 export async function sourceVariables(

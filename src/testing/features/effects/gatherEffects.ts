@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { advice, mention, sentences } from '../../../shared/advice.js';
 import type { Reply } from '../../../shared/failure.js';
@@ -9,6 +8,7 @@ import { trafficOf, type Traffic } from '../../core/ipc/attribution.js';
 import type { IpcCall } from '../../core/ipc/ipcCall.js';
 import type { ScopedRequest } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
+import { awaitTail } from '../../core/requests/tail.js';
 import { words } from '../../core/routing/inputs.js';
 import { logEntry } from '../logs/routes.js';
 import { logsFeature } from '../logs/setup.js';
@@ -17,11 +17,6 @@ import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
 import { Effects } from './effects.js';
 import { LAST_READ_MS, watchState, type StateReport } from './watchState.js';
-
-/** The tail of a call, such as a push on the next tick, is waited for until it has been quiet for this long. */
-const QUIET_MS = 30;
-const MAX_TAIL_MS = 300;
-const MAX_LISTENER_WAIT_MS = 2000;
 
 export const effectsOutput = z.object({
   logs: logEntry.array(),
@@ -47,27 +42,13 @@ export async function gatherEffects(
   gathering.set(scope, seen);
   const reply = await next();
   const hasRun = reply.ok || reply.mayHaveRun !== false;
-  if (hasRun) await awaitTail(seen, scope, request.input.settle as number | undefined);
+  if (hasRun) await awaitTail(scope, request.input.settle as number | undefined, () => seen.count);
   await core.places.prepared();
   await request.deadline.atLeast(LAST_READ_MS).wait(core.get(logsFeature).caughtUp());
   gathering.delete(scope);
   // Also where it is not waited for, since this lets go of the earlier state.
   const state = stateSince();
   return hasRun ? { ...reply, effects: report(core, trafficOf(scope), seen, await state) } : reply;
-}
-
-async function awaitTail(seen: Effects, scope: RequestScope, settle?: number): Promise<void> {
-  const { deadline } = scope;
-  const listeners = deadline.within(MAX_LISTENER_WAIT_MS);
-  await scope.untilIdle(listeners);
-  await listeners.wait(Promise.all(seen.unfinished));
-  if (settle !== undefined) return delay(Math.min(settle, deadline.remaining));
-
-  const tail = deadline.within(MAX_TAIL_MS);
-  for (let count = -1; count !== seen.count && !tail.passed;) {
-    ({ count } = seen);
-    await delay(QUIET_MS);
-  }
 }
 
 function report(

@@ -11,7 +11,7 @@ import { gatherEffects } from './gatherEffects.js';
 export const effectsFeature = defineFeature({
   needs: [logsFeature, stateFeature, storesFeature, traceFeature],
   setup(core) {
-    const { requests, tap, get } = core;
+    const { requests, get } = core;
     const gathering = new Map<RequestScope, Effects>();
     const effectsOf = (scope?: RequestScope): Effects | undefined => scope && gathering.get(scope.parent ?? scope);
 
@@ -19,7 +19,6 @@ export const effectsFeature = defineFeature({
       const { effects, settle } = request.input;
       return (effects ?? settle !== undefined) ? gatherEffects(core, gathering, request, scope, next) : next();
     });
-    tap.on('listenerReturned', (scope, returned) => effectsOf(scope)?.waitFor(returned));
     get(traceFeature).on('added', (entry, scope) => effectsOf(scope)?.addIpc(entry));
     get(logsFeature).on('added', ({ source, window, json }) => {
       // A thread or a utility process speaks in the context of the request that has started it.

@@ -2,9 +2,9 @@
 import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import type { RunningScript } from '../../core/sourceMaps/runningScript.js';
-import type { DebugTarget } from '../debug/debugTarget.js';
-import { mainTarget } from '../debug/mainTarget.js';
-import { pageTarget } from '../debug/pageTarget.js';
+import type { DebugTarget } from '../../core/debugger/debugTarget.js';
+import { mainTarget } from '../../core/debugger/mainTarget.js';
+import { pageTarget } from '../../core/debugger/pageTarget.js';
 import { sourceVariables } from '../debug/sourceVariables.js';
 import { shapeOf } from '../signatures/readHandler.js';
 import { endOf, writtenPlaceOf } from '../signatures/writtenPlace.js';

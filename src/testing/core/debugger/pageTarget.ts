@@ -5,12 +5,12 @@ import type { Deadline } from '../../../shared/deadline.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { perObject } from '../../../shared/perObject.js';
 import { parseMap, readLocalMap, urlOf, type LoadedMap } from '../../../shared/sourceMapFiles.js';
-import { preloadPathOf } from '../../core/electronInternals.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
-import type { Page } from '../../core/pages/page.js';
-import { fetchLocal } from '../../core/sourceMaps/servedScript.js';
+import type { SendCommand } from '../pages/devtoolsSession.js';
+import type { Page } from '../pages/page.js';
+import { preloadPathsOf } from '../sourceMaps/pageScripts.js';
+import { fetchLocal } from '../sourceMaps/servedScript.js';
 import { DebugTarget } from './debugTarget.js';
-import { HIT_FUNCTION } from './logpointProtocol.js';
+import { HIT_FUNCTION } from './hitFunction.js';
 import { Script, type Position } from './script.js';
 
 /** Electron's wrapper around a sandboxed preload is shorter than this. */
@@ -26,7 +26,7 @@ export class PageTarget extends DebugTarget {
   private hasNoPauses = false;
   private onlookers: ((frames: Frames) => void)[] = [];
   private resumed?: PromiseWithResolvers<void>;
-  private preload?: { url: string; text: string } | null;
+  private preloads?: { url: string; text: string }[];
 
   constructor(readonly page: Page) {
     super();
@@ -34,7 +34,8 @@ export class PageTarget extends DebugTarget {
     this.send = devtools.send;
     this.window = page.id;
     devtools.on('Debugger.scriptParsed', (parsed) => this.addScript(parsed));
-    devtools.on('Debugger.paused', ({ callFrames }) => void this.onPause(callFrames).catch(() => {}));
+    devtools.on('Debugger.paused', (paused) => void this.onPause(paused).catch(() => {}));
+    devtools.on('HeapProfiler.addHeapSnapshotChunk', ({ chunk }) => this.emit('heapChunk', chunk));
     devtools.on('Debugger.resumed', () => {
       this.resumed?.resolve();
       this.pausedAt = this.resumed = undefined;
@@ -42,7 +43,7 @@ export class PageTarget extends DebugTarget {
     devtools.on('Runtime.bindingCalled', ({ name, payload }) => name === HIT_FUNCTION && this.emit('hit', payload));
     devtools.on('Runtime.executionContextsCleared', () => {
       this.scripts.clear();
-      this.preload = this.pausedAt = undefined;
+      this.preloads = this.pausedAt = undefined;
       this.hasNoPauses = false;
       if (this.isEnabled) this.prepareDocument().catch(() => {});
     });
@@ -86,9 +87,10 @@ export class PageTarget extends DebugTarget {
 
   protected scriptOf(parsed: Protocol.Debugger.ScriptParsedEvent): Script | undefined {
     const { scriptId, sourceMapURL, length = 0 } = parsed;
-    const preload = parsed.url ? undefined : this.sandboxedPreload();
-    const mayBePreload = preload && length > preload.text.length && length < preload.text.length + MAX_WRAPPER_LENGTH;
-    if (!parsed.url && !mayBePreload) return undefined;
+    const [preload] = (parsed.url ? [] : this.sandboxedPreloads())
+      .filter(({ text }) => length > text.length && length < text.length + MAX_WRAPPER_LENGTH)
+      .sort((a, b) => b.text.length - a.text.length);
+    if (!parsed.url && !preload) return undefined;
     const url = preload?.url ?? urlOf(parsed.url);
     const loadedBy = this.page.documentSince;
     return new Script(parsed, {
@@ -98,27 +100,31 @@ export class PageTarget extends DebugTarget {
     });
   }
 
-  private async onPause(frames: Frames): Promise<void> {
+  private async onPause(paused: Protocol.Debugger.PausedEvent): Promise<void> {
+    const frames = paused.callFrames;
     const onlookers = this.onlookers.splice(0);
-    if (onlookers.length === 0 && this.mayBeAnothersPause()) return void (this.pausedAt = frames);
+    const isOwn = this.takesException(paused) || onlookers.length > 0;
+    if (!isOwn && this.mayBeAnothersPause(paused)) return void (this.pausedAt = frames);
     for (const look of onlookers) look(frames);
     await this.send('Debugger.resume', {});
   }
 
   /** Otherwise a `debugger` statement has come before this session could say that it wants no pauses. */
-  private mayBeAnothersPause(): boolean {
+  private mayBeAnothersPause({ reason, hitBreakpoints }: Protocol.Debugger.PausedEvent): boolean {
     const { contents } = this.page;
     const isRemote = ['remote-debugging-port', 'remote-debugging-pipe'].some((name) => app.commandLine.hasSwitch(name));
-    return contents.isDevToolsOpened() || (this.hasNoPauses && (isRemote || contents.debugger.isAttached()));
+    // Logpoints need active breakpoints, and exceptions need pauses. Together they let such a statement through.
+    const mayBeOwn = this.hasLogpoints && this.pausesOnExceptions && reason !== 'step' && !hitBreakpoints?.length;
+    return (
+      contents.isDevToolsOpened() || (this.hasNoPauses && !mayBeOwn && (isRemote || contents.debugger.isAttached()))
+    );
   }
 
   /** A sandboxed preload's script has no URL. */
-  private sandboxedPreload(): { url: string; text: string } | undefined {
-    if (this.preload === undefined) {
-      const path = preloadPathOf(this.page.contents);
-      this.preload = (path && orUndefined(() => ({ url: urlOf(path), text: readFileSync(path, 'utf8') }))) || null;
-    }
-    return this.preload ?? undefined;
+  private sandboxedPreloads(): { url: string; text: string }[] {
+    return (this.preloads ??= preloadPathsOf(this.page.contents).flatMap(
+      (path) => orUndefined(() => ({ url: urlOf(path), text: readFileSync(path, 'utf8') })) ?? [],
+    ));
   }
 
   private async startOf(text: string, scriptId: string): Promise<Position | undefined> {
