@@ -1,11 +1,9 @@
 // The app of the walk-through. It has one bug, on purpose.
 const { app, BrowserWindow, ipcMain } = require('electron');
-const { registerStateSource } = require('electron-dev-harness/main');
 const { join } = require('node:path');
 const { priceOf } = require('./prices.cjs');
 
 const cart = { currency: 'EUR', items: [], total: 0 };
-registerStateSource('cart', () => cart);
 
 function update(page) {
   cart.total = cart.items.reduce((sum, item) => sum + priceOf(item, cart.currency), 0);

@@ -5,41 +5,38 @@ const HEADING = '## Check changes in the running app';
 
 const GUIDE = `${HEADING}
 
-Start it once, in the background: \`npx electron-dev-harness run --keep -- npm run dev\`. It prints its port, 3010 here.
-\`npx electron-dev-harness ls\` lists the running apps. After each change:
+Start it once, in the background: \`npx electron-dev-harness run --keep -- npm run dev\`. It prints its port. After each edit:
 
 \`\`\`sh
-# 0. Wait until the app runs your edit, or learn why it does not.
+# Wait until the app runs your edit, or learn why not.
 curl -s 'localhost:3010/health?wait=30000&fresh=true'
-
-# 1. Discover the IPC channels, with their arguments and source lines.
+# Find IPC channels and their signatures. Call one through the real page.
 curl -s 'localhost:3010/ipc/channels?search=WORD'
-
-# 2. Call one through the real page and preload. effects has the logs, pushes and state changes that it caused.
 curl -s 'localhost:3010/ipc/invoke/CHANNEL?effects=true' -d '{"args":[]}'
-
-# 3. Check the state and the errors.
-curl -s 'localhost:3010/dev/state-full?maxBytes=4000'
+# Stores, errors, and failed HTTP requests.
+curl -s localhost:3010/dev/state-full
 curl -s 'localhost:3010/dev/logs?level=warn&limit=20'
-
-# 4. Look, and act as a person would. The window may be hidden.
+curl -s 'localhost:3010/dev/network?errors'
+# Look, and act as a person would.
 curl -s localhost:3010/ui/snapshot
-curl -s 'localhost:3010/ui/click?effects=true' -d '{"role":"button","name":"NAME"}'
+curl -s 'localhost:3010/ui/click?ran=true' -d '{"role":"button","name":"NAME"}'
 curl -s localhost:3010/ui/wait -d '{"text":"TEXT"}'
 curl -s localhost:3010/dev/ui-anomalies
 curl -s localhost:3010/ui/screenshot -o /tmp/app.png
-
-# Run code in the page, or with ?process=main in the main process.
+# Run code in the page, or with ?process=main.
 curl -s localhost:3010/test/execute -d '{"js":"document.title"}'
-
-# Every route, with a curl line.
+# Call it before and after an action: what leaks?
+curl -s -X POST localhost:3010/debug/memory
+# Every route, such as IPC and network faults.
 curl -s localhost:3010
 \`\`\`
 
-- A reply is \`{ok:true,data}\` or \`{ok:false,code,detail,recovery}\`. Do what \`recovery\` says.
-- With no watcher, or after a crash or a freeze: \`curl -s -X POST localhost:3010/control/restart\`
-- Stacks and \`fresh\` need source maps. For electron-vite, add \`--watch --sourcemap\`.
-- Repeat a failed call only if \`mayHaveRun\` is false, or if it is safe to run twice.
+- On any call or action, \`effects=true\` adds its logs, IPC, state changes, files and requests.
+- \`ran=true\` names your functions that ran, and the errors they swallowed.
+- \`profile=true\` names those that took the time.
+- A failure has \`recovery\`: do what it says. Repeat a call only if \`mayHaveRun\` is false, or it is safe twice.
+- With no watcher, or after a crash: \`curl -s -X POST localhost:3010/control/restart\`
+- Turn source maps on. For electron-vite: \`--watch --sourcemap\`.
 - Use \`/ui/wait\`, not sleep. Shorten a reply with \`?pick=a.b\` or \`?maxBytes=N\`.
 - In cmd, quote as \`curl "URL" -d "{\\"js\\":\\"1\\"}"\`. In PowerShell, the same after \`curl.exe --%\`.
 - Calls act on the app's real data.`;
