@@ -1,6 +1,7 @@
 import { fail, toEnvelope, type Fail } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
 import { encode } from '../../../shared/values/encode.js';
+import { CountedFault, FaultSet } from '../../core/faultSet.js';
 import type { Interception, InvokeHandler } from '../../core/ipc/ipcCall.js';
 import type { FaultEntry } from './outputs.js';
 
@@ -14,39 +15,20 @@ export interface FaultSpec {
   times?: number;
 }
 
-export class Fault implements Interception {
+export class Fault extends CountedFault<FaultSpec> implements Interception {
   readonly name = 'fault';
   readonly hold?: Interception['hold'];
   readonly replace?: Interception['replace'];
-  hits = 0;
-  /** A function for each call that it is holding back, which lets that go on. */
-  readonly holding = new Set<() => void>();
 
-  constructor(readonly spec: FaultSpec) {
+  constructor(spec: FaultSpec) {
+    super(spec.channel, spec);
     if (spec.delayMs) this.hold = (proceed) => this.delay(proceed);
     if (spec.fail !== undefined || spec.reply) this.replace = (handler) => this.answer(handler);
   }
 
   toJSON(): FaultEntry {
-    const { reply, times, ...spec } = this.spec;
-    const left = times && times - this.hits;
-    return {
-      ...spec,
-      reply: reply && encode(reply.value),
-      times,
-      left,
-      holding: this.holding.size || undefined,
-      hits: this.hits,
-    };
-  }
-
-  private delay(proceed: () => void): void {
-    const release = (): void => {
-      clearTimeout(timer);
-      if (this.holding.delete(release)) proceed();
-    };
-    const timer = setTimeout(release, this.spec.delayMs);
-    this.holding.add(release);
+    const { spec } = this;
+    return { ...spec, reply: spec.reply && encode(spec.reply.value), ...this.counts };
   }
 
   /** What the page gets is what it would if this handler had failed or returned so itself. A send has no `handler`. */
@@ -64,43 +46,22 @@ export class Fault implements Interception {
 }
 
 /** At most one for each channel. */
-export class Faults {
-  private readonly active = new Map<string, Fault>();
-  /** Those that are used up or replaced, and were holding calls back then. */
-  private retired: Fault[] = [];
-
+export class Faults extends FaultSet<Fault> {
   list(): FaultEntry[] {
-    const all = [...this.active.values(), ...this.retired.filter(({ holding }) => holding.size > 0)];
-    return all.map((fault) => fault.toJSON());
+    return this.all().map((fault) => fault.toJSON());
   }
 
   add(spec: FaultSpec): Fault {
-    const fault = new Fault(spec);
-    this.retire(spec.channel);
-    this.active.set(spec.channel, fault);
-    return fault;
+    return this.put(new Fault(spec));
   }
 
-  /** Without a channel, all of them. Calls that are being held back go on at once. */
+  /** Without a channel, all of them. */
   remove(channel?: string): void {
-    for (const { spec, holding } of [...this.active.values(), ...this.retired]) {
-      if ((channel ?? spec.channel) !== spec.channel) continue;
-      this.active.delete(spec.channel);
-      for (const release of holding) setImmediate(release);
-    }
-    this.retired = this.retired.filter(({ spec }) => (channel ?? spec.channel) !== spec.channel);
+    this.removeWhere(({ spec }) => (channel ?? spec.channel) === spec.channel);
   }
 
   /** The fault that a call on this channel meets, if any. */
   take(channel: string): Fault | undefined {
-    const fault = this.active.get(channel);
-    if (fault && ++fault.hits === fault.spec.times) this.retire(channel);
-    return fault;
-  }
-
-  private retire(channel: string): void {
-    const fault = this.active.get(channel);
-    this.active.delete(channel);
-    if (fault) this.retired = [...this.retired.filter(({ holding }) => holding.size > 0), fault];
+    return this.hit(this.active.get(channel));
   }
 }
