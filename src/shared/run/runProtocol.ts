@@ -3,6 +3,7 @@
 import { constants, fstatSync, writeFileSync } from 'node:fs';
 import type { Ending, FromApp } from '../gateway/protocol.js';
 import { orUndefined } from '../orUndefined.js';
+import { asOwnWork } from '../ownWork.js';
 import type { RedactOptions } from '../settings.js';
 
 const RUN_VARIABLE = 'DEV_HARNESS_RUN';
@@ -45,7 +46,10 @@ export type Note =
 
 /** In a file, so that it arrives though its writer ends on the next line. False if that `run` has ended. */
 export const addNote = ({ notesFile }: RunOrders, note: Note): boolean =>
-  orUndefined(() => (writeFileSync(notesFile, `${JSON.stringify(note)}\n`, { flag: APPEND_ONLY }), true)) ?? false;
+  orUndefined(() => {
+    asOwnWork(() => writeFileSync(notesFile, `${JSON.stringify(note)}\n`, { flag: APPEND_ONLY }));
+    return true;
+  }) ?? false;
 
 /** Tells one terminal, pipe or file from another. */
 export function streamIdOf(descriptor: number): string {

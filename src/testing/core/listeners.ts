@@ -43,6 +43,10 @@ export function watchCalls<Holder extends object>(
       }
     },
   });
+  Object.defineProperties(Reflect.get(holder, method), {
+    name: { value: original?.name },
+    length: { value: original?.length },
+  });
 }
 
 /** For those that there are, and each new one. */

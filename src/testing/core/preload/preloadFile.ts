@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, promises, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { isAlive } from '../../../shared/apps/appRecords.js';
+import { asOwnWork } from '../../../shared/ownWork.js';
 import { OWN_SCRIPT_COMMENT } from '../../../shared/scriptNames.js';
 import SESSION_PRELOAD_SOURCE from './session.preload.js?bundle';
 
@@ -32,9 +33,9 @@ export class PreloadFile {
     if (this.path && existsSync(this.path)) return this.path;
     if (this.path) this.lost.add(this.path);
     if (this.hasExited) return undefined;
-    this.path = join(mkdtempSync(join(tmpdir(), `electron-dev-harness-${process.pid}-`)), 'preload.cjs');
-    writeFileSync(this.path, SESSION_PRELOAD_SOURCE + OWN_SCRIPT_COMMENT);
-    return this.path;
+    const path = (this.path = join(mkdtempSync(join(tmpdir(), `electron-dev-harness-${process.pid}-`)), 'preload.cjs'));
+    asOwnWork(() => writeFileSync(path, SESSION_PRELOAD_SOURCE + OWN_SCRIPT_COMMENT));
+    return path;
   }
 }
 

@@ -3,6 +3,7 @@ import { app, type Session } from 'electron';
 import { readdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { orUndefined } from '../../../shared/orUndefined.js';
+import { asOwnWork } from '../../../shared/ownWork.js';
 import { inlineMap, mapUrlIn, type Place } from '../../../shared/sourceMapFiles.js';
 import { changedAt, hasDigest, readText } from './fileContent.js';
 import { ScriptMap, type MappedSource } from './scriptMap.js';
@@ -22,7 +23,7 @@ export async function fetchLocal(session: Session, url: URL | null): Promise<str
   if (!url || !isServedLocally(url)) return undefined;
   try {
     const signal = AbortSignal.timeout(FETCH_TIMEOUT_MS);
-    const response = await session.fetch(url.href, { redirect: 'error', signal });
+    const response = await asOwnWork(() => session.fetch(url.href, { redirect: 'error', signal }));
     return response.ok ? await response.text() : undefined;
   } catch {
     return undefined;

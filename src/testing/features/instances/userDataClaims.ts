@@ -5,6 +5,7 @@ import { homedir, uptime } from 'node:os';
 import { join } from 'node:path';
 import { isAlive } from '../../../shared/apps/appRecords.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
+import { asOwnWork } from '../../../shared/ownWork.js';
 import { makeRoomForListeners } from '../../core/listeners.js';
 
 export interface Claim {
@@ -20,7 +21,7 @@ export interface Claim {
 
 const folder = (): string => join(homedir(), '.cache', 'electron-dev-harness', 'user-data');
 const fileOf = (pid: number): string => join(folder(), `${pid}.json`);
-const forget = (pid: number): void => orUndefined(() => rmSync(fileOf(pid), { force: true }));
+const forget = (pid: number): void => orUndefined(() => asOwnWork(() => rmSync(fileOf(pid), { force: true })));
 const forgetThisApp = (): void => forget(process.pid);
 
 export const realPathOf = (path: string): string => orUndefined(() => realpathSync.native(path)) ?? path;
@@ -39,7 +40,7 @@ export const thisApp = (): Claim => ({
 export function claimUserData(claim: Claim): Claim[] {
   orUndefined(() => {
     mkdirSync(folder(), { recursive: true, mode: 0o700 });
-    writeFileSync(fileOf(claim.pid), JSON.stringify(claim));
+    asOwnWork(() => writeFileSync(fileOf(claim.pid), JSON.stringify(claim)));
     if (process.listeners('exit').includes(forgetThisApp)) return;
     makeRoomForListeners(process, 1);
     process.on('exit', forgetThisApp);
