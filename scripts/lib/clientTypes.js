@@ -30,11 +30,14 @@ export function routeMethodsDeclaration(table) {
     const input = (fields) =>
       `options${fields.some(({ required }) => required) ? '' : '?'}: CommonOptions & ${objectOf(fields)}`;
     const shorthand = shorthandOf(spec);
+    const isNumber = parameter && plainSchema(route.input.shape[parameter]).type === 'integer';
     const signatures = takesArguments
       ? [`${parameter}: string, ...args: unknown[]`]
       : [
           ...(shorthand
-            ? [`${shorthand}: string, ${input(options.filter((option) => option.name !== shorthand))}`]
+            ? [
+                `${shorthand}: ${isNumber ? 'number' : 'string'}, ${input(options.filter((option) => option.name !== shorthand))}`,
+              ]
             : []),
           ...(parameter ? [] : [input(options)]),
         ];

@@ -94,7 +94,8 @@ export function appOver(
 function inputFrom(route: RouteSpec, [first, ...rest]: unknown[]): Input {
   if (route.takesArguments) return { [route.parameter as string]: first, args: rest };
   const shorthand = shorthandOf(route);
-  if (shorthand && typeof first === 'string') return { ...(rest[0] as Input), [shorthand]: first };
+  if (shorthand && (typeof first === 'string' || (route.parameter && typeof first === 'number')))
+    return { ...(rest[0] as Input), [shorthand]: first };
   if (first === undefined || (typeof first === 'object' && !Array.isArray(first))) return { ...first };
   if (shorthand && typeof first === 'function')
     throw badOption(`${route.name} takes a string, not a function.`, `Call it as app.${route.name}('…').`);

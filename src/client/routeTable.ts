@@ -28,7 +28,8 @@ export function requestFor({ name, method, path, parameter, takesArguments }: Ro
     given.filter((field) => !isInBody(field)).map(([key, value]): [string, string] => [key, String(value)]),
   ).toString();
 
-  const word = parameter && input[parameter];
+  const named = parameter && input[parameter];
+  const word = typeof named === 'number' ? String(named) : named;
   if (parameter && (typeof word !== 'string' || !word))
     throw badOption(`${name} needs "${parameter}" as a string.`, 'Give it, and try again.');
   return {

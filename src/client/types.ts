@@ -14,7 +14,12 @@ export interface Reply<Data = unknown> {
   ok: true;
   data: Data;
   meta?: Meta;
-  effects?: { logs: Record<string, unknown>[]; ipc: Record<string, unknown>[]; state: StateChange[] };
+  effects?: {
+    logs: Record<string, unknown>[];
+    ipc: Record<string, unknown>[];
+    io?: Record<string, unknown>[];
+    state: StateChange[];
+  };
   /** The state sources that could not be read. */
   errors?: Record<string, unknown>;
 }

@@ -75,13 +75,13 @@ const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
   {
     name: 'read',
     description:
-      'Read anything else, such as the IPC trace or what looks broken. The route "routes" explains each route and its options.',
+      'Read anything else, such as the IPC trace, HTTP requests or what looks broken. The route "routes" explains each route and its options.',
     ...ANY_OPTIONS,
   },
   {
     name: 'write',
     description:
-      'Do anything else: call a preload function, fail a channel, answer a dialog, set a logpoint, reload, restart or quit. read "routes" explains each.',
+      'Do anything else: call a preload function, fail a channel or a request, answer a dialog, set a logpoint, reload, restart or quit. read "routes" explains each.',
     ...ANY_OPTIONS,
   },
 ];
