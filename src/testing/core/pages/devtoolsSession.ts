@@ -18,6 +18,8 @@ export type SendCommand = <Method extends keyof Commands>(
  * the blank one before it a script context, and the app's preload would run twice.
  */
 export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { documented: []; closed: [] }> {
+  /** Those that have enabled `Page`. To disable it also drops the scripts for new documents. */
+  readonly pageDomainUsers = new Set<object>();
   private readonly shared: SharedDebugger;
   private opening?: Promise<string>;
   private sessionId?: string;
@@ -54,6 +56,11 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
   /** A command never settles while its page is hung or gone, so race it against the page's fate. */
   readonly send: SendCommand = async (method, ...[params]) =>
     this.shared.sendCommand(method, params, await this.open());
+
+  releasePageDomain(user: object): void {
+    this.pageDomainUsers.delete(user);
+    if (this.pageDomainUsers.size === 0 && this.sessionId) this.send('Page.disable').catch(() => {});
+  }
 
   resume(): void {
     this.suspended = false;

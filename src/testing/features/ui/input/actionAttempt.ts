@@ -112,7 +112,7 @@ export class ActionAttempt {
     const isElsewhere =
       target && guard?.input === 'press' && frames.length > 1 && !(await dom.on(target.element, 'holdsFrame'));
     try {
-      devtools.on('Page.fileChooserOpened', this.chooseFiles);
+      devtools.on('Page.fileChooserOpened', this.chooseFiles).pageDomainUsers.add(this);
       await Promise.all([
         ...frames.map((frameId) =>
           dom.call(
@@ -144,7 +144,7 @@ export class ActionAttempt {
     } finally {
       devtools.off('Page.fileChooserOpened', this.chooseFiles);
       dom.post('Page.setInterceptFileChooserDialog', { enabled: false });
-      dom.post('Page.disable');
+      devtools.releasePageDomain(this);
       for (const frameId of frames) dom.call(frameId, 'unwatch').catch(() => {});
     }
   }
