@@ -19,6 +19,20 @@ export const SENT_EVENT = 'electron-dev-harness:sent';
 /** Its `detail` is the JSON of an `Uncaught`. */
 export const THREW_EVENT = 'electron-dev-harness:threw';
 
+/** Has the preload report at once the requests that it has timed. */
+export const REPORT_FETCHED_EVENT = 'electron-dev-harness:report-fetched';
+
+/**
+ * A function that a DevTools session may give the preload's world. It is called like a `working` message is sent, and so
+ * tells the same in line with that session's events.
+ */
+export const WORK_BINDING = '__devHarnessWorking';
+
+/** What a page's own timeline says of a request. `time` is its start in epoch milliseconds, and `status` may be 0. */
+export type TimedRequest = [url: string, initiator: string, time: number, ms: number, status: number];
+
+export const MAX_TIMED_REQUESTS = 200;
+
 export interface Uncaught {
   message: string;
   /** As `file:line:column`, in the running code. A reply has it as `path:line`, in the source. */
@@ -75,6 +89,7 @@ export type PreloadMessage =
   | ({ kind: 'threw'; requestId: string } & Uncaught)
   /** The page is setting out for a URL, for this request or with '' for none. */
   | { kind: 'leaving'; requestId: string; url: string; isDownload: boolean }
+  | { kind: 'fetched'; requests: TimedRequest[] }
   | { kind: 'password'; value: string }
   | { kind: 'reply'; id: string; outcome: DirectOutcome };
 

@@ -7,6 +7,7 @@ import {
   SENT_EVENT,
   THREW_EVENT,
   TURN_HOPS,
+  WORK_BINDING,
   WORK_EVENT,
   type Uncaught,
 } from './preloadProtocol.js';
@@ -34,8 +35,13 @@ let lastSentFor: string | undefined;
 /** An invoke whose arguments cannot be cloned is never sent, and the next one must not inherit its request id. */
 let mayHaveLooseId = false;
 
+function sayWorking(requestId: string): void {
+  tell({ kind: 'working', requestId });
+  if (process.contextIsolated) (Reflect.get(window, WORK_BINDING) as ((id: string) => void) | undefined)?.(requestId);
+}
+
 function begin(turn: Turn): Turn {
-  if (!turn.isQuiet) tell({ kind: 'working', requestId: turn.requestId });
+  if (!turn.isQuiet) sayWorking(turn.requestId);
   return (current = turn);
 }
 
@@ -44,7 +50,7 @@ function end(turn: Turn | undefined): void {
   // Main must hear that the call may yet come, with no request id.
   speakUp();
   current = undefined;
-  tell({ kind: 'working', requestId: '' });
+  sayWorking('');
   justEnded = turn;
   void inTask(() => inTask(() => justEnded === turn && (justEnded = undefined)));
 }
@@ -53,7 +59,7 @@ function speakUp(): void {
   if (!current?.isQuiet) return;
   const turn = current;
   turn.isQuiet = false;
-  tell({ kind: 'working', requestId: turn.requestId });
+  sayWorking(turn.requestId);
   later(() => end(turn));
 }
 

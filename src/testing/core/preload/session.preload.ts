@@ -4,6 +4,7 @@
 // which the page can replace. So `ipcRenderer` and a call's channel pass only through built-ins that were taken here.
 import { contextBridge } from 'electron';
 import { BUILT_IN_NAMES, BUILT_INS_KEY, setAside } from './builtIns.js';
+import { reportFetched } from './fetched.preload.js';
 import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
 import { watchPasswords } from './passwords.preload.js';
@@ -70,6 +71,7 @@ if (process.isMainFrame) {
     labelCalls,
     watchChannelUse,
     watchPasswords,
+    reportFetched,
     ...watchers,
   ]) {
     try {

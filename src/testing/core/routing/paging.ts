@@ -1,6 +1,5 @@
-// What the logs and the trace share.
+// What the logs, the trace and the network's log share.
 import { z } from 'zod';
-import type { EntryPage } from '../../../shared/entryPage.js';
 import { integer } from './inputs.js';
 
 export const paging = {
@@ -8,12 +7,14 @@ export const paging = {
   since: integer(0).optional().describe('Only what came after this `cursor` of an earlier reply.'),
 };
 
-/** `dropped` counts the entries after `since` that are no longer kept. */
-export const pageOf = <Entry>(entry: z.ZodType<Entry>): z.ZodType<EntryPage<Entry>> =>
-  z.object({
-    entries: entry.array(),
-    cursor: z.number(),
-    dropped: z.number(),
-    omitted: z.number().optional(),
-    hint: z.string().optional(),
-  });
+const place = {
+  cursor: z.number(),
+  /** The entries after `since` that are no longer kept. */
+  dropped: z.number(),
+  omitted: z.number().optional(),
+  hint: z.string().optional(),
+};
+
+export const pageOf = <Entry extends z.ZodType>(
+  entry: Entry,
+): z.ZodObject<{ entries: z.ZodArray<Entry> } & typeof place> => z.object({ entries: z.array(entry), ...place });
