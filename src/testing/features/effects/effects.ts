@@ -1,3 +1,4 @@
+import { Acts } from '../io/acts.js';
 import type { TraceEntry } from '../trace/trace.js';
 
 const MAX_ENTRIES = 100;
@@ -7,12 +8,13 @@ export class Effects {
   /** As JSON text. */
   readonly logs: string[] = [];
   readonly ipc: TraceEntry[] = [];
+  readonly io = new Acts();
   readonly omitted = { logs: 0, ipc: 0 };
   /** What async listeners have returned. Nothing else would wait for them. */
   readonly unfinished: Promise<unknown>[] = [];
 
   get count(): number {
-    return this.logs.length + this.ipc.length + this.omitted.logs + this.omitted.ipc;
+    return this.logs.length + this.ipc.length + this.omitted.logs + this.omitted.ipc + this.io.changes;
   }
 
   addLog(json: string): void {

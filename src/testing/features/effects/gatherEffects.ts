@@ -18,6 +18,7 @@ import { showEntry, traceEntry } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
 import { Effects } from './effects.js';
+import { ioEntry, ioHint, showActs } from './ioEffects.js';
 import { stateChanges } from './stateChanges.js';
 
 /** The tail of a call, such as a push on the next tick, is waited for until it has been quiet for this long. */
@@ -30,6 +31,7 @@ const LAST_READ_MS = 300;
 export const effectsOutput = z.object({
   logs: logEntry.array(),
   ipc: traceEntry.array(),
+  io: ioEntry.array().optional(),
   state: z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }).array(),
   errors: z.record(z.string(), z.unknown()).optional(),
   omitted: z.record(z.string(), z.number()).optional(),
@@ -67,7 +69,7 @@ async function awaitTail(seen: Effects, scope: RequestScope, settle?: number): P
   if (settle !== undefined) return delay(Math.min(settle, deadline.remaining));
 
   const tail = deadline.within(MAX_TAIL_MS);
-  for (let count = -1; count !== seen.count && !tail.passed;) {
+  for (let count = -1; (count !== seen.count && !tail.passed) || (seen.io.isUnfinished && !listeners.passed);) {
     ({ count } = seen);
     await delay(QUIET_MS);
   }
@@ -88,17 +90,21 @@ function report(
   const valuesOf = ({ values }: Readings): Json =>
     Object.fromEntries(Object.entries(values).filter(([name]) => !Object.hasOwn(errors, name)));
   const { changes, omitted } = stateChanges(valuesOf(before), valuesOf(after), redactor);
-  const left = Object.entries({ ...seen.omitted, state: omitted }).filter(([, count]) => count > 0);
+  const left = Object.entries({ ...seen.omitted, io: seen.io.omitted, state: omitted }).filter(
+    ([, count]) => count > 0,
+  );
   const firstSuspect = entryOf(suspects[0])?.seq;
   const hint = sentences(
-    left.length > 0 &&
+    left.some(([name]) => name !== 'io') &&
       advice`The rest is in ${mention('GET /dev/logs')}, ${mention('GET /ipc/trace')} and ${mention('GET /dev/state-full')}.`,
     firstSuspect &&
       advice`The page made other calls meanwhile, which may be this one's after a timer or a fetch: ${mention('GET /ipc/trace', { since: firstSuspect - 1 })}.`,
+    ioHint(seen.io),
   );
   return {
     logs: seen.logs.map((json) => JSON.parse(json)),
     ipc: seen.ipc.filter((entry) => entry !== entryOf(own)).map((entry) => showEntry(entry, redactor)),
+    io: showActs(seen.io, redactor),
     state: changes,
     errors: unlessEmpty(errors),
     omitted: unlessEmpty(Object.fromEntries(left)),

@@ -1,22 +1,27 @@
 import { defineFeature } from '../../core/feature.js';
 import { trafficOf } from '../../core/ipc/attribution.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
+import { ioFeature } from '../io/setup.js';
 import { logsFeature } from '../logs/setup.js';
+import { networkFeature } from '../network/setup.js';
 import { stateFeature } from '../state/setup.js';
 import { traceFeature } from '../trace/setup.js';
 import type { Effects } from './effects.js';
 import { gatherEffects } from './gatherEffects.js';
+import { IoEffects } from './ioEffects.js';
 
 export const effectsFeature = defineFeature({
-  needs: [logsFeature, stateFeature, traceFeature],
+  needs: [ioFeature, logsFeature, networkFeature, stateFeature, traceFeature],
   setup(core) {
     const { requests, tap, get } = core;
     const gathering = new Map<RequestScope, Effects>();
     const effectsOf = (scope?: RequestScope): Effects | undefined => scope && gathering.get(scope.parent ?? scope);
+    const io = new IoEffects(core, (scope) => effectsOf(scope)?.io);
 
     requests.use((request, scope, next) => {
       const { effects, settle } = request.input;
-      return (effects ?? settle !== undefined) ? gatherEffects(core, gathering, request, scope, next) : next();
+      if (!(effects ?? settle !== undefined)) return next();
+      return io.during(request.deadline, () => gatherEffects(core, gathering, request, scope, next));
     });
     tap.on('listenerReturned', (scope, returned) => effectsOf(scope)?.waitFor(returned));
     get(traceFeature).on('added', (entry, scope) => effectsOf(scope)?.addIpc(entry));
