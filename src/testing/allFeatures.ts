@@ -3,7 +3,9 @@ import { channelsFeature } from './features/channels/setup.js';
 import { dialogsFeature } from './features/dialogs/setup.js';
 import { faultsFeature } from './features/faults/setup.js';
 import { instancesFeature } from './features/instances/setup.js';
+import { ioFeature } from './features/io/setup.js';
 import { logsFeature } from './features/logs/setup.js';
+import { networkTapFeature } from './features/networkTap/setup.js';
 import { statsFeature } from './features/stats/setup.js';
 import { traceFeature } from './features/trace/setup.js';
 import { uiFeature } from './features/ui/setup.js';
@@ -20,4 +22,6 @@ export const allFeatures: Feature[] = [
   dialogsFeature,
   uiFeature,
   instancesFeature,
+  networkTapFeature,
+  ioFeature,
 ];

@@ -11,6 +11,8 @@ import { executeRoutes } from './features/execute/routes.js';
 import { faultsRoutes } from './features/faults/routes.js';
 import { instancesRoutes } from './features/instances/routes.js';
 import { logsRoutes } from './features/logs/routes.js';
+import { networkRoutes } from './features/network/routes.js';
+import { networkFaultsRoutes } from './features/networkFaults/routes.js';
 import { overviewRoutes } from './features/overview/routes.js';
 import { scopesRoutes } from './features/scopes/routes.js';
 import { staleRoutes } from './features/stale/routes.js';
@@ -34,6 +36,9 @@ export const allRoutes = routeTable([
   uiRoutes,
   executeRoutes,
   faultsRoutes,
+  // Before `/dev/network/SEQ`, which its path fits too.
+  networkFaultsRoutes,
+  networkRoutes,
   dialogsRoutes,
   debugRoutes,
   scopesRoutes,
