@@ -1,4 +1,5 @@
 // What the main process and the harness's own preload say to each other.
+import type { FileOp } from '../fileCalls.js';
 import type { CallType } from '../ipc/ipcCall.js';
 
 /** Messages go by `postMessage`, which fires no `ipc-message` event, and the app's listeners never get them. */
@@ -89,6 +90,8 @@ export type PreloadMessage =
   | ({ kind: 'threw'; requestId: string } & Uncaught)
   /** The page is setting out for a URL, for this request or with '' for none. */
   | { kind: 'leaving'; requestId: string; url: string; isDownload: boolean }
+  /** The page's own process has changed a file, or failed to. */
+  | { kind: 'file'; requestId: string; op: FileOp; path: string; to?: string; error?: string }
   | { kind: 'fetched'; requests: TimedRequest[] }
   | { kind: 'password'; value: string }
   | { kind: 'reply'; id: string; outcome: DirectOutcome };

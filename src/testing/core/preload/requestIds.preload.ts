@@ -35,7 +35,13 @@ let lastSentFor: string | undefined;
 /** An invoke whose arguments cannot be cloned is never sent, and the next one must not inherit its request id. */
 let mayHaveLooseId = false;
 
+let hearWork: ((requestId: string) => void) | undefined;
+
+/** The one listener is told what the main process is: a request's id, or '' for none. */
+export const onWork = (listener: typeof hearWork): void => void (hearWork = listener);
+
 function sayWorking(requestId: string): void {
+  hearWork?.(requestId);
   tell({ kind: 'working', requestId });
   if (process.contextIsolated) (Reflect.get(window, WORK_BINDING) as ((id: string) => void) | undefined)?.(requestId);
 }

@@ -5,6 +5,7 @@
 import { contextBridge } from 'electron';
 import { BUILT_IN_NAMES, BUILT_INS_KEY, setAside } from './builtIns.js';
 import { reportFetched } from './fetched.preload.js';
+import { reportFileChanges } from './files.preload.js';
 import { tell, wrapIpcRenderer } from './ipcRenderer.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
 import { watchPasswords } from './passwords.preload.js';
@@ -72,6 +73,7 @@ if (process.isMainFrame) {
     watchChannelUse,
     watchPasswords,
     reportFetched,
+    reportFileChanges,
     ...watchers,
   ]) {
     try {

@@ -18,16 +18,16 @@ const MAX_TEXT_LENGTH = 500;
 const error = z.string().optional();
 const pending = z.boolean().optional();
 
+const file = z.object({
+  op: z.enum(['write', 'rename', 'delete']),
+  path: z.string(),
+  to: z.string().optional(),
+  error,
+});
+const fileChange = file.extend({ requestId: z.string() });
+
 export const ioEntry = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('file'),
-    op: z.enum(['write', 'rename', 'delete']),
-    path: z.string(),
-    to: z.string().optional(),
-    count: z.number().optional(),
-    error,
-    pending,
-  }),
+  file.extend({ kind: z.literal('file'), count: z.number().optional(), pending }),
   exchangeEntry.omit({ time: true, window: true }).extend({ kind: z.literal('http') }),
   z.object({
     kind: z.literal('process'),
@@ -51,6 +51,12 @@ export class IoEffects {
     const { files, openFiles, syncSpawns } = core.get(ioFeature);
     const current = (): Acts | undefined => (isOwnWork() ? undefined : actsOf(core.requests.current('adopted')));
     this.watches = [new FileWatch(files, openFiles, current), new ProgramWatch(syncSpawns, current)];
+
+    core.tap.on('fromPreload', (_window, message) => {
+      // A page can send such a message too.
+      const change = message.kind === 'file' && fileChange.safeParse(message).data;
+      if (change) actsOf(core.requests.byId(change.requestId))?.beginFile(change.op, change.path, change)(change.error);
+    });
 
     const network = core.get(networkFeature);
     network.log.on('added', (exchange) => {

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
+import type { End, FileOp } from '../../core/fileCalls.js';
 import type { Exchange } from '../networkTap/networkLog.js';
 
 const MAX_ACTS = 100;
 
 export interface FileAct {
   kind: 'file';
-  op: 'write' | 'rename' | 'delete';
+  op: FileOp;
   path: string;
   to?: string;
   error?: string;
@@ -54,14 +55,10 @@ export class Acts {
   }
 
   /**
-   * The result is to be called when it ends, with the error's code if it fails. A `step`, such as a write to an open
-   * file, belongs to any write of that file that is listed.
+   * The result is to be called when it ends. A step, such as a write to an open file,
+   * belongs to any write of that file that is listed.
    */
-  beginFile(
-    op: FileAct['op'],
-    path: string,
-    { to, isStep }: { to?: string; isStep?: boolean },
-  ): (error?: string) => void {
+  beginFile(op: FileOp, path: string, { to, isStep }: { to?: string; isStep?: boolean }): End {
     const last = this.lastOn(path);
     const isRepeat = last?.op === op && op === 'write' && !last.error;
     const act: FileAct = isRepeat ? last : { kind: 'file', op, path, to, count: 0, running: 0 };

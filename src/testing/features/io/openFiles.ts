@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { wrapMethod, type AnyFunction } from '../../core/dormantHook.js';
 
@@ -12,7 +11,7 @@ export class OpenFiles {
   private hasSeenHandle = false;
 
   /** Node does not export the class of file handles. `onHandles` gets their prototype, from the first one. */
-  constructor(onHandles: (prototype: object) => void) {
+  constructor(fs: { promises: object }, onHandles: (prototype: object) => void) {
     const { paths } = this;
     wrapMethod(fs, 'openSync', (_, open, self, args) => {
       const fd = open.apply(self, args) as number;

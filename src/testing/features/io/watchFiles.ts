@@ -5,16 +5,9 @@ import { fileURLToPath } from 'node:url';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { peek } from '../../../shared/values/peek.js';
 import type { AnyFunction, Around } from '../../core/dormantHook.js';
+import { empties, followCall, type End, type FileCall, type FileHook } from '../../core/fileCalls.js';
 import type { Acts } from './acts.js';
 import type { OpenFiles } from './openFiles.js';
-import type { FileCall, FileHook } from './setup.js';
-
-type End = (error?: string) => void;
-
-export const codeOf = (error: unknown): string => String(peek(error, 'code') ?? 'failed');
-
-const empties = (flags: unknown): boolean =>
-  typeof flags === 'number' ? (flags & fs.constants.O_TRUNC) !== 0 : typeof flags === 'string' && flags.includes('w');
 
 /** Tells each call of `fs` that changes a file to the request that it is made for. */
 export class FileWatch {
@@ -78,7 +71,7 @@ export class FileWatch {
         return first == null || typeof first === 'function' ? undefined : write(path ?? fd, true);
       }
       case 'open':
-        return empties(second) ? write(first, true) : undefined;
+        return empties(second, fs.constants.O_TRUNC) ? write(first, true) : undefined;
       case 'copy':
         return write(second, false);
     }
@@ -90,36 +83,15 @@ export class FileWatch {
     return isIdle ? () => {} : acts.beginFile('delete', path, {});
   }
 
-  /** Makes the call, in whichever of its three forms, and says how it ends. */
   private follow(original: AnyFunction, self: unknown, args: unknown[], end: End): unknown {
     const { isInside } = this;
-    const callback = args.at(-1) as AnyFunction;
-    let hasEnded = false;
-    const endOnce = (error?: unknown): void => {
-      if (!hasEnded) end(error ? codeOf(error) : undefined);
-      hasEnded = true;
-    };
-    const hasCallback = typeof callback === 'function';
-    if (hasCallback) {
-      args[args.length - 1] = function (this: unknown, ...outcome: unknown[]) {
-        endOnce(outcome[0]);
-        const goOn = (): unknown => callback.apply(this, outcome);
-        // To enter a storage that has been disabled would enable it again.
-        return isInside.getStore() ? isInside.run(false, goOn) : goOn();
-      };
-    }
-    const rethrow = (error: unknown): never => {
-      endOnce(error);
-      throw error;
-    };
-    try {
-      const result = isInside.run(true, () => original.apply(self, args));
-      if (result instanceof Promise) return result.then((value: unknown) => (endOnce(), value), rethrow);
-      if (!hasCallback) endOnce();
-      return result;
-    } catch (error) {
-      return rethrow(error);
-    }
+    return followCall(
+      (given) => isInside.run(true, () => original.apply(self, given)),
+      args,
+      end,
+      // To enter a storage that has been disabled would enable it again.
+      (goOn) => (isInside.getStore() ? isInside.run(false, goOn) : goOn()),
+    );
   }
 
   /** Undefined for what is no file, such as the terminal. */

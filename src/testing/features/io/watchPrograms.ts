@@ -5,8 +5,8 @@ import type { EventEmitter } from 'node:events';
 import { getSystemErrorName } from 'node:util';
 import { peek } from '../../../shared/values/peek.js';
 import { DormantHook, type Around } from '../../core/dormantHook.js';
+import { codeOf } from '../../core/fileCalls.js';
 import type { Acts, ProgramAct } from './acts.js';
-import { codeOf } from './watchFiles.js';
 
 type Program = ReturnType<ProgramAct['read']>;
 

@@ -1,7 +1,7 @@
 // Copies the start of each body in the main process as it goes by. The streams stay the app's: nothing here reads them.
 import { subscribe } from 'node:diagnostics_channel';
 import { wrapMethod } from '../../core/dormantHook.js';
-import type { Exchange, KeptBody, NetworkLog } from '../networkTap/networkLog.js';
+import type { Exchange, KeptBody, NetworkLog, RawHeaders } from '../networkTap/networkLog.js';
 
 export const MAX_KEPT_BYTES = 64 * 1024;
 
@@ -23,6 +23,17 @@ export function keepChunk(log: NetworkLog, exchange: Exchange, side: Side, chunk
   // Each chunk takes far more memory than its bytes, and a stream of events has many small ones.
   body.chunks = body.chunks.length < 16 ? [...body.chunks, copy] : [Buffer.concat([...body.chunks, copy])];
   log.buffer.grow(exchange.seq, copy.length / 2);
+}
+
+/** For a reply that no server has sent. */
+export function keepReply(
+  log: NetworkLog,
+  exchange: Exchange,
+  { status, headers, body }: { status: number; headers: RawHeaders; body?: Buffer },
+): void {
+  log.respond(exchange, status, headers);
+  exchange.responseBody = newBody();
+  keepChunk(log, exchange, 'responseBody', body);
 }
 
 export function keepBodies(log: NetworkLog): void {

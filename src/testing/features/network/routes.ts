@@ -3,11 +3,11 @@ import { ok } from '../../../ipc/envelope.js';
 import { advice, mention, option, sentences } from '../../../shared/advice.js';
 import { newest } from '../../../shared/entryPage.js';
 import { notFound } from '../../../shared/failure.js';
-import { HOOKS, requireHooks } from '../../core/degradation.js';
 import { flag, integer, text, words } from '../../core/routing/inputs.js';
 import { pageOf, paging } from '../../core/routing/paging.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import type { Exchange } from '../networkTap/networkLog.js';
+import { networkTapFeature } from '../networkTap/setup.js';
 import { networkFeature } from './setup.js';
 import { messageOutput, showMessage } from './showBody.js';
 import { exchangeEntry, hasFailed, maskUrl, showExchange } from './showExchange.js';
@@ -31,7 +31,6 @@ const list = defineRoute('GET /dev/network', {
   example: { path: '/dev/network?limit=20' },
   async handle({ search = '', errors, since, limit }, context) {
     const { get, redactor, deadline, window, maxBytes } = context;
-    requireHooks(HOOKS.debugger);
     const watch = get(networkFeature);
     const [parts] = await Promise.all([unwatchedParts(context, deadline), watch.catchUp(deadline)]);
     const wanted = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -48,6 +47,7 @@ const list = defineRoute('GET /dev/network', {
       .filter((each) => wanted.length === 0 || hasWords(each));
     const page = newest(buffer, matches, { since, limit, maxBytes }, (each) => showExchange(each, redactor));
     const unwatched = sentences(
+      !since && get(networkTapFeature).isLate && 'Requests from before the app started the harness are missing.',
       page.entries.some(({ method }) => !method) && TIMED_ONLY,
       parts.length > 0 && `The app has ${parts.join(' and ')}, whose requests are not seen.`,
     );

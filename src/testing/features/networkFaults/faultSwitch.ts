@@ -3,7 +3,6 @@ import { perObject } from '../../../shared/perObject.js';
 import type { Core } from '../../core/feature.js';
 import type { Page } from '../../core/pages/page.js';
 import { networkFeature } from '../network/setup.js';
-import { networkTapFeature } from '../networkTap/setup.js';
 import { DevServers } from './devServers.js';
 import { interceptElectronNet } from './inElectron.js';
 import { interceptFetch } from './inFetch.js';
@@ -46,13 +45,9 @@ export class FaultSwitch {
       for (const stop of this.stops ?? []) stop();
       this.stops = undefined;
     } else if (!this.stops) {
-      const { log, fetchHook } = core.get(networkTapFeature);
-      core.get(networkFeature).start();
-      this.stops = [
-        interceptFetch(faults, log, fetchHook),
-        interceptHttp(faults, log),
-        interceptElectronNet(faults, log),
-      ];
+      const network = core.get(networkFeature);
+      network.start();
+      this.stops = [interceptFetch, interceptHttp, interceptElectronNet].map((begin) => begin(faults, network.log));
     }
     return new Map(core.pages.all().map((page) => [page, this.applierFor(page)()]));
   }

@@ -1,45 +1,82 @@
-import { peek } from '../../../shared/values/peek.js';
-import type { DormantHook } from '../../core/dormantHook.js';
-import { keepChunk, MAX_KEPT_BYTES, newBody } from '../network/bodies.js';
-import type { Client, Exchange, NetworkLog } from '../networkTap/networkLog.js';
-import { ABORTED } from '../networkTap/tapNode.js';
+// Node's `fetch` sends each request through undici's global dispatcher, also where a library has kept the function.
+import { DormantHook } from '../../core/dormantHook.js';
+import { keepChunk, keepReply, MAX_KEPT_BYTES, newBody } from '../network/bodies.js';
+import type { Client, Exchange, NetworkLog, RawHeaders } from '../networkTap/networkLog.js';
+import { causeOf, undiciUrl, type UndiciRequest } from '../networkTap/tapNode.js';
 import { nodeError } from './failures.js';
-import type { CannedReply, NetworkFault, NetworkFaults } from './networkFaults.js';
+import type { CannedReply, NetworkFaults } from './networkFaults.js';
+import { listenerFor } from './undiciHandler.js';
 
-type FetchArgs = [input: string | URL | Request, init?: RequestInit];
+/** By the version of its interface. */
+const GLOBAL_DISPATCHERS = ['undici.globalDispatcher.1', 'undici.globalDispatcher.2'];
 
-/** For Node's own `fetch`. */
-export function interceptFetch(faults: NetworkFaults, log: NetworkLog, hook: DormantHook): () => void {
-  hook.wake((_, fetch, self, args) => {
-    const [input, init] = args as FetchArgs;
-    const given = input instanceof Request ? input : undefined;
-    const address = given?.url ?? (input instanceof URL ? input.href : input);
-    const url = typeof address === 'string' ? URL.parse(address) : null;
-    const method = String(peek(init, 'method') ?? given?.method ?? 'GET').toUpperCase();
-    if (url) url.hash = '';
-    const fault = url && /^https?:$/.test(url.protocol) && faults.take({ method, url: url.href });
-    if (!fault) return fetch.apply(self, args);
+type Options = UndiciRequest & { body?: unknown };
 
-    const exchange = log.add(method, url.href);
+const hook = new DormantHook();
+const covered = new WeakSet<object>();
+
+function coverDispatchers(): void {
+  // Node loads undici at the first use of one of its globals.
+  void Response;
+  for (const name of GLOBAL_DISPATCHERS) {
+    const dispatcher = Reflect.get(globalThis, Symbol.for(name)) as object | undefined;
+    if (!dispatcher || covered.has(dispatcher)) continue;
+    covered.add(dispatcher);
+    hook.cover(dispatcher, 'dispatch');
+  }
+}
+
+export function interceptFetch(faults: NetworkFaults, log: NetworkLog): () => void {
+  // One of the dispatchers may pass its requests on to the other.
+  let isSending = false;
+  coverDispatchers();
+  hook.wake((_, dispatch, self, args) => {
+    const [options, handler] = args as [Options, object];
+    const { method } = options;
+    const url = isSending || !options.origin ? undefined : undiciUrl(options);
+    const fault = url && faults.take({ method, url });
+    if (!fault) return dispatch.apply(self, args);
+
+    const exchange = log.add(method, url);
+    exchange.requestHeaders = options.headers as RawHeaders;
     log.noteFault(exchange, fault);
-    const signal = (peek(init, 'signal') ?? given?.signal) as AbortSignal | undefined;
-    return new Promise((resolve) => {
-      const proceed = (): void => {
-        signal?.removeEventListener?.('abort', release);
-        if (signal?.aborted) log.end(exchange, ABORTED);
-        // `fetch` has its own way to reject what is aborted.
-        if (fault.replaces && !signal?.aborted)
-          return resolve(answer(log, exchange, fault, args as FetchArgs, url.href));
-        log.expected.add(exchange);
-        resolve((fetch.apply(self, args) as Promise<Response>).finally(() => log.expected.delete(exchange)));
-      };
-      const release = faults.hold(fault, proceed);
-      if (signal?.aborted) release();
-      else signal?.addEventListener?.('abort', release);
+    const listener = listenerFor(handler);
+    const fail = (error: unknown): void => {
+      if (exchange.error) return;
+      log.end(exchange, causeOf(error));
+      listener.fail(error);
+    };
+    const send = (): void => {
+      log.expected.add(exchange);
+      isSending = true;
+      try {
+        dispatch.apply(self, args);
+      } finally {
+        isSending = false;
+      }
+    };
+    const answer = (): void => {
+      keepUnsent(log, exchange, options.body).catch(() => {});
+      if (fault.failure) return fail(nodeError(fault.failure, url));
+      const reply = fault.replyTo(method) as CannedReply;
+      keepReply(log, exchange, reply);
+      listener.respond(reply);
+    };
+    let isHeld = true;
+    const release = faults.hold(fault, () => {
+      isHeld = false;
+      try {
+        if (!exchange.error) (fault.replaces ? answer : send)();
+      } catch (error) {
+        // As undici does with what a handler throws.
+        fail(error);
+      }
     });
+    listener.start((reason) => isHeld && (fail(reason), release()));
+    return true;
   });
 
-  // A redirect, or the `undici` package, does not come by the hook. Undici gives up on a request that has an `error`.
+  // What has a dispatcher of its own does not come by the hook. Undici gives up on a request that has an `error`.
   const failOthers = (exchange: Exchange, client: Client, request: object): void => {
     const { method = '', url } = exchange;
     const fault = client === 'undici' && !exchange.fault ? faults.find({ method, url }) : undefined;
@@ -56,41 +93,11 @@ export function interceptFetch(faults: NetworkFaults, log: NetworkLog, hook: Dor
   };
 }
 
-async function answer(
-  log: NetworkLog,
-  exchange: Exchange,
-  fault: NetworkFault,
-  args: FetchArgs,
-  url: string,
-): Promise<Response> {
-  try {
-    keepRequest(log, exchange, new Request(...args));
-  } catch (error) {
-    log.end(exchange, 'Its options are not valid.');
-    throw error;
-  }
-  if (fault.failure) {
-    const cause = nodeError(fault.failure, url);
-    log.end(exchange, cause.message);
-    throw new TypeError('fetch failed', { cause });
-  }
-  const { body, ...head } = fault.replyTo(exchange.method as string) as CannedReply;
-  log.respond(exchange, head.status, head.headers);
-  exchange.responseBody = newBody();
-  keepChunk(log, exchange, 'responseBody', body);
-  const response = new Response(body && new Uint8Array(body), head);
-  return Object.defineProperties(response, { url: { value: url }, type: { value: 'basic' } });
-}
-
 /** No server will read this body. */
-function keepRequest(log: NetworkLog, exchange: Exchange, { headers, body }: Request): void {
-  exchange.requestHeaders = Object.fromEntries(headers);
+async function keepUnsent(log: NetworkLog, exchange: Exchange, body: unknown): Promise<void> {
   const kept = (exchange.requestBody = newBody());
-  const read = async (): Promise<void> => {
-    for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-      keepChunk(log, exchange, 'requestBody', chunk);
-      if (kept.size > MAX_KEPT_BYTES) break;
-    }
-  };
-  read().catch(() => {});
+  for await (const chunk of Symbol.asyncIterator in Object(body) ? (body as AsyncIterable<unknown>) : [body]) {
+    keepChunk(log, exchange, 'requestBody', chunk);
+    if (kept.size > MAX_KEPT_BYTES) break;
+  }
 }

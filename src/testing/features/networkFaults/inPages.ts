@@ -5,8 +5,8 @@ import { PageScript } from './pageScript.js';
 import { PausedRequests } from './pausedRequests.js';
 
 /**
- * On Electron 41.1, about one in three of all a page's requests fails while the protocol's `Fetch` is on (Electron's
- * issue 50678). So on 41 a script in the page stops the requests, which reaches only `fetch` and `XMLHttpRequest`.
+ * On Electron 41.1, about one in three of all a page's requests fails while the protocol's `Fetch` is on (see
+ * github.com/electron/electron/issues/50678). So on 41 a script in the page stops the requests, which reaches only `fetch` and `XMLHttpRequest`.
  */
 export const canPauseRequests = (): boolean => parseInt(process.versions.electron) !== 41;
 

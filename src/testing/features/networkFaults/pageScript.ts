@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { OWN_SCRIPT_COMMENT } from '../../../shared/scriptNames.js';
 import type { Page } from '../../core/pages/page.js';
-import { keepChunk, newBody } from '../network/bodies.js';
+import { keepChunk, keepReply } from '../network/bodies.js';
 import type { PageRequests } from '../network/pageRequests.js';
 import type { Exchange, NetworkLog } from '../networkTap/networkLog.js';
 import { ABORTED } from '../networkTap/tapNode.js';
@@ -124,9 +124,7 @@ export class PageScript {
       return 'send';
     }
     const { body, ...head } = reply;
-    log.respond(exchange, head.status, head.headers);
-    exchange.responseBody = newBody();
-    keepChunk(log, exchange, 'responseBody', body);
+    keepReply(log, exchange, reply);
     return { ...head, text: body?.toString() };
   }
 }

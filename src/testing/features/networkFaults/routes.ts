@@ -38,7 +38,7 @@ const add = defineRoute('POST /dev/network/faults', {
     const { faults } = faultSwitch;
     if (faults.active.size >= MAX_FAULTS && !faults.active.has(fault.key)) {
       const recovery = advice`Remove some with ${mention('DELETE /dev/network/faults')}.`;
-      throw overLimit('too-many-faults', `There are ${MAX_FAULTS} network faults already.`, recovery);
+      throw overLimit('too-many', `There are ${MAX_FAULTS} network faults already.`, recovery);
     }
     faults.put(fault);
     const [late, parts] = await Promise.all([

@@ -1,4 +1,4 @@
-import { DormantHook } from '../../core/dormantHook.js';
+import { app } from 'electron';
 import { defineFeature } from '../../core/feature.js';
 import { NetworkLog } from './networkLog.js';
 import { tapElectronNet } from './tapElectron.js';
@@ -14,9 +14,6 @@ export const networkTapFeature = defineFeature({
     tapElectronNet(log);
     const timed = new TimedRequests(log);
     tap.on('fromPreload', (window, message) => message.kind === 'fetched' && timed.receive(window, message.requests));
-    // Libraries take `fetch` as they load.
-    const fetchHook = new DormantHook();
-    fetchHook.cover(globalThis, 'fetch');
-    return { log, timed, fetchHook };
+    return { log, timed, isLate: app.isReady() };
   },
 });

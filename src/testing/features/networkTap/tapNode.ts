@@ -3,12 +3,19 @@ import { subscribe } from 'node:diagnostics_channel';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { isOwnWork } from '../../../shared/ownWork.js';
 import { peek } from '../../../shared/values/peek.js';
-import type { NetworkLog } from './networkLog.js';
+import type { NetworkLog, RawHeaders } from './networkLog.js';
 
 export const ABORTED = 'aborted';
 
+export interface UndiciRequest {
+  method: string;
+  origin: string | URL;
+  path: string;
+  headers?: RawHeaders | string;
+}
+
 interface UndiciMessage {
-  request: { method: string; origin: string | URL; path: string; headers: string[] | string };
+  request: UndiciRequest;
   response: { statusCode: number; headers: unknown };
   error: unknown;
 }
@@ -30,6 +37,9 @@ export function causeOf(error: unknown): string {
 /** On its way to a proxy, a request has the whole address as its path. */
 const joined = (origin: string, path: string): string => (/^https?:/.test(path) ? path : origin + path);
 
+export const undiciUrl = ({ origin, path }: UndiciRequest): string =>
+  joined(typeof origin === 'string' ? origin : origin.origin, path);
+
 export function urlOf(request: ClientRequest): string {
   const host = request.getHeader('host') ?? request.host;
   return joined(`${request.protocol}//${String(host)}`, request.method === 'CONNECT' ? '' : request.path);
@@ -50,13 +60,8 @@ export function tapUndici(log: NetworkLog): void {
   const { exchangeOf } = log;
   hear<UndiciMessage>('undici:request:create', ({ request }) => {
     if (isOwnWork()) return;
-    const { method, origin, path, headers } = request;
-    const exchange = log.open(
-      'undici',
-      request,
-      method,
-      joined(typeof origin === 'string' ? origin : origin.origin, path),
-    );
+    const { method, headers } = request;
+    const exchange = log.open('undici', request, method, undiciUrl(request));
     if (typeof headers !== 'string') exchange.requestHeaders = headers;
   });
   hear<UndiciMessage>('undici:request:headers', ({ request, response: { statusCode, headers } }) => {
