@@ -99,7 +99,15 @@ describe('with an app of 500 channels and a token', () => {
     const { routes } = (await mcp.app.get('/', { headers: { Authorization: 'Bearer sesame' } })).data;
     expect((await mcp.text('read', { route: 'routes' })).split('\n')).toHaveLength(routes.length);
     const { tools } = await mcp.client.listTools();
-    const options = { channel: { channel: 'echo' }, stateOf: { source: 'app' }, events: { timeout: 50 } };
+    await mcp.call('write', { route: 'addNetworkFault', options: { url: '/notes', reply: { body: [1] }, times: 1 } });
+    await mcp.call('execute', { js: `fetch('http://127.0.0.1:${await freePort()}/notes')`, process: 'main' });
+    expect((await mcp.json('read', { route: 'networkEntry', options: { seq: 1 } })).data.response.body).toEqual([1]);
+    const options = {
+      networkEntry: { seq: 1 },
+      channel: { channel: 'echo' },
+      stateOf: { source: 'app' },
+      events: { timeout: 50 },
+    };
     for (const route of tools.find(({ name }) => name === 'read').inputSchema.properties.route.enum) {
       const { isError, content } = await mcp.call('read', { route, options: options[route] });
       expect([route, isError, Buffer.byteLength(content[0].text) <= 20_000]).toEqual([route, undefined, true]);
