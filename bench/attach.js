@@ -1,10 +1,7 @@
 // What the harness costs an app that it is attached to, beside the same app with none.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { electronEnv } from '../scripts/electron.js';
 import { inRoot } from '../scripts/lib/paths.js';
 import { inTurns, reportRatio } from './figures.js';
+import { open, RUN } from './plainApp.js';
 
 const START_UP_ROUNDS = 41;
 const CALL_ROUNDS = 25;
@@ -12,41 +9,6 @@ const APPS_EACH = 5;
 
 /** The least that any command written for Node adds. */
 const LAUNCHER = [process.execPath, inRoot('bench/plainApp/launcher.cjs')];
-const RUN = [process.execPath, inRoot('dist/testing/cli.cjs'), 'run', '--'];
-
-async function open(runtime, { before = [], env }) {
-  const [command, ...args] = [...before, runtime.executable, inRoot('bench/plainApp/main.cjs'), ...runtime.flags];
-  const startedAt = performance.timeOrigin + performance.now();
-  const child = spawn(command, args, {
-    env: { ...electronEnv(runtime), DEV_HARNESS_PORT: '0', ...env },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  let hasHarness = false;
-  const readUntil = async (isWanted) => {
-    for (;;) {
-      const { value, done } = await lines.next();
-      if (done) throw new Error('The app ended early.');
-      hasHarness ||= value.includes(' is at http');
-      if (isWanted(value)) return value;
-    }
-  };
-  const nextReport = async () =>
-    JSON.parse((await readUntil((line) => line.startsWith('bench '))).slice('bench '.length));
-  const evaluate = (script) => (child.stdin.write(`${script}\n`), nextReport());
-  const { sinceProcessStart, loadedAt } = await nextReport();
-  // A contender that fails to attach must not pass for a fast one.
-  if ((before === RUN || env) && !hasHarness) await readUntil(() => hasHarness);
-  return {
-    sinceProcessStart,
-    sinceCommand: loadedAt - startedAt,
-    evaluate,
-    async close() {
-      child.stdin.end();
-      await once(child, 'exit');
-    },
-  };
-}
 
 export async function benchAttach(runtime) {
   const [none, underRun, oneLine] = [{}, { before: RUN }, { env: { BENCH_ONE_LINE: '1' } }];

@@ -3,6 +3,7 @@ import { buildPackage } from '../scripts/lib/buildPackage.js';
 import { benchAttach } from './attach.js';
 import { benchCalls, benchChannels } from './calls.js';
 import { benchGateway } from './gateway.js';
+import { benchIo } from './io.js';
 import { benchMemory } from './memory.js';
 import { benchUi } from './ui.js';
 
@@ -11,6 +12,7 @@ const PARTS = {
   channels: benchChannels,
   gateway: benchGateway,
   attach: benchAttach,
+  io: benchIo,
   memory: benchMemory,
   ui: benchUi,
 };
