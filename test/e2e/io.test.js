@@ -129,8 +129,9 @@ it.each([
   [
     "none of the harness's own files",
     `const { app, session } = await import('electron'); app.setPath('userData', app.getPath('userData'));
-    const { filePath } = session.defaultSession.getPreloadScripts()[0]; execSync('rm ' + filePath.replace('preload', '*')); await windows.openWindow()`,
-    [expect.stringMatching(/^rm /)],
+    const { filePath } = session.defaultSession.getPreloadScripts().find(({ id }) => id === 'electron-dev-harness');
+    fs.unlinkSync(filePath); await windows.openWindow()`,
+    [expect.stringMatching(/^delete .*preload\.cjs$/)],
   ],
 ])('lists %s', async (_name, code, lines) => {
   expect(await linesOf(await run(code))).toEqual(lines);
