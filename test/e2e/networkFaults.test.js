@@ -155,6 +155,14 @@ it('answers a page from a file with no isolation, and shows that in the effects 
   await app.inMain(`require('electron').webContents.fromId(${window}).close()`);
 });
 
+it('leaves nothing in the next document once the last fault is gone', async () => {
+  await add({ offline: true });
+  await remove();
+  await app.post('/control/reload');
+  const traces = `Reflect.ownKeys(window).map(String).filter((key) => /network/i.test(key) && /harness/i.test(key))`;
+  expect(await app.inPage(`[${traces}, await atStart]`)).toEqual([[], REAL]);
+});
+
 it('fails none of the requests that it is not meant for', async () => {
   await add({ url: '/failing', fail: true });
   const statuses = await app.inPage(`const statuses = [];

@@ -71,7 +71,10 @@ export class PageScript {
       ]);
       for (const old of [await earlier, !isNeeded && identifier])
         if (old) await send('Page.removeScriptToEvaluateOnNewDocument', { identifier: old });
-      if (this.orders === NO_ORDERS) devtools.releasePageDomain(this);
+      if (this.orders === NO_ORDERS) {
+        devtools.releasePageDomain(this);
+        await send('Runtime.removeBinding', { name: ASK_BINDING });
+      }
       return isNeeded ? identifier : undefined;
     };
     return (this.registered = register().catch(() => undefined));
