@@ -3,6 +3,7 @@ import { buildPackage } from '../scripts/lib/buildPackage.js';
 import { benchAttach } from './attach.js';
 import { benchCalls, benchChannels } from './calls.js';
 import { benchGateway } from './gateway.js';
+import { benchIo } from './io.js';
 import { benchListing } from './listing.js';
 import { benchMemory } from './memory.js';
 import { benchRecording } from './recording.js';
@@ -14,6 +15,7 @@ const PARTS = {
   channels: (runtime) => benchChannels(runtime).then(() => benchListing(runtime)),
   gateway: benchGateway,
   attach: benchAttach,
+  io: benchIo,
   memory: benchMemory,
   stores: benchStores,
   ui: benchUi,

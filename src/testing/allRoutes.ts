@@ -12,6 +12,8 @@ import { faultsRoutes } from './features/faults/routes.js';
 import { instancesRoutes } from './features/instances/routes.js';
 import { logsRoutes } from './features/logs/routes.js';
 import { memoryRoutes } from './features/memory/routes.js';
+import { networkRoutes } from './features/network/routes.js';
+import { networkFaultsRoutes } from './features/networkFaults/routes.js';
 import { overviewRoutes } from './features/overview/routes.js';
 import { profileRoutes } from './features/profile/routes.js';
 import { ranRoutes } from './features/ran/routes.js';
@@ -37,6 +39,9 @@ export const allRoutes = routeTable([
   uiRoutes,
   executeRoutes,
   faultsRoutes,
+  // Before `/dev/network/SEQ`, which its path fits too.
+  networkFaultsRoutes,
+  networkRoutes,
   dialogsRoutes,
   debugRoutes,
   scopesRoutes,

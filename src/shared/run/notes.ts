@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync, rmSync } from 'node:fs';
 import { MIB } from '../limits.js';
 import { orUndefined } from '../orUndefined.js';
+import { asOwnWork } from '../ownWork.js';
 
 /** Not `fs.watch`: a machine with dev servers often has no watchers left. */
 const READ_EVERY_MS = 50;
@@ -16,7 +17,7 @@ export class Notes<Note> {
     readonly path: string,
     private readonly onNote: (note: Note) => void,
   ) {
-    this.descriptor = openSync(path, 'w+', 0o600);
+    this.descriptor = asOwnWork(() => openSync(path, 'w+', 0o600));
     this.timer = setInterval(() => this.read(), READ_EVERY_MS).unref();
   }
 
@@ -28,7 +29,7 @@ export class Notes<Note> {
     const end = bytes.subarray(0, count).lastIndexOf('\n') + 1;
     this.position += end;
     if (this.position > EMPTY_AFTER_BYTES && this.position === fstatSync(this.descriptor).size)
-      ftruncateSync(this.descriptor, (this.position = 0));
+      asOwnWork(() => ftruncateSync(this.descriptor, (this.position = 0)));
     for (const line of bytes.toString('utf8', 0, end).split('\n')) {
       const note = orUndefined(() => JSON.parse(line) as Note);
       if (note) this.onNote(note);
@@ -44,6 +45,6 @@ export class Notes<Note> {
   remove(): void {
     this.close();
     closeSync(this.descriptor);
-    rmSync(this.path, { force: true });
+    asOwnWork(() => rmSync(this.path, { force: true }));
   }
 }

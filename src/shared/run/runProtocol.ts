@@ -3,6 +3,7 @@
 import { constants, fstatSync, writeFileSync } from 'node:fs';
 import type { Ending, FromApp } from '../gateway/protocol.js';
 import { orUndefined } from '../orUndefined.js';
+import { asOwnWork } from '../ownWork.js';
 import type { RedactOptions } from '../settings.js';
 
 const RUN_VARIABLE = 'DEV_HARNESS_RUN';
@@ -45,7 +46,8 @@ export type Note =
 
 /** In a file, so that it arrives though its writer ends on the next line. False if its reader has ended. */
 export const appendNote = (file: string, note: object): boolean =>
-  orUndefined(() => (writeFileSync(file, `${JSON.stringify(note)}\n`, { flag: APPEND_ONLY }), true)) ?? false;
+  orUndefined(() => (asOwnWork(() => writeFileSync(file, `${JSON.stringify(note)}\n`, { flag: APPEND_ONLY })), true)) ??
+  false;
 
 export const addNote = ({ notesFile }: Pick<RunOrders, 'notesFile'>, note: Note): boolean =>
   appendNote(notesFile, note);

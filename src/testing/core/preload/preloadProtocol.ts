@@ -1,4 +1,5 @@
 // What the main process and the harness's own preload say to each other.
+import type { FileOp } from '../fileCalls.js';
 import type { CallType } from '../ipc/ipcCall.js';
 import type { ListenersMessage } from './listenersProtocol.js';
 
@@ -19,6 +20,20 @@ export const SENT_EVENT = 'electron-dev-harness:sent';
 
 /** Its `detail` is the JSON of an `Uncaught`. */
 export const THREW_EVENT = 'electron-dev-harness:threw';
+
+/** Has the preload report at once the requests that it has timed. */
+export const REPORT_FETCHED_EVENT = 'electron-dev-harness:report-fetched';
+
+/**
+ * A function that a DevTools session may give the preload's world. It is called like a `working` message is sent, and so
+ * tells the same in line with that session's events.
+ */
+export const WORK_BINDING = '__devHarnessWorking';
+
+/** What a page's own timeline says of a request. `time` is its start in epoch milliseconds, and `status` may be 0. */
+export type TimedRequest = [url: string, initiator: string, time: number, ms: number, status: number];
+
+export const MAX_TIMED_REQUESTS = 200;
 
 export interface Uncaught {
   message: string;
@@ -80,6 +95,9 @@ export type PreloadMessage =
   | { kind: 'leaving'; requestId: string; url: string; isDownload: boolean }
   /** `ipcRenderer` has refused a call. `args` is JSON, and `pageStack` is from the page's world, if that is another. */
   | { kind: 'unsent'; type: CallType; channel: string; args: string; stack: string; pageStack?: string }
+  /** The page's own process has changed a file, or failed to. */
+  | { kind: 'file'; requestId: string; op: FileOp; path: string; to?: string; error?: string }
+  | { kind: 'fetched'; requests: TimedRequest[] }
   | { kind: 'password'; value: string }
   | ListenersMessage
   | { kind: 'reply'; id: string; outcome: DirectOutcome };

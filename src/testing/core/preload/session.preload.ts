@@ -4,6 +4,8 @@
 // which the page can replace. So `ipcRenderer` and a call's channel pass only through built-ins that were taken here.
 import { contextBridge } from 'electron';
 import { BUILT_IN_NAMES, BUILT_INS_KEY, setAside } from './builtIns.js';
+import { reportFetched } from './fetched.preload.js';
+import { reportFileChanges } from './files.preload.js';
 import { beforeEachCall, tell } from './ipcRenderer.preload.js';
 import { watchListeners } from './listeners.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
@@ -73,6 +75,8 @@ if (process.isMainFrame) {
     watchChannelUse,
     watchPasswords,
     watchListeners,
+    reportFetched,
+    reportFileChanges,
     ...watchers,
   ]) {
     try {

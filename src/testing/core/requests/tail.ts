@@ -30,8 +30,13 @@ export function addToTail(scope: RequestScope, returned: unknown): void {
 /** Whether a handler or a listener that it has called is still running. */
 export const isUnfinished = (scope: RequestScope): boolean => scope.isBusy || scope.data(newTail).unfinished.size > 0;
 
-/** For a scope that is followed. It waits `settle` milliseconds, or else until `count` has stopped rising. */
-export async function awaitTail(scope: RequestScope, settle: number | undefined, count: () => number): Promise<void> {
+/** For a scope that is followed. It waits `settle` milliseconds, or else until `count` has stopped rising. What `isAwaited` gets as long as a listener. */
+export async function awaitTail(
+  scope: RequestScope,
+  settle: number | undefined,
+  count: () => number,
+  isAwaited = (): boolean => false,
+): Promise<void> {
   const { deadline } = scope;
   const tail = scope.data(newTail);
   const listeners = (tail.listeners ??= deadline.within(MAX_LISTENER_WAIT_MS));
@@ -40,7 +45,7 @@ export async function awaitTail(scope: RequestScope, settle: number | undefined,
   if (settle !== undefined) return (tail.settled ??= delay(Math.min(settle, deadline.remaining)));
 
   const limit = deadline.within(MAX_TAIL_MS);
-  for (let counted = -1; counted !== count() && !limit.passed;) {
+  for (let counted = -1; (counted !== count() && !limit.passed) || (isAwaited() && !listeners.passed);) {
     counted = count();
     await delay(QUIET_MS);
   }

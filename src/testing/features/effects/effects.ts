@@ -1,4 +1,5 @@
 import { foldIntoLast } from '../../../shared/logRepeats.js';
+import { Acts } from '../io/acts.js';
 import type { TraceEntry } from '../trace/trace.js';
 
 const MAX_ENTRIES = 100;
@@ -8,11 +9,12 @@ export class Effects {
   /** As JSON text. */
   readonly logs: string[] = [];
   readonly ipc: TraceEntry[] = [];
+  readonly io = new Acts();
   readonly omitted = { logs: 0, ipc: 0 };
   private repeats = 0;
 
   get count(): number {
-    return this.logs.length + this.repeats + this.ipc.length + this.omitted.logs + this.omitted.ipc;
+    return this.logs.length + this.repeats + this.ipc.length + this.omitted.logs + this.omitted.ipc + this.io.changes;
   }
 
   addLog(json: string): void {

@@ -16,11 +16,13 @@ import { showEntry, traceEntry } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
 import { Effects } from './effects.js';
+import { ioEntry, ioHint, showActs } from './ioEffects.js';
 import { LAST_READ_MS, watchState, type StateReport } from './watchState.js';
 
 export const effectsOutput = z.object({
   logs: logEntry.array(),
   ipc: traceEntry.array(),
+  io: ioEntry.array().optional(),
   state: z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }).array(),
   errors: z.record(z.string(), z.unknown()).optional(),
   omitted: z.record(z.string(), z.number()).optional(),
@@ -42,7 +44,13 @@ export async function gatherEffects(
   gathering.set(scope, seen);
   const reply = await next();
   const hasRun = reply.ok || reply.mayHaveRun !== false;
-  if (hasRun) await awaitTail(scope, request.input.settle as number | undefined, () => seen.count);
+  if (hasRun)
+    await awaitTail(
+      scope,
+      request.input.settle as number | undefined,
+      () => seen.count,
+      () => seen.io.isUnfinished,
+    );
   await core.places.prepared();
   await request.deadline.atLeast(LAST_READ_MS).wait(core.get(logsFeature).caughtUp());
   gathering.delete(scope);
@@ -58,19 +66,23 @@ function report(
   { changes, omitted, errors, isPartial }: StateReport,
 ): z.output<typeof effectsOutput> {
   const entryOf = (call?: IpcCall): TraceEntry | undefined => call && get(traceFeature).entryOf.get(call);
-  const left = Object.entries({ ...seen.omitted, state: omitted }).filter(([, count]) => count > 0);
+  const left = Object.entries({ ...seen.omitted, io: seen.io.omitted, state: omitted }).filter(
+    ([, count]) => count > 0,
+  );
   const firstSuspect = entryOf(suspects[0])?.seq;
   const hint = sentences(
-    left.length > 0 &&
+    left.some(([name]) => name !== 'io') &&
       advice`The rest is in ${mention('GET /dev/logs')}, ${mention('GET /ipc/trace')} and ${mention('GET /dev/state-full')}.`,
     isPartial &&
       'A store is too large to copy whole, so a change that was made deep inside it, in place, may be missing.',
     firstSuspect &&
       advice`The page made other calls meanwhile, which may be this one's after a timer or a fetch: ${mention('GET /ipc/trace', { since: firstSuspect - 1 })}.`,
+    ioHint(seen.io),
   );
   return {
     logs: seen.logs.map((json) => JSON.parse(json)),
     ipc: seen.ipc.filter((entry) => entry !== entryOf(own)).map((entry) => showEntry(entry, redactor)),
+    io: showActs(seen.io, redactor),
     state: changes,
     errors: unlessEmpty(errors),
     omitted: unlessEmpty(Object.fromEntries(left)),

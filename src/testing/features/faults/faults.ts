@@ -1,6 +1,7 @@
 import { fail, toEnvelope, type Fail } from '../../../ipc/envelope.js';
 import { registry } from '../../../main/registry.js';
 import { encode } from '../../../shared/values/encode.js';
+import { CountedFault, FaultSet } from '../../core/faultSet.js';
 import type { Interception, InvokeHandler, IpcCall } from '../../core/ipc/ipcCall.js';
 import type { FaultEntry } from './outputs.js';
 
@@ -15,39 +16,22 @@ export interface FaultSpec {
   times?: number;
 }
 
-export class Fault implements Interception {
+const keyOf = (channel: string, procedure: unknown): string => JSON.stringify([channel, procedure]);
+
+export class Fault extends CountedFault<FaultSpec> implements Interception {
   readonly name = 'fault';
   readonly hold?: Interception['hold'];
   readonly replace?: Interception['replace'];
-  hits = 0;
-  /** A function for each call that it is holding back, which lets that go on. */
-  readonly holding = new Set<() => void>();
 
-  constructor(readonly spec: FaultSpec) {
+  constructor(spec: FaultSpec) {
+    super(keyOf(spec.channel, spec.procedure), spec);
     if (spec.delayMs) this.hold = (proceed) => this.delay(proceed);
     if (spec.fail !== undefined || spec.reply) this.replace = (handler) => this.answer(handler);
   }
 
   toJSON(): FaultEntry {
-    const { reply, times, ...spec } = this.spec;
-    const left = times && times - this.hits;
-    return {
-      ...spec,
-      reply: reply && encode(reply.value),
-      times,
-      left,
-      holding: this.holding.size || undefined,
-      hits: this.hits,
-    };
-  }
-
-  private delay(proceed: () => void): void {
-    const release = (): void => {
-      clearTimeout(timer);
-      if (this.holding.delete(release)) proceed();
-    };
-    const timer = setTimeout(release, this.spec.delayMs);
-    this.holding.add(release);
+    const { spec } = this;
+    return { ...spec, reply: spec.reply && encode(spec.reply.value), ...this.counts };
   }
 
   /** What the page gets is what it would if this handler had failed or returned so itself. A send has no `handler`. */
@@ -64,35 +48,21 @@ export class Fault implements Interception {
   }
 }
 
-const keyOf = (channel: string, procedure: unknown): string => JSON.stringify([channel, procedure]);
-
 /** At most one for each channel, and one for each of its procedures. */
-export class Faults {
-  private readonly active = new Map<string, Fault>();
-  /** Those that are used up or replaced, and were holding calls back then. */
-  private retired: Fault[] = [];
-
+export class Faults extends FaultSet<Fault> {
   list(): FaultEntry[] {
-    const all = [...this.active.values(), ...this.retired.filter(({ holding }) => holding.size > 0)];
-    return all.map((fault) => fault.toJSON());
+    return this.all().map((fault) => fault.toJSON());
   }
 
   add(spec: FaultSpec): Fault {
-    const fault = new Fault(spec);
-    this.retire(spec);
-    this.active.set(keyOf(spec.channel, spec.procedure), fault);
-    return fault;
+    return this.put(new Fault(spec));
   }
 
-  /** All that fit what is given. Calls that are being held back go on at once. */
+  /** All that fit what is given. */
   remove(channel?: string, procedure?: string): void {
-    const isMeant = ({ spec }: Fault): boolean =>
-      (channel ?? spec.channel) === spec.channel && (procedure ?? spec.procedure) === spec.procedure;
-    for (const { spec, holding } of [...this.active.values(), ...this.retired].filter(isMeant)) {
-      this.active.delete(keyOf(spec.channel, spec.procedure));
-      for (const release of holding) setImmediate(release);
-    }
-    this.retired = this.retired.filter((fault) => !isMeant(fault));
+    this.removeWhere(
+      ({ spec }) => (channel ?? spec.channel) === spec.channel && (procedure ?? spec.procedure) === spec.procedure,
+    );
   }
 
   /** The fault that a call meets, if any. Its procedure's goes before its channel's. */
@@ -100,15 +70,6 @@ export class Faults {
     if (this.active.size === 0) return undefined;
     // A caller who names the first argument as a procedure has settled any doubt about it.
     const name = procedure ?? (typeof args[0] === 'string' ? args[0] : undefined);
-    const fault = this.active.get(keyOf(channel, name)) ?? this.active.get(keyOf(channel, undefined));
-    if (fault && ++fault.hits === fault.spec.times) this.retire(fault.spec);
-    return fault;
-  }
-
-  private retire({ channel, procedure }: FaultSpec): void {
-    const key = keyOf(channel, procedure);
-    const fault = this.active.get(key);
-    this.active.delete(key);
-    if (fault) this.retired = [...this.retired.filter(({ holding }) => holding.size > 0), fault];
+    return this.hit(this.active.get(keyOf(channel, name)) ?? this.active.get(keyOf(channel, undefined)));
   }
 }
