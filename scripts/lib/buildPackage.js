@@ -49,6 +49,13 @@ async function licencesOf(metafiles) {
 }
 
 /**
+ * One other character makes a file several times slower to read. esbuild leaves those in patterns and tagged templates.
+ * @param {string} code
+ */
+const inAscii = (code) =>
+  code.replace(/[\x80-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/**
  * Splitting keeps the routes, and the zod that they import, from loading while the app starts. esbuild splits only ES
  * modules, so for CommonJS each part is converted afterwards.
  * @param {import('esbuild').BuildOptions} shared
@@ -69,7 +76,7 @@ async function buildEntryPoint(shared, name) {
   const { outputFiles } = await build({ ...options, entryPoints, outExtension: { '.js': '.cjs' }, write: false });
   for (const { path, text } of outputFiles) {
     const { code } = await transform(text, { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } });
-    await writeFile(path, `"use strict";\n${code}`);
+    await writeFile(path, `"use strict";\n${inAscii(code)}`);
   }
   return metafile;
 }

@@ -88,7 +88,6 @@ it('the tarball holds the built package and its docs, and brings little else', a
   expect(installed.filter(Boolean).map((path) => path.replace('node_modules/', ''))).toEqual([
     '@standard-schema/spec',
     'electron-dev-harness',
-    'fastest-levenshtein',
     'zod',
   ]);
 });

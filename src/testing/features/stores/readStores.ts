@@ -38,7 +38,7 @@ export async function readStores({ pages, redactor, get }: Core, query: StoresQu
       readings.unshift(await readFrom(pageHolder(page, query.deadline), inMain.names));
     } catch (error) {
       if (pick?.length || (query.isAlone && (query.window !== undefined || inMain.names.length === 0))) throw error;
-      note(`The page's stores are missing. ${asFailure(error).reply.detail}`);
+      note(advice`The page's stores are missing. ${asFailure(error).reply.detail}`);
     }
   }
 
