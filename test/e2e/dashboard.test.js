@@ -41,6 +41,7 @@ describe('the dashboard of an app with 1,000 channels', () => {
       ...plainMain(`
         for (let index = 0; index < 1000; index++) ipcMain.handle('channel-' + index, () => index);
         ipcMain.handle(${JSON.stringify(MARKUP)}, (_event, value) => value);
+        ipcMain.handle('rpc', (_event, procedure, params = {}) => params);
         ipcMain.handle('held', () => new Promise((resolve) => (globalThis.release = resolve)));
         await openWindow();`),
     },
@@ -81,6 +82,20 @@ describe('the dashboard of an app with 1,000 channels', () => {
     await page.getByLabel('Arguments').fill('{oops');
     await page.getByRole('button', { name: 'Call' }).click();
     await text('[aria-label=Reply]').toContain('No double quote arrived');
+  });
+
+  it("shows a channel's signature, code and procedures, and a repeated log line once", async () => {
+    await app.invoke('rpc', 'notes.add');
+    await app.inMain(`for (let time = 0; time < 3; time++) console.warn('Retrying')`);
+    const { page, open, text } = await openDashboard(app.port);
+    await page.getByRole('searchbox').fill('params =');
+    await text('[aria-label=Call]').toMatch(/^rpc.*\(procedure, params = \{}\).*notes\.add 1×/s);
+    await page.getByText('Code', { exact: true }).click();
+    await text('[aria-label=Call]').toContain('=> params');
+    await open('Trace');
+    await text().toContain('rpc › notes.add');
+    await open('Logs');
+    await text().toMatch(/3× Retrying/);
   });
 
   it("shows the app's text as text in every view", async () => {
