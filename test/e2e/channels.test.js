@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { sharedApp } from '../support/launch.js';
+import { makeRequestIn } from '../support/network.js';
 import { inShell } from '../support/shell.js';
 
 const app = sharedApp();
@@ -125,6 +126,7 @@ describe('stats', () => {
 });
 
 it('the index has a curl line for each route, and the reading ones work', async () => {
+  await makeRequestIn(app);
   const { routes } = (await app.get('/')).data;
   expect(routes.map(({ path }) => path)).toEqual(
     expect.arrayContaining(['/health', '/ipc/invoke/CHANNEL', '/control/quit']),

@@ -5,6 +5,7 @@ import { runUnderDevServer } from '../support/devServers.js';
 import { placeIn } from '../support/editableApp.js';
 import { forWholeFile } from '../support/launch.js';
 import { inDevTools, lineIn, openDevTools, runNotesApp } from '../support/notesApp.js';
+import { runApp } from '../support/run.js';
 
 const RAN = 'ran=true';
 const namesIn = ({ ran }) => ran.functions.map(({ name }) => name);
@@ -326,4 +327,11 @@ it("under Vite's dev server the places are in the files on disk, and its client 
     [{ message: 'TypeError: No cart', at: placeIn(app.folder, 'page throws'), process: 'renderer' }],
     undefined,
   ]);
+});
+
+it('counts the top level of a module that loads meanwhile once', async () => {
+  const app = await runApp({ files: { 'late.mjs': 'export const loadedAt = Date.now();' } });
+  const js = `void require('./late.mjs')`;
+  const { ran } = await app.post('/test/execute?ran=true', { js, process: 'main' });
+  expect(ran.functions.filter(({ at }) => at.includes('late.mjs'))).toMatchObject([{ name: '(top level)', count: 1 }]);
 });

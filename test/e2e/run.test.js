@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { inRoot } from '../../scripts/lib/paths.js';
 import { createPlainApp, writeFiles } from '../support/appFolder.js';
 import { clientFor } from '../support/client.js';
+import { makeRequestIn } from '../support/network.js';
 import { follow, freePort, remove } from '../support/launch.js';
 import { descendantsOf, stillAlive } from '../support/processes.js';
 import { CLI, cli, electronOn, envIn, plainMain, runApp, scratchHome, sharedRun } from '../support/run.js';
@@ -59,10 +60,11 @@ describe('an app that knows nothing of the harness', () => {
   });
 
   it('answers every core route', async () => {
+    await makeRequestIn(app);
     const { routes } = (await app.get('/')).data;
     const paths = routes
       .filter(({ method, path }) => method === 'GET' && path !== '/dev/events')
-      .map(({ path }) => path.replace('CHANNEL', 'echo').replace('SOURCE', 'renderer'));
+      .map(({ path }) => path.replace('CHANNEL', 'echo').replace('SOURCE', 'renderer').replace('SEQ', '1'));
     for (const path of paths) expect((await app.get(path)).status, path).toBe(200);
     expect(await app.logs('search=first+line')).toHaveLength(1);
     expect((await app.post('/control/resize', { width: 500, height: 400 })).ok).toBe(true);

@@ -23,3 +23,9 @@ export const LISTENING = `(() => {
     .filter(({ type, localEndpoint, remoteEndpoint }) => type === 'tcp' && localEndpoint && !remoteEndpoint)
     .map(({ localEndpoint }) => localEndpoint);
 })()`;
+
+/** Gives the app an entry in `/dev/network`. */
+export async function makeRequestIn(app) {
+  const { port } = await localServer((_request, response) => response.end());
+  await app.inMain(`(await fetch('http://127.0.0.1:${port}')).status`);
+}

@@ -47,6 +47,11 @@ it('reads the JSON of pino and of winston into fields', () => {
   ]);
 });
 
+it("keeps an object that is printed below a line with that line, and at that line's level", () => {
+  const msg = `${TIME} [error] Save failed\n{\n  "id": 1\n}`;
+  expect(read([`${msg}\n`])).toEqual([{ level: 'error', msg }]);
+});
+
 it('joins pieces, keeps a stack and a key together, and keeps the end of a progress bar', () => {
   const key = '-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----';
   const writes = [

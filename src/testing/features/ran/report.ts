@@ -92,8 +92,9 @@ function functionsOf(recording: Recording<Seen>, process: RecordedProcess, count
     const isTopLevel = code?.isWhole(from, to) && !name;
     const at = (isTopLevel ? code?.topLevelOwner() : code?.ownerAt(from))?.at;
     if (!code || !at || code.isAddedByTool(from, to)) return [];
-    // V8 counts each return from an `await` as a call.
-    const calls = count > 1 && code.canSuspend(from, to) ? { atMost: count } : { count: count || undefined };
+    // V8 counts each return from an `await` as a call, and the linking of a module too.
+    const times = isTopLevel ? Math.min(count, 1) : count;
+    const calls = times > 1 && code.canSuspend(from, to) ? { atMost: times } : { count: times || undefined };
     return {
       name: isTopLevel ? '(top level)' : clip(code.nameOf(name, from), MAX_NAME_LENGTH),
       at: clip(at, MAX_PLACE_LENGTH),

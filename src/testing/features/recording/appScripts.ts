@@ -44,9 +44,12 @@ export function appScript(script: Script, target: DebugTarget, page?: Page): App
   return entry;
 }
 
+/** As `chunk-KD50BIOF`, or from Vite 8 `react-KD50BIoF`. */
+const SHARED_CHUNK = /^chunk-|-(?=.*[A-Z])[\w-]{8}$/;
+
 /** Vite puts what several packages share into a file with a made-up name. This names it for most of what it holds. */
 export async function nameSharedChunk(entry: AppScript): Promise<void> {
-  if (!entry.library?.startsWith('chunk-')) return;
+  if (!SHARED_CHUNK.test(entry.library ?? '')) return;
   const { scriptSource } = await entry.target.send('Debugger.getScriptSource', { scriptId: entry.script.id });
   const headings = [...scriptSource.matchAll(/^\/\/(?:#region)? (\S*node_modules\/\S+)$/gm)];
   const sizes = new Map<string | undefined, number>();

@@ -9,7 +9,8 @@ import type { Fd } from './outputTap.js';
 const UNFINISHED_AFTER_MS = 500;
 /** A record in JSON can be read only if it is whole. */
 const MAX_LINE_LENGTH = 16 * MAX_MESSAGE_LENGTH;
-const CONTINUATION = /^(?:\s|[\]})][\]}),;]*$)/;
+/** Indented, or a bracket of an object that is printed over several lines. */
+const CONTINUATION = /^(?:\s|[[{]$|[\]})][\]}),;]*$)/;
 const STACK_FRAME = /^\s+at /;
 
 export interface LineListener {
