@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import QuickLRU from 'quick-lru';
 
-const KEY_LENGTH = 300;
 /** The first line that pino-pretty makes of a record. The fields follow, on that line or indented below it. */
 const PRETTY_RECORD = /^(?:\[[^\]]*\] )?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)(?: \([^)]*\))?: ?(.*)/;
 
@@ -12,8 +11,9 @@ export const linesOf = (text: string): string[] =>
     .map((line) => line.trimEnd())
     .filter(Boolean);
 
-/** `join` copies, so that a key does not keep a long text alive. */
-const keyOf = (kind: 'line' | 'record', text: string): string => [kind, text.length, text.slice(0, KEY_LENGTH)].join();
+/** A checksum, since thousands of lines would take megabytes. zlib is not imported, as most apps never get here. */
+const keyOf = (kind: 'line' | 'record', text: string): string =>
+  [kind, text.length, process.getBuiltinModule('node:zlib').crc32(text)].join();
 
 /** Lines that are in the logs already, and that may yet turn up in some output. */
 export class Echoes {

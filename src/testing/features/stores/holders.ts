@@ -1,5 +1,6 @@
 // The two kinds of place that hold stores, behind one interface.
 import { Session } from 'node:inspector/promises';
+import { setImmediate } from 'node:timers/promises';
 import { types } from 'node:util';
 import { advice, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
@@ -32,9 +33,12 @@ export function mainHolder(seed: Seed): Holder {
     async search(isThorough) {
       const session = new Session();
       session.connect();
-      await runSearch(session.post.bind(session) as SendCommand, `${READER}.search(${isThorough})`).finally(() =>
-        session.disconnect(),
-      );
+      // A session on this thread answers at once, so the whole search would otherwise be one long task.
+      const send = async (method: string, params: object): Promise<unknown> => {
+        if (method === 'Runtime.callFunctionOn') await setImmediate();
+        return session.post(method, params);
+      };
+      await runSearch(send as SendCommand, `${READER}.search(${isThorough})`).finally(() => session.disconnect());
     },
     ask: async (method, order) => reader[method](order as never) as never,
   };

@@ -8,7 +8,7 @@ import type { Core } from '../../core/feature.js';
 import type { Target } from '../../core/pages/pages.js';
 import { pageHolder, type Holder } from './holders.js';
 import { storesFeature } from './setup.js';
-import { DEFAULT_BYTES, type Reading } from './storeReader.js';
+import { DEFAULT_BYTES } from './storeReader.js';
 
 export interface StoresQuery extends Target {
   /** The words of a `pick` that goes into the stores. With none, it asks for all of them. */
@@ -26,20 +26,18 @@ const IS_CUT = /"\$js":"Cut"|"\$cut":|…\[cut /;
 export async function readStores({ pages, redactor, get }: Core, query: StoresQuery): Promise<Json> {
   const { pick, maxBytes, note } = query;
   const budget = maxBytes ?? (pick?.length ? MAX_REPLY_BYTES : DEFAULT_BYTES);
-  const readFrom = async (holder: Holder, taken: string[]): Promise<Reading> => {
-    await holder.search(true);
-    return holder.ask('read', { taken, budget, pick });
-  };
-  const inMain = await readFrom(get(storesFeature), []);
+  const searched = async (holder: Holder): Promise<Holder> => holder.search(true).then(() => holder);
+  const inPage = pages.responsive(query).then((page) => searched(pageHolder(page, query.deadline)));
+  // It is awaited only if the pick is not for one of main's.
+  inPage.catch(() => {});
+  const inMain = await (await searched(get(storesFeature))).ask('read', { taken: [], budget, pick });
   const readings = [inMain];
-  if (inMain.steps.length === 0) {
-    try {
-      const page = await pages.responsive(query);
-      readings.unshift(await readFrom(pageHolder(page, query.deadline), inMain.names));
-    } catch (error) {
-      if (pick?.length || (query.isAlone && (query.window !== undefined || inMain.names.length === 0))) throw error;
-      note(advice`The page's stores are missing. ${asFailure(error).reply.detail}`);
-    }
+  try {
+    if (inMain.steps.length === 0)
+      readings.unshift(await (await inPage).ask('read', { taken: inMain.names, budget, pick }));
+  } catch (error) {
+    if (pick?.length || (query.isAlone && (query.window !== undefined || inMain.names.length === 0))) throw error;
+    note(advice`The page's stores are missing. ${asFailure(error).reply.detail}`);
   }
 
   const picked = readings.find(({ steps }) => steps.length > 0);

@@ -27,6 +27,8 @@ const MAX_VARIABLES = 40_000;
 const MIN_FUNCTIONS = 12;
 /** Of those that nothing speaks for. They lead on to the libraries, and never run out. */
 const MAX_OTHERS = 24;
+/** Of entry points with the same text, which one loop or one wrapper has made. */
+const MAX_ALIKE = 8;
 const FIRST_BATCH = 4;
 
 interface Visit {
@@ -46,6 +48,7 @@ export class Search {
   private readonly visited = new Set<unknown>();
   private readonly queued = new Set<object>();
   private readonly waiting: { callable: object; isNeeded?: () => boolean }[][] = Object.keys(RANK).map(() => []);
+  private readonly alike = new Map<string, number>();
   private opened = 0;
   private others = 0;
   private cost = 0;
@@ -65,6 +68,7 @@ export class Search {
     if (typeof callable !== 'function' || this.done.has(callable) || this.queued.has(callable)) return;
     if (rank === RANK.other && ++this.others > MAX_OTHERS) return;
     this.queued.add(callable);
+    if (rank === RANK.entryPoint && this.countAlike(callable) > MAX_ALIKE) return;
     this.waiting[rank]?.push({ callable, isNeeded });
   }
 
@@ -87,6 +91,14 @@ export class Search {
     this.cost += batch.length * VARIABLES_A_FUNCTION;
     if (batch.length === 0) for (const callable of this.queued) this.done.set(callable, true);
     return batch;
+  }
+
+  private countAlike(callable: object): number {
+    const text = Function.prototype.toString.call(callable);
+    // Bound functions all have one text.
+    const count = isNative(callable) ? 1 : (this.alike.get(text) ?? 0) + 1;
+    this.alike.set(text, count);
+    return count;
   }
 
   private variablesOf(scope: object): Visit[] {
