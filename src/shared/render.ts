@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../ipc/envelope.js';
-import { stringifyFor, type Reader } from './advice.js';
+import { stringifyFor, type Caller, type Reader } from './advice.js';
 import { notFound, resultTooLarge, withMeta, type FailureReply, type Reply } from './failure.js';
-import { MAX_REPLY_BYTES, TOO_LARGE } from './limits.js';
+import { MAX_REPLY_BYTES, MCP_REPLY_BYTES, TOO_LARGE } from './limits.js';
 import { didYouMean, nearest } from './nearest.js';
 import type { RouteHead } from './routeSpec.js';
 import type { Redactor } from './secrets/redactor.js';
@@ -45,6 +45,10 @@ export interface RenderOptions {
   redactor?: Redactor;
   reader?: Reader;
 }
+
+/** The `maxBytes` of a request that gives none. */
+export const defaultBytesFor = (caller?: Caller): number | undefined =>
+  caller === 'mcp' ? MCP_REPLY_BYTES : undefined;
 
 /** A reply as HTTP, in its route's form, after `pick`, `maxBytes` and the size limit. */
 export function render(given: Reply, options: RenderOptions = {}): Rendered {

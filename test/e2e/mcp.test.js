@@ -175,7 +175,10 @@ describe('with an app of 500 channels and a token', () => {
   });
 
   it('cuts a reply to 20 KB, unless more is asked for', async () => {
-    for (const [name, input] of [['channels'], ['invoke', { channel: 'channel-1' }]]) {
+    for (const [name, input] of [
+      ['channels', { limit: 1000 }],
+      ['invoke', { channel: 'channel-1' }],
+    ]) {
       const text = await mcp.text(name, input);
       expect([Buffer.byteLength(text) <= 20_000, JSON.parse(text).cut]).toEqual([
         true,
@@ -183,6 +186,15 @@ describe('with an app of 500 channels and a token', () => {
       ]);
     }
     expect((await mcp.json('invoke', { channel: 'channel-1', maxBytes: 60_000 })).data).toHaveLength(50_000);
+  });
+
+  it('leaves a reply that is small by default small', async () => {
+    const store = `{ getState: () => ({ text: 'x'.repeat(50_000) }), setState() {}, subscribe() {} }`;
+    await mcp.call('execute', { js: `void (window.notes = ${store})` });
+    const lengthWith = async (input) => (await mcp.json('state', input)).data.stores.notes.text.length;
+    expect(await lengthWith({})).toBeLessThan(4000);
+    expect(await lengthWith({ maxBytes: 19_500 })).toBeGreaterThan(10_000);
+    expect(await mcp.json('channels')).toMatchObject({ omitted: expect.any(Number), more: expect.any(Array) });
   });
 
   it('cuts logs at their old end', async () => {

@@ -5,6 +5,7 @@ import { routes, type Input } from '../../client/routeTable.js';
 import { runningApps } from '../../client/runningApps.js';
 import { stringifyFor } from '../../shared/advice.js';
 import { badOption, Failure } from '../../shared/failure.js';
+import { MCP_REPLY_BYTES } from '../../shared/limits.js';
 import { toolCallInWords } from '../../shared/mcpTools.js';
 import { nearest } from '../../shared/nearest.js';
 import type { RouteSpec } from '../../shared/routeSpec.js';
@@ -12,8 +13,6 @@ import { isJsonObject, jsonIn, type Json, type JsonObject } from '../../shared/v
 import { imageResult, resultOf, routesResult } from './results.js';
 import type { Tool } from './tools.js';
 
-/** 20 KB, less some room for what a result adds. */
-const DEFAULT_MAX_BYTES = 19_500;
 /** Models scale a wider picture down anyway. */
 const DEFAULT_MAX_WIDTH = 1600;
 const DEFAULT_LISTEN_MS = 2000;
@@ -49,7 +48,7 @@ export class Session {
   private async answer(route: RouteSpec, input: Input, patience: Patience): Promise<CallToolResult> {
     if (route.name === 'health') return this.status(route, input, patience);
     if (route.answers === 'events') return this.collect(route, input, patience);
-    const limit = route.answers === 'image' ? { maxWidth: DEFAULT_MAX_WIDTH } : { maxBytes: DEFAULT_MAX_BYTES };
+    const limit = route.answers === 'image' ? { maxWidth: DEFAULT_MAX_WIDTH } : {};
     const reply = await this.connection.ask(route, { ...limit, ...input }, patience);
     if (Buffer.isBuffer(reply.data)) return imageResult(reply.data);
 
@@ -69,7 +68,7 @@ export class Session {
 
   private async collect(
     route: RouteSpec,
-    { maxBytes = DEFAULT_MAX_BYTES, ...input }: Input,
+    { maxBytes = MCP_REPLY_BYTES, ...input }: Input,
     patience: Patience,
   ): Promise<CallToolResult> {
     const events: Json[] = [];

@@ -3,7 +3,7 @@ import { CALLER_HEADER, CALLERS } from '../advice.js';
 import { Deadline } from '../deadline.js';
 import type { Reply } from '../failure.js';
 import { DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS, RESTART_TIMEOUT_MS } from '../limits.js';
-import { render, type Rendered } from '../render.js';
+import { defaultBytesFor, render, type Rendered } from '../render.js';
 import type { RouteHead } from '../routeSpec.js';
 import type { AppRequest } from './protocol.js';
 
@@ -70,5 +70,9 @@ export function numberIn(query: URLSearchParams | undefined, name: string, max =
 /** One of the gateway's own replies, in the form and the words that the caller has asked for. */
 export function renderFor({ query, forApp: { caller } }: Incoming, reply: Reply): Rendered {
   const reader = caller && { caller, routes: ROUTE_HEADS };
-  return render(reply, { pick: query?.get('pick') ?? undefined, maxBytes: numberIn(query, 'maxBytes'), reader });
+  return render(reply, {
+    pick: query?.get('pick') ?? undefined,
+    maxBytes: numberIn(query, 'maxBytes') ?? defaultBytesFor(caller),
+    reader,
+  });
 }

@@ -3,6 +3,7 @@ import { ok } from '../../ipc/envelope.js';
 import { advice, mention } from '../advice.js';
 import { badOption, invalid, notReady, type Failure, type Reply } from '../failure.js';
 import { LEVEL_SYNONYMS, type LogBuffer, type LogFilter } from '../logBuffer.js';
+import { defaultBytesFor } from '../render.js';
 import type { JsonSchema } from '../routeSpec.js';
 import { clip } from '../values/json.js';
 import { numberIn, type Incoming } from './incoming.js';
@@ -38,7 +39,7 @@ export function healthWith(obstacle: Failure, facts: object, { waitsForApp }: In
 }
 
 /** As `/dev/logs` gives them. */
-export function logsFrom(logs: LogBuffer, { query = new URLSearchParams() }: Incoming): Reply {
+export function logsFrom(logs: LogBuffer, { query = new URLSearchParams(), forApp }: Incoming): Reply {
   const names = Object.keys(LOG_OPTIONS);
   const unknown = [...query.keys()].find((name) => !names.includes(name));
   if (unknown !== undefined)
@@ -46,7 +47,7 @@ export function logsFrom(logs: LogBuffer, { query = new URLSearchParams() }: Inc
   const options = Object.fromEntries(
     Object.entries(LOG_OPTIONS).map(([name, schema]) => [name, optionIn(query, name, schema)]),
   ) as unknown as LogFilter & { since?: number; limit: number; maxBytes?: number };
-  return ok(logs.page(options, options));
+  return ok(logs.page(options, { ...options, maxBytes: options.maxBytes ?? defaultBytesFor(forApp.caller) }));
 }
 
 function optionIn(query: URLSearchParams, name: string, schema: JsonSchema): unknown {

@@ -3,7 +3,7 @@ import { advice, TIMEOUT } from '../../shared/advice.js';
 import { Deadline } from '../../shared/deadline.js';
 import { asFailure, timedOut, type Failure, type Reply } from '../../shared/failure.js';
 import type { AppRequest, Body, ReplyHead } from '../../shared/gateway/protocol.js';
-import { render } from '../../shared/render.js';
+import { defaultBytesFor, render } from '../../shared/render.js';
 import { allRoutes } from '../allRoutes.js';
 import { degradations } from '../core/degradation.js';
 import type { Core } from '../core/feature.js';
@@ -77,6 +77,8 @@ export class Responder {
     const address = { port: request.port, needsToken: this.needsToken() };
     const match = this.router.match(request.method, request.url, address);
     const options = (exchange.options = readCommonOptions(match));
+    const askedBytes = options.maxBytes;
+    options.maxBytes ??= defaultBytesFor(request.caller);
     const input = readInput(match, asText(body), request.contentType);
     if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
 
@@ -84,7 +86,17 @@ export class Responder {
     const { routes } = allRoutes;
     exchange.running = route;
     this.backstop ??= setInterval(() => this.answerOverdue(), BACKSTOP_MS / 4).unref();
-    return route.handle(input, { ...this.core, ...options, address, run: request.run, route, routes, input, deadline });
+    return route.handle(input, {
+      ...this.core,
+      ...options,
+      askedBytes,
+      address,
+      run: request.run,
+      route,
+      routes,
+      input,
+      deadline,
+    });
   }
 
   private answerOverdue(): void {

@@ -14,6 +14,8 @@ export type Stream = (output: Writable, lastEventId: string | undefined) => void
 
 export interface Context extends Core, ScopedRequest, CommonOptions {
   address: Address;
+  /** The `maxBytes` that the caller has given. Only that raises a route's own size, and not its client's default. */
+  askedBytes?: number;
   /** For `/health` and a restart, under `run`. */
   run?: RunFacts;
   route: Route;

@@ -43,7 +43,7 @@ const list = defineRoute('GET /ipc/channels', {
     const catalog = context.get(channelsFeature);
     const listing = new Listing(context);
     const { matches: channels, unread } = await listing.matching(filter);
-    const isWhole = context.pick !== undefined || context.maxBytes !== undefined;
+    const isWhole = context.pick !== undefined || context.askedBytes !== undefined;
     const page = pageOf(listing, channels, { offset, limit: limit ?? (isWhole ? Infinity : undefined) });
     const countOf = (type: ChannelType): number => channels.filter((entry) => entry.type === type).length;
     return ok({

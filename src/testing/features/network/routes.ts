@@ -67,7 +67,7 @@ const read = defineRoute('GET /dev/network/SEQ', {
     hint: words().optional(),
   }),
   example: { path: '/dev/network/1' },
-  async handle({ seq }, { get, redactor, deadline, pick, maxBytes }) {
+  async handle({ seq }, { get, redactor, deadline, pick, askedBytes }) {
     const watch = get(networkFeature);
     await watch.catchUp(deadline);
     const { buffer } = watch.log;
@@ -81,7 +81,7 @@ const read = defineRoute('GET /dev/network/SEQ', {
         advice`Choose a seq from ${mention('GET /dev/network')}.`,
       );
     }
-    const isWhole = pick !== undefined || maxBytes !== undefined;
+    const isWhole = pick !== undefined || askedBytes !== undefined;
     const request = await showMessage(exchange.requestHeaders, exchange.requestBody, redactor, isWhole);
     const response = exchange.status
       ? await showMessage(exchange.responseHeaders, exchange.responseBody, redactor, isWhole)

@@ -50,10 +50,10 @@ export async function readScopes(send: SendCommand, fn: Remote, context: Context
 
   const wanted = only === undefined ? all : variablesNamed(only, all);
   const headings = scopes.reduce((sum, { name = '' }) => sum + BYTES_OF_A_SCOPE + name.length, 0);
-  const bytes = (context.maxBytes ?? DEFAULT_BYTES) - RESERVED_BYTES - headings;
+  const bytes = (context.askedBytes ?? DEFAULT_BYTES) - RESERVED_BYTES - headings;
   const { values, listed } =
     only === undefined
-      ? await fitting(all, read, bytes, context.maxBytes !== undefined)
+      ? await fitting(all, read, bytes, context.askedBytes !== undefined)
       : { values: zip(wanted, await read(wanted, ONE_VALUE_BUDGET)), listed: [] };
 
   return scopes.flatMap(({ type, name }, depth) => {

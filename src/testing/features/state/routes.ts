@@ -22,12 +22,12 @@ const full = defineRoute('GET /dev/state-full', {
   showsErrors: true,
   beside: { errors: z.record(z.string(), z.unknown()) },
   async handle({ only = '' }, context) {
-    const { window, deadline, pick, maxBytes } = context;
+    const { window, deadline, pick, askedBytes } = context;
     const asked = only.split(',').flatMap((name) => name.trim() || []);
     const names = asked.length > 0 ? [...new Set(asked.map(resolveSource))] : sourceNames();
     const [picked, ...rest] = pick ? wordsOf(pick) : [];
     const hints: Words[] = [];
-    const query = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS), maxBytes };
+    const query = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS), maxBytes: askedBytes };
     const { values, errors } = await readEach(names, (name) => {
       const isShown = picked === undefined || picked === name;
       const note = (hint: Words): unknown => isShown && hints.push(hint);
@@ -47,13 +47,13 @@ const single = defineRoute('GET /dev/SOURCE-state', {
   showsErrors: true,
   example: { path: '/dev/stores-state' },
   async handle({ source }, context) {
-    const { window, deadline, pick, maxBytes, timeout = SOURCE_TIMEOUT_MS } = context;
+    const { window, deadline, pick, askedBytes, timeout = SOURCE_TIMEOUT_MS } = context;
     const hints: Words[] = [];
     const value = await readSource(context, resolveSource(source), {
       window,
       deadline: deadline.within(timeout),
       pick: pick ? wordsOf(pick) : undefined,
-      maxBytes,
+      maxBytes: askedBytes,
       isAlone: true,
       note: (hint) => hints.push(hint),
     });

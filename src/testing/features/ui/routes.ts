@@ -42,7 +42,7 @@ const screenshot = defineRoute('GET /ui/screenshot', {
   answers: 'image',
   example: { output: 'screenshot.png' },
   handle(input, context) {
-    if (context.maxBytes)
+    if (context.askedBytes)
       throw badOption('A picture cannot be cut to maxBytes.', advice`Make it smaller with ${option('maxWidth', 'N')}.`);
     const locator = locatorIn(input);
     const take = (dom: Dom): Promise<Buffer> => takeScreenshot(context, dom, locator, input.maxWidth);
