@@ -71,6 +71,7 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
     const seq = this.buffer.cursor + 1;
     const kept = this.redactor.json(shrink(fields, MAX_FIELDS_BYTES)) as JsonObject;
     const isTaken = (key: string): boolean => OWN_KEYS.has(key) || (key === 'from' && from !== undefined);
+    const text = this.redactor.text(stripVTControlCharacters(clip(msg, MAX_MESSAGE_LENGTH)));
     const json = JSON.stringify({
       seq,
       time: new Date(time).toISOString(),
@@ -78,7 +79,7 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
       source,
       window,
       from: from && this.redactor.text(from),
-      msg: this.redactor.text(stripVTControlCharacters(clip(msg, MAX_MESSAGE_LENGTH))),
+      msg: source === 'worker' ? this.redactor.labelledWords(text) : text,
       ...Object.fromEntries(Object.entries(kept).map(([key, value]) => [isTaken(key) ? `_${key}` : key, value])),
     });
     const entry = { seq, times: 1, addedAt: now(), level, source, window, json };

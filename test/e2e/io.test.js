@@ -211,3 +211,8 @@ it('lists what a preload with no sandbox writes itself', async () => {
   const reply = await app.post(`/bridge/call/store.save?effects=true&window=${window}`);
   expect([reply.data, await linesOf(reply)]).toEqual(['ENOENT', ['write store.json', 'delete no ENOENT']]);
 });
+
+it('has the error of a stream that could not be written', async () => {
+  const { effects } = await run(`await once(createWriteStream('taken.cjs', { flags: 'r' }).end('text'), 'error')`);
+  expect(effects.io).toMatchObject([{ op: 'write', error: expect.stringMatching(/EBADF|EPERM/) }]);
+});

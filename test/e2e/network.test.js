@@ -166,3 +166,22 @@ it('says that it does not see into workers and utility processes', async () => {
     void require('electron').utilityProcess.fork('idle.cjs')`);
   await expect.poll(async () => (await app.network('limit=0')).unwatched).toMatch(/web workers and utility processes/);
 });
+
+it("keeps a body's long ids whole, by an address with a slash at its end", async () => {
+  const { detail } = await sent('fetch', '/echo', { method: 'POST', body: '{"id":1234567890123456789}' });
+  expect((await detail('/')).data.response.body).toEqual({ id: { $js: 'BigInt', value: '1234567890123456789' } });
+});
+
+it('tells a reply that the server has cut from one that the app has given up', async () => {
+  const errorOf = async (path, onReply) => {
+    const { cursor } = await app.network('limit=0');
+    await app.inMain(
+      `await new Promise((resolve) => require('http').get('${app.apiUrl}${path}', (reply) => reply.on('close', resolve).on('error', () => {}).${onReply}()))`,
+    );
+    return (await app.network(`since=${cursor}`)).entries[0].error;
+  };
+  expect([await errorOf('/cut', 'resume'), await errorOf('/large', 'destroy')]).toEqual([
+    expect.stringContaining('server closed'),
+    'aborted',
+  ]);
+});

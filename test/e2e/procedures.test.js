@@ -137,6 +137,17 @@ it("learns an app's own way to reply", async () => {
   ]);
 });
 
+it('masks the answer to a request that names a secret', async () => {
+  const { cursor } = (await app.get('/ipc/trace')).data;
+  await app.inMain(`require('electron').ipcMain.on('settings-rpc', (event, { id }) => event.reply('settings-rpc', { jsonrpc: '2.0', id, result: 'LEAK-1' }));
+    require('electron').ipcMain.handle('jsonrpc', (_event, { id }) => ({ jsonrpc: '2.0', id, result: 'LEAK-2' }))`);
+  await app.inPage(`await ask('settings-rpc', 'settings-rpc', { jsonrpc: '2.0', id: 1, method: 'settings.get', params: ['apiKey'] });
+    await ipcRenderer.invoke('jsonrpc', { jsonrpc: '2.0', id: 2, method: 'settings.get', params: { key: 'apiKey' } });
+    await ipcRenderer.invoke('jsonrpc', { jsonrpc: '2.0', id: 3, method: 'auth.getToken' })`);
+  const { raw, data } = await app.get(`/ipc/trace?since=${cursor}`);
+  expect([data.entries.length, raw.match(/LEAK-\d/g)]).toEqual([4, null]);
+});
+
 it("masks by a procedure's name as by a channel's", async () => {
   const { cursor } = (await app.get('/ipc/trace')).data;
   await app.inPage(`await rpc('auth.login', 'ann', 'LEAK-1'); await rpc('vault.open', 'LEAK-2'); await trpc('auth.setPassword', 'LEAK-3');

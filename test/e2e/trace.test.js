@@ -173,7 +173,7 @@ describe('the event stream', () => {
     for (const emitter of [stalled.response, request]) emitter.on('error', () => {});
     socket.pause();
     const flood = async () => {
-      await own.inMain(`for (let n = 0; n < 100; n++) console.log('x'.repeat(7000))`);
+      await own.inMain(`for (let n = 0; n < 100; n++) console.log(n, 'x'.repeat(7000))`);
       // One that does not read learns of the end only by writing.
       socket.write('\r\n');
       return socket.destroyed;

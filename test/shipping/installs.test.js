@@ -95,7 +95,15 @@ describe.each([
       replies.push(JSON.parse(await shell(line.replace('3010', app.port))));
     }
     const read = { data: 'text of notes.md' };
-    expect(replies).toMatchObject([{ ok: true }, { invoke: 6 }, read, { ok: true }, read, { ok: true }]);
+    expect(replies).toMatchObject([
+      { ok: true },
+      { invoke: 6 },
+      read,
+      { ok: true },
+      read,
+      { ok: true },
+      { data: { stores: {} } },
+    ]);
     expect(await app.ls()).toMatchObject([{ name: 'my-app', appPath: folder, port: app.port }]);
   });
 

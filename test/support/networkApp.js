@@ -26,6 +26,7 @@ const api = (received) => async (request, response) => {
   received.push(request.url);
   if (pathname === '/never') return;
   if (pathname === '/broken') return request.socket.destroy();
+  if (pathname === '/cut') return response.write('half', () => request.socket.end());
   if (pathname === '/moved') return response.writeHead(302, { location: '/arrived' }).end();
   response.statusCode = Number(searchParams.get('status') ?? 200);
   if (pathname === '/large')

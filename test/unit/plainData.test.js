@@ -64,3 +64,18 @@ it('masks a secret that a cut would split, and one whose name has changed with i
   const changes = changesBy(change, state);
   expect([changes.length, JSON.stringify(changes).includes('LEAK')]).toEqual([3, false]);
 });
+
+it('finds a replaced instance, and a change below an object that is frozen', () => {
+  const state = {
+    url: new URL('https://a.test'),
+    kept: new URL('https://a.test'),
+    frozen: Object.freeze({ list: [] }),
+  };
+  const change = () => ((state.url = new URL('https://b.test')), state.frozen.list.push(1));
+  expect(changesBy(change, state).map(({ path }) => path)).toEqual(['s.url', 's.frozen.list.0']);
+});
+
+it('masks a pair that is added to a list', () => {
+  const [{ after }] = changesBy(({ env }) => env.push(['apiKey', 'LEAK']), { env: [] });
+  expect(after).toEqual(['apiKey', '[redacted]']);
+});

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
 import { Redactor } from '../../src/shared/secrets/redactor.ts';
 import { anyText, SEED } from '../support/arbitraries.js';
@@ -96,6 +97,12 @@ it.each([
   ['[["a","1"],["authorization","abc"]]', '[["a","1"],["authorization","#"]]'],
   ['["--token","--verbose"]', '["--token","--verbose"]'],
   ['/etc/passwd: no such file', '/etc/passwd: no such file'],
+  ['user%5Bpassword%5D=abc&a%5Bb%5D=1', 'user%5Bpassword%5D=#&a%5Bb%5D=1'],
+  ['?auth%5Btoken%5D=abc', '?auth%5Btoken%5D=#'],
+  ['{"next":"/a?key=0123456789abcdef","b":1}', '{"next":"/a?key=#","b":1}'],
+  ["[ 'Authorization', 'Basic YW5uOnNlY3JldA==' ]", "[ 'Authorization', 'Basic #' ]"],
+  ['Basic settings for Basic OpenAPI use', 'Basic settings for Basic OpenAPI use'],
+  ["{ secret: 'one\\n' +\n    'two', id: 1 }", "{ secret: '#', id: 1 }"],
   ['sent Bearer abc123456.def', 'sent Bearer #'],
   ['user.pin_code=1234', 'user.pin_code=#'],
   ['url=https://a/?next=%2Fb%3Faccess_token%3Dabc%26x%3D1&y=2', 'url=https://a/?next=%2Fb%3Faccess_token%3D#&y=2'],
@@ -148,6 +155,9 @@ it.each([
   'npm_a',
   'https://',
   '-----BEGIN PRIVATE KEY-----',
+  'Basic ',
+  '%5B',
+  '&a',
 ])('gets through a megabyte of %j', (unit) => {
   expect(redactor.text(`${unit.repeat(2 ** 20 / unit.length)}\npassword=SECRET`)).not.toContain('SECRET');
 });
@@ -180,6 +190,7 @@ it('masks a known password wherever a text was cut, and in the spellings of JSON
   knowing.notePassword(password);
   for (let length = 4; length < password.length; length++)
     expect(knowing.text(`tried ${password.slice(0, length)}…`)).toBe('tried [redacted]…');
+  expect(knowing.text(String(new URLSearchParams({ pw: password })))).toBe('pw=[redacted]');
   expect(knowing.text(`${JSON.stringify([password])} /${encodeURIComponent(password)}`)).toBe(
     '["[redacted]"] /[redacted]',
   );
@@ -192,4 +203,22 @@ it.each([
   ['setLoginItemSettings', 'b'],
 ])('the second string of %s is %s', (channel, shown) => {
   expect(redactor.callArguments(channel, ['a', 'b'])).toEqual(['a', shown]);
+});
+
+it('masks a private key that inspect has split, also where it was cut', () => {
+  const pem = `-----BEGIN PRIVATE KEY-----\n${`${'LEAK'.repeat(16)}\n`.repeat(3)}-----END PRIVATE KEY-----\n`;
+  const text = inspect({ file: pem });
+  for (const printed of [text, text.slice(0, 150), text.replaceAll('\n', '\n  app:db ')])
+    expect(redactor.text(printed)).not.toContain('LEAK');
+});
+
+it('masks a pair or an option that is an argument by itself', () => {
+  expect(redactor.callArguments('run', [['password', 'a'], '--token=two words'])).toEqual([
+    ['password', '[redacted]'],
+    '--token=[redacted]',
+  ]);
+});
+
+it('masks a word after its label in a text, unless it is part of a sentence', () => {
+  expect(redactor.labelledWords('got password hunter2, token expired.')).toBe('got password [redacted] token expired.');
 });

@@ -18,7 +18,7 @@ export class KnownSecrets {
   onAdded?: (secret: string) => void;
   /** Newest first. */
   secrets: string[] = [];
-  /** As they are written in text, JSON and URLs. Longest first, since one may hold another. */
+  /** As they are written in text, JSON, URLs and forms. Longest first, since one may hold another. */
   private spellings: string[] = [];
   private readonly wholeValues = new QuickLRU<string, true>({ maxSize: MAX_WHOLE_VALUES });
 
@@ -39,6 +39,7 @@ export class KnownSecrets {
       each,
       JSON.stringify(each).slice(1, -1),
       encodeURIComponent(each.toWellFormed()),
+      new URLSearchParams({ '': each }).toString().slice(1),
     ]);
     this.spellings = [...new Set(spelt)].sort((a, b) => b.length - a.length);
     this.onAdded?.(secret);

@@ -17,6 +17,6 @@ export function maskAlong(
   const path = steps.map(({ key }) => redactor.text(key));
   const secretAt = steps.slice(0, -1).findIndex((step) => hides(step, {}));
   if (secretAt >= 0) return { path: path.slice(0, secretAt + 1), values: values.map(() => MASK) };
-  const mask = (value: Json): Json => (hides(steps.at(-1), value) ? MASK : redactor.json(value));
+  const mask = (value: Json): Json => (hides(steps.at(-1), value) ? MASK : redactor.item(value));
   return { path, values: values.map((value) => (value === undefined ? value : mask(value))) };
 }

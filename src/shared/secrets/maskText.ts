@@ -11,8 +11,8 @@ const QUOTE = String.raw`\\{0,15}["'\x60]`;
 
 /** Each way in which a text names the value that follows. The first group is the name. */
 const INTRODUCTIONS = [
-  // key=value, "key": value, API key: value, 'key' => value, key%3Dvalue
-  String.raw`(?<!${NAME})((?:${NAME}{1,20} (?=key\b))?${NAME}+)(?:(?:${QUOTE}|\])\s*(?:=>|[=:])\s*|[ \t]*(?:=>|[=:]|%3D)[ \t]*)`,
+  // key=value, "key": value, API key: value, 'key' => value, key%3Dvalue, user%5Bkey%5D=value
+  String.raw`(?:%5B|(?<!${NAME}))((?:${NAME}{1,20} (?=key\b))?${NAME}+)(?:(?:${QUOTE}|\]|%5D)\s*(?:=>|[=:])\s*|[ \t]*(?:=>|[=:]|%3D)[ \t]*)`,
   // --key value, '--key', 'value'
   String.raw`(?<![^\s"'])(--[\w-]+)(?:[ \t]+|${QUOTE},\s*)(?!\s|-|${QUOTE}-)`,
   // [['key', 'value'], ['key', 'value']]
@@ -22,13 +22,18 @@ const INTRODUCTIONS = [
 ].map((source) => new RegExp(source, 'giu'));
 
 /** Text with none of these names no value. */
-const COULD_NAME_A_VALUE = /[=:%,│]|--|Bearer/;
+const COULD_NAME_A_VALUE = /[=:%,│]|--|Bearer|Basic/;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
 /** The text was cut before the `@` that would show this to be a password. A port has digits alone. */
 const CUT_URL_PASSWORD = /(:\/\/[^\s/:@[]*:)(?!\d*…)[^\s/@…]+(?=…)/g;
 /** Git hosts take a token in the user's place. */
 const URL_TOKEN = /(https?:\/\/)[^\s/:@"'?#]{12,}(?=@|:x-oauth-basic@|:@)/gi;
 const BEARER = /\b(Bearer[ \t]+)(?=[\w.~+/=-]*\d)[\w.~+/=-]{8,}/g;
+/** Base64, which a word after "Basic" is not. */
+const BASIC =
+  /\b(Basic[ \t]+)(?=[A-Za-z][a-z]*[A-Z\d])(?=[A-Z\d]*[a-z])(?:[A-Za-z\d+/]{4}){2,}(?:[A-Za-z\d+/]{2,3}==?)?(?![\w+/])/g;
+/** In a query, a long value under one of these everyday names is a credential. */
+const SIGNED_QUERY = /([?&](?:key|code|auth|sig|[\w-]{0,20}signature)=)[^&#\s"']{16,}/gi;
 /** Headers that are a list or have a scheme, and what people write in words. */
 const SPACED_VALUE = /(?:cookies?|authorization|password|passphrase): *$/i;
 
@@ -40,6 +45,8 @@ export function maskText(text: string, isSecret: NameTest): string {
     .replace(URL_TOKEN, `$1${MASK}`)
     .replace(CUT_URL_PASSWORD, `$1${MASK}`)
     .replace(URL_PASSWORD, `$1${MASK}`)
+    .replace(SIGNED_QUERY, `$1${MASK}`)
+    .replace(BASIC, `$1${MASK}`)
     .replace(BEARER, `$1${MASK}`);
 }
 

@@ -12,6 +12,8 @@ const HEADER_NAME = /^(?:cookie|authorization|[a-z]+(?:-[a-z]+)+)$/i;
 const NEXT_HEADER_NAME = /^[A-Z][a-z]*(?:-[A-Z][a-z]*)+$/;
 /** The last word of a log's label, or the last two of "API key". */
 const LABEL_END = /(?:\w+ (?=key\W*$))?[\w.-]+(?=\W*$)/i;
+const WORD_AFTER_WORD = /(?<=(?:^|\s)([\w.-]{1,40}) )\S{4,}/g;
+const PLAIN_WORD = /^\W*\p{Lu}?\p{Ll}*\W*$/u;
 const MAX_LABEL_LENGTH = 100;
 /** A shorter password may well be a common word. */
 const MIN_PASSWORD_IN_TEXT = 6;
@@ -63,6 +65,13 @@ export class Redactor {
     return this.hides(name, value) && (name === label.trim() || /^\S{4,}$/.test(String(value)));
   }
 
+  /** For a console call of which only the text is known. A plain word after a label is taken for part of a sentence. */
+  labelledWords(text: string): string {
+    return text.replace(WORD_AFTER_WORD, (word, label: string) =>
+      !PLAIN_WORD.test(word) && this.isLabelled(label, word) ? MASK : word,
+    );
+  }
+
   /** In a flat list of names and values, such as Node's `rawHeaders`. */
   isHeaderValue(before: unknown, value: unknown): boolean {
     return (
@@ -107,7 +116,7 @@ export class Redactor {
   }
 
   private named(names: (Json | undefined)[], value: Json): Json {
-    return typeof value === 'string' && names.some((name) => this.hides(name, value)) ? MASK : this.json(value);
+    return typeof value === 'string' && names.some((name) => this.hides(name, value)) ? MASK : this.item(value);
   }
 
   private maskChannels(text: string): string {
@@ -116,10 +125,12 @@ export class Redactor {
   }
 
   /** In a list, a name comes as an option before its value, or as the first of a pair, as in a Map or headers. */
-  private item(item: Json, previous: Json | undefined): Json {
+  item(item: Json, previous?: Json): Json {
     if (Array.isArray(item) && item.length === 2)
       return [this.json(item[0] as Json), this.field(item[0], item[1] as Json)];
     if (this.isHeaderValue(previous, item)) return MASK;
+    const [option, name] = (typeof item === 'string' && /^(--[\w-]+)=/.exec(item)) || [];
+    if (option && this.hides(name, item)) return option + MASK;
     const isOption = (json: Json | undefined): boolean => typeof json === 'string' && /^--[\w-]+$/.test(json);
     return isOption(previous) && !isOption(item) ? this.field(previous, item) : this.json(item);
   }

@@ -16,6 +16,8 @@ const SHAPES: [start: string, length: number][] = [
 /** One that was cut counts however little is left of it. */
 const TOKENS = SHAPES.map(([start, length]) => String.raw`${start}(?:[\w-]{${length},}|[\w-]+(?=…))`);
 const JWT = String.raw`eyJ[\w-]{8,}\.eyJ[\w-]*(?:\.[\w-]*|(?=…))`;
-const PRIVATE_KEY = String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=\\:,]*(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?`;
+const keyMark = (word: string): string => `-----${word} [A-Z ]{0,20}PRIVATE KEY-----`;
+/** Whatever stands between its marks. One that was cut goes on over the joins by which `util.inspect` splits a text. */
+const PRIVATE_KEY = String.raw`${keyMark('BEGIN')}(?:[^-]*(?:-(?!----)[^-]*)*${keyMark('END')}|[\w\s+/=\\:,]*(?:["'\x60] \+\s+["'\x60][\w\s+/=\\:,]*)*)`;
 
 export const TOKEN_SHAPES = new RegExp(String.raw`(?<![\w-])(?:${[...TOKENS, JWT].join('|')})|${PRIVATE_KEY}`, 'g');

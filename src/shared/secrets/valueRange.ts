@@ -1,6 +1,8 @@
 const OPENING_QUOTE = /\\*["'`]/y;
 /** With the name that `util.inspect` puts before it, as in `Map(1) {`. */
 const OPENING_BRACKET = /(?:(?:[A-Z]\w*(?:\(\d+\))?|\[Object: null prototype]) )?[[{]/y;
+/** `util.inspect` splits a long text at its line ends. */
+const JOIN = /["'`] \+\n\s*["'`]/y;
 const BUFFER = /<Buffer[^>]*>?/y;
 const HARMLESS = /(?:true|false|null|undefined)(?![^\s,;&)\]}])/y;
 const WORD = /(?:(?:Bearer|Basic|Digest|Token)[ \t]+)?[^\s&"]+/iy;
@@ -12,7 +14,7 @@ const LINE_END = /[\r\n"]|,? [\w-]+: | [}\]]|$/g;
  */
 export function valueRange(text: string, start: number, mayHoldSpaces: boolean): [number, number] {
   const quote = matchAt(OPENING_QUOTE, text, start);
-  if (quote) return [start + quote.length, closingQuote(text, start + quote.length, quote)];
+  if (quote) return [start + quote.length, lastClosingQuote(text, start + quote.length, quote)];
   const opening = matchAt(OPENING_BRACKET, text, start);
   if (opening) return [start, closingBracket(text, start + opening.length - 1)];
   if (matchAt(HARMLESS, text, start)) return [start, start];
@@ -25,6 +27,12 @@ export function valueRange(text: string, start: number, mayHoldSpaces: boolean):
   // Punctuation at the end belongs to the sentence or the object around the value.
   while (end > start && ",;)]}'\\".includes(text[end - 1] as string)) end--;
   return [start, end];
+}
+
+function lastClosingQuote(text: string, from: number, quote: string): number {
+  let end = closingQuote(text, from, quote);
+  for (let join; (join = matchAt(JOIN, text, end));) end = closingQuote(text, end + join.length, join.slice(-1));
+  return end;
 }
 
 /** `quote` includes the backslashes of its own level of escaping, and a quote with more of them is inside the value. */

@@ -85,7 +85,11 @@ class Comparison {
   private levels(was: unknown, is: unknown, depth: number): Found {
     const [old, current] = [this.sides.openBefore(was), this.sides.openAfter(is)];
     if (old.kind === 'leaf' || current.kind === 'leaf') {
-      const isSame = old.kind === 'leaf' && current.kind === 'leaf' && isSameJson(old.json, current.json);
+      const isSame =
+        old.kind === 'leaf' &&
+        current.kind === 'leaf' &&
+        old.instance === current.instance &&
+        isSameJson(old.json, current.json);
       return isSame ? SAME : whole([was], [is]);
     }
     if (old.kind !== current.kind || !old.keys !== !current.keys) return whole([was], [is]);

@@ -36,8 +36,16 @@ export function clip(text: string, maxLength: number): string {
 }
 
 /** The value of a text that is a JSON object, list or string. Undefined for anything else. */
-export const jsonIn = (text: unknown): Json | undefined =>
-  typeof text === 'string' && /^\s*[[{"]/.test(text) ? orUndefined(() => JSON.parse(text) as Json) : undefined;
+export const jsonIn = (text: unknown, parse: (json: string) => Json = JSON.parse): Json | undefined =>
+  typeof text === 'string' && /^\s*[[{"]/.test(text) ? orUndefined(() => parse(text)) : undefined;
+
+/** A whole number that `JSON.parse` would round, such as a 64-bit id, is tagged as a BigInt. */
+export const parseExactly = (json: string): Json =>
+  JSON.parse(json, /\d{16}/.test(json) ? keepLargeIntegers : undefined) as Json;
+
+function keepLargeIntegers(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
+  return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? { $js: 'BigInt', value: source } : value;
+}
 
 export const unlessEmpty = <Value extends object>(value: Value): Value | undefined =>
   Object.keys(value).length > 0 ? value : undefined;

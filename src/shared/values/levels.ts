@@ -10,7 +10,9 @@ export interface Branch {
   keys?: readonly unknown[];
 }
 
-export type Level = Branch | { kind: 'leaf'; json: Json };
+export type Level =
+  | Branch /** `instance` is an object that only its identity tells from another of its class. */
+  | { kind: 'leaf'; json: Json; instance?: object };
 
 export type Open = (value: unknown) => Level;
 
@@ -66,9 +68,8 @@ function openObject(object: object): Level {
   const name = peek(peek(object, 'constructor'), 'name');
   const className = typeof name === 'string' ? name : '';
   const message = object instanceof Error && peek(object, 'message');
-  return leaf(
-    typeof message === 'string' ? { $js: 'Error', name: className, message } : { $js: 'Instance', class: className },
-  );
+  if (typeof message === 'string') return leaf({ $js: 'Error', name: className, message });
+  return { kind: 'leaf', json: { $js: 'Instance', class: className }, instance: object };
 }
 
 function recordLevel(record: object): Level {

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { inCacheFolder } from '../../shared/cacheFolder.js';
+import { onExit } from '../../shared/onExit.js';
 import { orUndefined } from '../../shared/orUndefined.js';
 
 declare const PACKAGE_VERSION: string;
@@ -14,12 +15,14 @@ const NAMED_BY_CONTENT = /-\w{8}\.cjs$/;
 const SAVE_AFTER_MS = 5000;
 const KEPT_FOR_MS = 14 * 24 * 3600_000;
 
+/** An app may clear `require.cache`. */
+const modules = new Map<string, NodeJS.Module>();
 const unsaved = new Map<string, Script>();
 
 /** As `require`, for a file of the harness's build and those that it loads. */
 export function requireCached(path: string): unknown {
   const requireThere = createRequire(path);
-  const loaded = requireThere.cache[path];
+  const loaded = modules.get(path) ?? requireThere.cache[path];
   if (loaded) return loaded.exports;
 
   const cacheFile = inCacheFolder('code', `${process.versions.v8}-${PACKAGE_VERSION}-${basename(path, '.cjs')}`);
@@ -32,13 +35,14 @@ export function requireCached(path: string): unknown {
   const load = (name: string): unknown =>
     name.startsWith('./') ? requireCached(join(dirname(path), name)) : requireThere(name);
   script.runInThisContext()(load, module);
+  modules.set(path, module);
   // An app that requires the library too then shares these files.
   requireThere.cache[path] = module;
 
   if (isCacheable && script.cachedDataRejected !== false) {
     if (unsaved.size === 0) {
       setTimeout(save, SAVE_AFTER_MS).unref();
-      process.once('exit', save);
+      onExit(save);
     }
     unsaved.set(cacheFile, script);
   }
@@ -47,7 +51,7 @@ export function requireCached(path: string): unknown {
 
 /** Where nothing can be written, each start compiles anew. */
 function save(): void {
-  process.off('exit', save);
+  if (unsaved.size === 0) return;
   orUndefined(() => {
     const folder = inCacheFolder('code');
     mkdirSync(folder, { recursive: true, mode: 0o700 });

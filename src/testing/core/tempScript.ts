@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, promises, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { isAlive } from '../../shared/apps/appRecords.js';
+import { onExit } from '../../shared/onExit.js';
 import { asOwnWork } from '../../shared/ownWork.js';
 import { OWN_SCRIPT_COMMENT } from '../../shared/scriptNames.js';
 
@@ -22,7 +23,7 @@ export class TempScript {
     private readonly name: string,
     private readonly source: string,
   ) {
-    process.on('exit', () => {
+    onExit(() => {
       this.hasExited = true;
       for (const path of [...this.lost, this.path]) if (path) rmSync(dirname(path), REMOVAL);
     });

@@ -33,7 +33,7 @@ export class Router {
     for (const { route, before, parameter, after } of this.patterns) {
       if (parameter ? !path.startsWith(before) : trimmed !== before) continue;
       // A slash at the end may be part of a channel's name.
-      const whole = after ? trimmed : path;
+      const whole = parameter === 'channel' && !after ? path : trimmed;
       const value = whole.slice(before.length, whole.length - after.length);
       if (!parameter) matches.push({ route, fields: {} });
       else if (value && whole.endsWith(after)) matches.push({ route, fields: { [parameter]: value } });

@@ -4,6 +4,7 @@ import { messageOf } from '../../ipc/envelope.js';
 import { now } from '../../shared/clock.js';
 import { appQuit, notReady } from '../../shared/failure.js';
 import type { PortOrder, RunLink } from '../../shared/gateway/protocol.js';
+import { onExit } from '../../shared/onExit.js';
 import type { Say } from '../../shared/printLine.js';
 import type { RedactOptions } from '../../shared/settings.js';
 import { appFacts } from '../core/appFacts.js';
@@ -62,7 +63,7 @@ export class HarnessServer {
       .on('hangUp', ({ id }) => this.withResponder(id, (responder) => responder.hangUp(id)));
     makeRoomForListeners(app, 1);
     app.on('quit', (_event, code) => this.leave(code));
-    process.on('exit', (code) => this.leave(code));
+    onExit((code) => this.leave(code));
   }
 
   /** `mayGoOn` is asked when that `run` is lost. */

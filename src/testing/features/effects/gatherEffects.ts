@@ -52,7 +52,7 @@ export async function gatherEffects(
       () => seen.io.isUnfinished,
     );
   await core.places.prepared();
-  await request.deadline.atLeast(LAST_READ_MS).wait(core.get(logsFeature).caughtUp());
+  await request.deadline.extendedBy(LAST_READ_MS).wait(core.get(logsFeature).caughtUp());
   gathering.delete(scope);
   // Also where it is not waited for, since this lets go of the earlier state.
   const state = stateSince();

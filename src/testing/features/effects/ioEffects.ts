@@ -3,7 +3,7 @@ import { advice, mention, sentences, type Advice } from '../../../shared/advice.
 import type { Deadline } from '../../../shared/deadline.js';
 import { isOwnWork } from '../../../shared/ownWork.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
-import { clip } from '../../../shared/values/json.js';
+import { clip, type Json } from '../../../shared/values/json.js';
 import type { Core } from '../../core/feature.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 import type { Act, Acts } from '../io/acts.js';
@@ -111,7 +111,7 @@ function showAct(act: Act, redactor: Redactor): z.output<typeof ioEntry> {
     };
   }
   const { words, code, signal, error } = act.read();
-  const masked = redactor.json(words) as string[];
+  const masked = redactor.callArguments('', redactor.json(words) as Json[]) as string[];
   const quoted = masked.map((word, index) => (index > 0 && /[\s"']|^$/.test(word) ? JSON.stringify(word) : word));
   return {
     kind: act.kind,

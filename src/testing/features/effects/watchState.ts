@@ -14,7 +14,7 @@ import { pageHolder, type Holder } from '../stores/holders.js';
 import { storesFeature } from '../stores/setup.js';
 import { encodedDifferences, stateChanges, type Change } from './stateChanges.js';
 
-/** What the state may take after a call that has used up its time. */
+/** How far past its deadline a request may read its effects, however many steps that takes. */
 export const LAST_READ_MS = 300;
 
 export interface StateReport {
@@ -40,7 +40,7 @@ export async function watchState(core: Core, request: Target, id: string): Promi
   );
 
   return async () => {
-    const end = request.deadline.atLeast(LAST_READ_MS).within(SOURCE_TIMEOUT_MS);
+    const end = request.deadline.extendedBy(LAST_READ_MS).within(SOURCE_TIMEOUT_MS);
     const compared = await Promise.all(
       watching.map(async ([source, compare]) => [source, await compare?.(end).catch(failAs(source))] as const),
     );

@@ -5,9 +5,9 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { isAlive } from '../../../shared/apps/appRecords.js';
 import { inCacheFolder } from '../../../shared/cacheFolder.js';
+import { onExit } from '../../../shared/onExit.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { asOwnWork } from '../../../shared/ownWork.js';
-import { makeRoomForListeners } from '../../core/listeners.js';
 
 export interface Claim {
   name: string;
@@ -42,9 +42,7 @@ export function claimUserData(claim: Claim): Claim[] {
   orUndefined(() => {
     mkdirSync(folder(), { recursive: true, mode: 0o700 });
     asOwnWork(() => writeFileSync(fileOf(claim.pid), JSON.stringify(claim)));
-    if (process.listeners('exit').includes(forgetThisApp)) return;
-    makeRoomForListeners(process, 1);
-    process.on('exit', forgetThisApp);
+    if (!process.listeners('exit').includes(forgetThisApp)) onExit(forgetThisApp);
   });
   return othersOn(claim.userData);
 }

@@ -55,7 +55,7 @@ export class Acts {
   }
 
   /**
-   * The result is to be called when it ends. A step, such as a write to an open file,
+   * The result is to be called when it ends, and again if it fails later. A step, such as a write to an open file,
    * belongs to any write of that file that is listed.
    */
   beginFile(op: FileOp, path: string, { to, isStep }: { to?: string; isStep?: boolean }): End {
@@ -65,9 +65,11 @@ export class Acts {
     if (!isRepeat) this.add(act);
     if (!isRepeat || !isStep) act.count++;
     act.running++;
+    let hasEnded = false;
     return (error) => {
       this.changes++;
-      act.running--;
+      if (!hasEnded) act.running--;
+      hasEnded = true;
       act.error ??= error;
       if (op === 'delete' && error === 'ENOENT' && this.drafts.has(path)) this.drop(act);
       if (to && !error && last?.op === 'write' && !last.error && isDraftOf(path, to)) this.endDraft(last, act, to);

@@ -1,11 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { errorMonitor } from 'node:events';
 import fs from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { peek } from '../../../shared/values/peek.js';
 import type { AnyFunction, Around } from '../../core/dormantHook.js';
-import { empties, followCall, type End, type FileCall, type FileHook } from '../../core/fileCalls.js';
+import { codeOf, empties, followCall, type End, type FileCall, type FileHook } from '../../core/fileCalls.js';
 import type { Acts } from './acts.js';
 import type { OpenFiles } from './openFiles.js';
 
@@ -13,6 +14,7 @@ import type { OpenFiles } from './openFiles.js';
 export class FileWatch {
   /** Set within a call, whose own calls are no acts: `rm` unlinks each file, and `writeFile` opens and writes. */
   private readonly isInside = new AsyncLocalStorage<boolean>();
+  private readonly lastWriters = new WeakMap<object, End>();
   private hasCoveredStreams = false;
 
   constructor(
@@ -68,7 +70,10 @@ export class FileWatch {
         return write(self, true);
       case 'stream': {
         const { path, fd } = self as { path?: unknown; fd?: unknown };
-        return first == null || typeof first === 'function' ? undefined : write(path ?? fd, true);
+        if (first == null || typeof first === 'function') return undefined;
+        const end = write(path ?? fd, true);
+        if (end) this.onFailure(self as fs.WriteStream, end);
+        return end;
       }
       case 'open':
         return empties(second, fs.constants.O_TRUNC) ? write(first, true) : undefined;
@@ -81,6 +86,16 @@ export class FileWatch {
     // With `force`, it succeeds where there is nothing to delete.
     const isIdle = method.startsWith('rm') && peek(second, 'force') && !fs.lstatSync(path, { throwIfNoEntry: false });
     return isIdle ? () => {} : acts.beginFile('delete', path, {});
+  }
+
+  /** A stream fails later, and tells its last writer. */
+  private onFailure(stream: fs.WriteStream, end: End): void {
+    const { lastWriters } = this;
+    if (!lastWriters.has(stream))
+      stream.once(errorMonitor as never, (error: unknown) =>
+        orUndefined(() => lastWriters.get(stream)?.(codeOf(error))),
+      );
+    lastWriters.set(stream, end);
   }
 
   private follow(original: AnyFunction, self: unknown, args: unknown[], end: End): unknown {

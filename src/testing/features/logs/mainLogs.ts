@@ -1,9 +1,10 @@
 import { app } from 'electron';
 import { subscribe } from 'node:diagnostics_channel';
 import type { Level } from '../../../shared/logBuffer.js';
+import { onExit } from '../../../shared/onExit.js';
 import { LOAD_ERROR_LINE } from '../../core/electronInternals.js';
 import type { Core } from '../../core/feature.js';
-import { makeRoomForListeners, watchCalls } from '../../core/listeners.js';
+import { watchCalls } from '../../core/listeners.js';
 import type { AppLogs } from './appLogs.js';
 import { formatConsole, uncaught } from './formatConsole.js';
 import { PINO_CHANNEL, pinoRecord, type PinoMessage } from './output/jsonRecord.js';
@@ -22,8 +23,7 @@ export function captureMainLogs(logs: AppLogs, { redactor, places, gateway }: Co
       main.write(fd, text);
     },
   });
-  makeRoomForListeners(process, 1);
-  process.on('exit', () => main.flush());
+  onExit(() => main.flush());
 
   let isLoadErrorNext = false;
   const captureCall = (level: Level, args: unknown[]): void => {

@@ -10,7 +10,7 @@ import type { Exchange } from '../networkTap/networkLog.js';
 import { networkTapFeature } from '../networkTap/setup.js';
 import { networkFeature } from './setup.js';
 import { messageOutput, showMessage } from './showBody.js';
-import { exchangeEntry, hasFailed, maskUrl, showExchange } from './showExchange.js';
+import { exchangeEntry, hasFailed, showExchange } from './showExchange.js';
 import { unwatchedParts } from './unwatched.js';
 
 const TIMED_ONLY =
@@ -37,7 +37,7 @@ const list = defineRoute('GET /dev/network', {
     // In what is shown, or a search would tell a secret.
     const hasWords = (exchange: Exchange): boolean => {
       const { process, type, method, status, error } = showExchange(exchange, redactor);
-      const line = [process, type, method, maskUrl(exchange.url, redactor), status, error].join(' ').toLowerCase();
+      const line = [process, type, method, redactor.text(exchange.url), status, error].join(' ').toLowerCase();
       return wanted.every((word) => line.includes(word));
     };
     const { buffer } = watch.log;
@@ -93,7 +93,7 @@ const read = defineRoute('GET /dev/network/SEQ', {
       isEarly && `Bodies were not being kept yet. ${FROM_NOW_ON}`,
       shortened && advice`Get more of the body with ${option('pick', `${shortened}.body`)}.`,
     );
-    return ok({ ...showExchange(exchange, redactor), url: maskUrl(exchange.url, redactor), request, response, hint });
+    return ok({ ...showExchange(exchange, redactor), url: redactor.text(exchange.url), request, response, hint });
   },
 });
 

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { MASK } from '../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
-import { clip, jsonIn } from '../../../shared/values/json.js';
+import { clip, jsonIn, parseExactly } from '../../../shared/values/json.js';
 import type { KeptBody, RawHeaders } from '../networkTap/networkLog.js';
 import { MAX_KEPT_BYTES } from './bodies.js';
-import { headersIn, maskUrl, showHeaders } from './showExchange.js';
+import { headersIn, showHeaders } from './showExchange.js';
 
 const SHORT_BODY_LENGTH = 2000;
 const DECOMPRESSORS: Record<string, string> = {
@@ -47,7 +47,7 @@ export async function showMessage(
   const text = orUndefined(() => decoder.decode(decoded.subarray(0, MAX_KEPT_BYTES), { stream: isCut }));
   if (text === undefined || text.includes('\0')) return { headers, bytes, omitted: 'binary' };
 
-  const json = isCut ? undefined : jsonIn(text);
+  const json = isCut ? undefined : jsonIn(text, parseExactly);
   const body = (json && orUndefined(() => redactor.json(json))) ?? maskText(isCut ? `${text}…` : text, redactor);
   const written = typeof body === 'string' ? body : JSON.stringify(body);
   if (!isWhole && written.length > SHORT_BODY_LENGTH)
@@ -58,7 +58,8 @@ export async function showMessage(
 function maskText(text: string, redactor: Redactor): string {
   const maskPart = (part: string, head: string, name: string): string =>
     redactor.hides(name, '') ? head + MASK : part;
-  return maskUrl(text.replace(FORM_PART, maskPart), redactor);
+  // A form's first field is masked as a query's is.
+  return redactor.text(`&${text.replace(FORM_PART, maskPart)}`).slice(1);
 }
 
 /** As much as the start of a body gives, and no more than is shown: a few bytes can stand for a great many. */

@@ -10,8 +10,6 @@ const SHORT_URL_LENGTH = 300;
 const MAX_ERROR_LENGTH = 300;
 const MAX_HEADERS = 100;
 const MAX_HEADER_LENGTH = 500;
-/** In a query, a long value under one of these everyday names is a credential. */
-const SIGNED_QUERY = /((?:^|[?&])(?:key|code|auth|sig|[\w-]*signature)=)[^&#\s]{16,}/gi;
 const SECRET_HEADER = /^(?:x-)?auth(?:entication)?$|-(?:auth|subscription|functions|master)-key$|-signature$/;
 
 export const exchangeEntry = z.object({
@@ -29,9 +27,6 @@ export const exchangeEntry = z.object({
   fault: z.boolean().optional(),
 });
 
-export const maskUrl = (url: string, redactor: Redactor): string =>
-  redactor.text(url.replace(SIGNED_QUERY, `$1${MASK}`));
-
 export const hasFailed = ({ error, status = 0 }: Exchange): boolean => error !== undefined || status >= 400;
 
 /** An entry as a caller sees it, with its secrets masked. */
@@ -44,7 +39,7 @@ export function showExchange(exchange: Exchange, redactor: Redactor): z.output<t
     window,
     type,
     method,
-    url: clip(maskUrl(url, redactor), SHORT_URL_LENGTH),
+    url: clip(redactor.text(url), SHORT_URL_LENGTH),
     status,
     ms: Math.round((ms ?? now() - startedAt) * 10) / 10,
     error: error && clip(redactor.text(error), MAX_ERROR_LENGTH),
@@ -70,7 +65,7 @@ export function showHeaders(raw: RawHeaders | undefined, redactor: Redactor): Re
   for (const [name, value] of headers.slice(0, MAX_HEADERS)) {
     // The value of `access-control-allow-credentials` is a flag.
     const isSecret = (SECRET_HEADER.test(name) || redactor.hides(name, value)) && !name.startsWith('access-control-');
-    setOwn(shown, clip(name, MAX_HEADER_LENGTH), isSecret ? MASK : clip(maskUrl(value, redactor), MAX_HEADER_LENGTH));
+    setOwn(shown, clip(name, MAX_HEADER_LENGTH), isSecret ? MASK : clip(redactor.text(value), MAX_HEADER_LENGTH));
   }
   if (headers.length > MAX_HEADERS) shown['…'] = `${headers.length - MAX_HEADERS} more`;
   return unlessEmpty(shown);

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { clip, jsonIn, type Json } from '../../../shared/values/json.js';
 import { CountedFault, FaultSet } from '../../core/faultSet.js';
-import { maskUrl } from '../network/showExchange.js';
 import type { DevServers } from './devServers.js';
 import type { FailureName } from './failures.js';
 import { fitsAny, type Outgoing, type Pattern } from './patterns.js';
@@ -92,7 +91,7 @@ export class NetworkFault extends CountedFault<NetworkFaultSpec> {
     const body = reply?.body === undefined ? undefined : redactor.json(reply.body);
     const written = typeof body === 'string' ? body : (JSON.stringify(body) ?? '');
     return {
-      url: url && maskUrl(url, redactor),
+      url: url && redactor.text(url),
       ...spec,
       reply: reply && {
         status: reply.status,

@@ -7,6 +7,8 @@ import type { NetworkLog, RawHeaders } from './networkLog.js';
 
 export const ABORTED = 'aborted';
 
+const DROPPED = 'The server closed the connection in the middle of its reply.';
+
 export interface UndiciRequest {
   method: string;
   origin: string | URL;
@@ -86,7 +88,9 @@ export function tapHttp(log: NetworkLog): void {
     if (!exchange) return;
     exchange.requestHeaders = request.getHeaders();
     log.respond(exchange, response.statusCode as number, response.rawHeaders);
-    response.on('close', () => log.end(exchange, response.complete ? undefined : ABORTED));
+    const { socket } = response;
+    const wasDropped = (): boolean => socket.readableEnded || peek(socket.errored, 'syscall') === 'read';
+    response.on('close', () => log.end(exchange, response.complete ? undefined : wasDropped() ? DROPPED : ABORTED));
     log.emit('responded', exchange, 'node', response);
   });
   hear<HttpMessage>('http.client.request.error', ({ request, error }) => {

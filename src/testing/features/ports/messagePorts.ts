@@ -14,7 +14,8 @@ const UNKNOWN: Place = { channel: 'port' };
 /** Sees the messages of every `MessagePortMain`, on the prototype that they share. */
 export class MessagePorts {
   private readonly places = new WeakMap<object, Place>();
-  private readonly twins = new WeakMap<object, object>();
+  /** Weakly, since a port closes when its twin is collected. */
+  private readonly twins = new WeakMap<object, WeakRef<object>>();
   private count = 0;
   private readonly numberOf = perObject<object, number>(() => ++this.count);
   private isWatching = false;
@@ -29,7 +30,7 @@ export class MessagePorts {
       set(this: object, value: object) {
         Object.defineProperty(this, 'port2', { value, writable: true, enumerable: true, configurable: true });
         const port1 = peekOwn(this, 'port1');
-        if (isObject(port1) && isObject(value)) twins.set(port1, value).set(value, port1);
+        if (isObject(port1) && isObject(value)) twins.set(port1, new WeakRef(value)).set(value, new WeakRef(port1));
       },
     });
   }
@@ -55,7 +56,7 @@ export class MessagePorts {
   /** For ports that have come from this place, or have gone there and left their twins. */
   name(passed: unknown, place: Place): void {
     if (!Array.isArray(passed)) return;
-    for (const port of passed.filter(isObject)) this.places.set(this.twins.get(port) ?? port, place);
+    for (const port of passed.filter(isObject)) this.places.set(this.twins.get(port)?.deref() ?? port, place);
   }
 
   private note(port: object, direction: PostedMessage['direction'], message: unknown, passed: unknown): void {

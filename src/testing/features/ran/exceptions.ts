@@ -7,7 +7,9 @@ import type { Script } from '../../core/debugger/script.js';
 import type { RecordedProcess } from '../recording/recordedProcess.js';
 
 /** Each holds the app up for a few milliseconds. */
-export const MAX_EXCEPTIONS = 200;
+const MAX_EXCEPTIONS = 200;
+/** V8 describes the whole stack at each pause, which takes half a second for this many frames. */
+const MAX_FRAMES_IN_ALL = 10_000;
 const MAX_FRAMES = 50;
 /** A timer or an event has callers too, but they do not get what it throws. */
 const PASSES_ERRORS_ON = /^(?:await|Promise\.)/;
@@ -31,6 +33,7 @@ export interface Thrown {
 export class ExceptionWatcher {
   hasGivenUp = false;
   private heard = 0;
+  private framesHeard = 0;
   /** An error that is thrown on has the same stack again. */
   private readonly thrown = new Map<string, Thrown>();
   private readonly undo: (() => Promise<unknown>)[] = [];
@@ -98,7 +101,8 @@ export class ExceptionWatcher {
     { reason, data, callFrames, asyncStackTrace }: Protocol.Debugger.PausedEvent,
   ): void {
     const value = data as (Protocol.Runtime.RemoteObject & { uncaught?: boolean }) | undefined;
-    if (++this.heard === MAX_EXCEPTIONS) {
+    this.framesHeard += callFrames.length;
+    if (++this.heard >= MAX_EXCEPTIONS || this.framesHeard > MAX_FRAMES_IN_ALL) {
       this.hasGivenUp = true;
       this.end().catch(() => {});
     }

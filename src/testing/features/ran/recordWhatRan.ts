@@ -7,7 +7,7 @@ import type { RecordedProcess } from '../recording/recordedProcess.js';
 import { Recording, type Probe } from '../recording/recording.js';
 import { recordingFeature } from '../recording/setup.js';
 import { CallCounter } from './coverage.js';
-import { ExceptionWatcher, MAX_EXCEPTIONS } from './exceptions.js';
+import { ExceptionWatcher } from './exceptions.js';
 import { report, type Seen } from './report.js';
 import { VisibleErrors } from './visibleErrors.js';
 
@@ -43,7 +43,7 @@ function probeFor(process: RecordedProcess, recording: Recording<Seen>): Probe<S
     async stop() {
       const [counted, thrown] = await Promise.all([counter.stop(), watcher.stop()]);
       if (watcher.hasGivenUp)
-        recording.addGap(`${process.name} threw ${MAX_EXCEPTIONS} exceptions, and later ones were not looked at.`);
+        recording.addGap(`${process.name} threw so many exceptions that later ones were not looked at.`);
       if (process.targets.some(({ hasLogpoints }) => hasLogpoints))
         recording.addGap('V8 does not report an exception from a statement that has a logpoint.');
       return { counted, thrown };

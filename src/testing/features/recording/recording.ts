@@ -110,7 +110,8 @@ export class Recording<Result> {
   async stop(): Promise<{ process: RecordedProcess; result: Result }[]> {
     const limit = this.target.deadline.atLeast(LAST_READ_MS).within(PATIENCE_MS);
     const stops = Array.from(this.probes, async ([process, probe]) => {
-      const stopped = await this.attempt(process, process.holdFor(probe.stop()), limit);
+      const isStuck = this.target.deadline.passed && process.pages.some(({ status }) => status === 'busy');
+      const stopped = await this.attempt(process, process.holdFor(probe.stop()), isStuck ? limit.within(0) : limit);
       if (!stopped) return [];
       process.forgetScriptsLeftBehind();
       await limit.wait(process.scriptsRead());

@@ -75,7 +75,8 @@ export class Search {
   /** Takes the scopes of the last batch, and what its bound functions are bound to. The next batch is empty at the end. */
   next(scopeLists: InspectedScope[][] = [], bound: unknown[] = []): object[] {
     for (const value of bound) this.lookAt(value, undefined, RANK.namedLikeStore);
-    const scopes = scopeLists.flat().filter(({ description }) => description !== 'Global');
+    // Those two are objects of the app's, which may have getters. V8 has copied the others.
+    const scopes = scopeLists.flat().filter(({ description }) => !/^(?:Global|With)/.test(description));
     this.walk(scopes.flatMap(({ object }) => this.variablesOf(object)));
 
     const affordable = this.opened ? Math.floor(((MAX_VARIABLES - this.cost) * this.opened) / this.cost) : 0;
@@ -122,6 +123,7 @@ export class Search {
 
   private visit({ value, name = '', depth, rank: givenRank }: Visit): Visit[] {
     const object = value as object;
+    if (this.isProxy(Object.getPrototypeOf(object) as object)) return [];
     // A function behind a Proxy looks native too, and to list its keys could run the app's code.
     if (typeof object === 'function' && isNative(object)) return [];
     const adapter = adapterFor(object);

@@ -14,18 +14,18 @@ export class Snapshot {
   constructor(private readonly root: object) {
     const queue = [root];
     let room = MAX_VALUES_COPIED;
-    for (const object of queue) {
+    for (const [index, object] of queue.entries()) {
       if (this.levels.has(object)) continue;
       if (room <= 0) {
-        this.isPartial = true;
+        // Redux Toolkit freezes its state all the way down.
+        this.isPartial = queue.slice(index).some((left) => !Object.isFrozen(left));
         break;
       }
       const level = openPlainData(object);
       this.levels.set(object, level.kind === 'list' ? { ...level, values: [...level.values] } : level);
       if (level.kind === 'leaf') continue;
       room -= Math.min(level.values.length, MAX_VALUES_COPIED / 10) + 1;
-      // Redux Toolkit freezes its state all the way down.
-      for (const value of level.values) if (isObject(value) && !Object.isFrozen(value)) queue.push(value);
+      for (const value of level.values) if (isObject(value)) queue.push(value);
     }
   }
 

@@ -34,6 +34,8 @@ export interface TraceEntry {
   readonly hasScope: boolean;
   /** What only some kinds of message have. */
   readonly marks: Marks | undefined;
+  /** Of the send that this push answers. */
+  requestArgs?: string;
   result: string | undefined;
   /** What was thrown. */
   error: string | undefined;
@@ -62,6 +64,7 @@ interface Message {
   /** Or a preview of them, as JSON. */
   args: unknown[] | string;
   scope?: RequestScope;
+  requestArgs?: string;
 }
 
 /** On the call itself, since a WeakMap with a new key for each call slows every garbage collection. */
@@ -91,9 +94,10 @@ export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | und
     tap.on('failed', (call) => this.noteFailure(call, this.entryOf.get(call)));
     tap.on('answeredLate', (call) => this.noteResult(call));
     tap.on('pushed', (push) => {
-      const marks = push.replyTo && { replyTo: this.entryOf.get(push.replyTo)?.seq };
+      const request = push.replyTo && this.entryOf.get(push.replyTo);
       const { channel, procedure, window, args, scope } = push;
-      this.end(this.add({ type: 'receive', channel, procedure, window, args, scope }, now(), marks));
+      const message = { type: 'receive' as const, channel, procedure, window, args, scope, requestArgs: request?.args };
+      this.end(this.add(message, now(), request && { replyTo: request.seq }));
     });
     tap.on('posted', (message) => {
       const { type, direction, peer } = message;
@@ -124,7 +128,7 @@ export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | und
   }
 
   private add(
-    { type, channel, procedure, window, args, scope }: Message,
+    { type, channel, procedure, window, args, scope, requestArgs }: Message,
     startedAt: number,
     marks?: Marks,
   ): TraceEntry {
@@ -138,6 +142,7 @@ export class Trace extends EventEmitter<{ added: [TraceEntry, RequestScope | und
       args: typeof args === 'string' ? args : (this.read(args, channel, startedAt) ?? `[${UNREAD}]`),
       hasScope: scope !== undefined,
       marks,
+      requestArgs,
       result: undefined,
       error: undefined,
       hasFailed: false,

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { levelNamed } from '../../../../shared/lineLevel.js';
 import { LEVELS, type Level, type LogRecord } from '../../../../shared/logBuffer.js';
 import { orUndefined } from '../../../../shared/orUndefined.js';
-import type { JsonObject } from '../../../../shared/values/json.js';
+import { parseExactly, type JsonObject } from '../../../../shared/values/json.js';
 
 /** An entry, apart from who has spoken. */
 export type Said = Pick<LogRecord, 'level' | 'msg' | 'fields' | 'time'>;
@@ -49,13 +49,7 @@ function record(fields: JsonObject, level: Level, messageKey: string, ownKeys: s
   return { level, msg: typeof msg === 'string' ? msg : JSON.stringify(msg), fields };
 }
 
-const parse = (json: string): JsonObject =>
-  JSON.parse(json, /\d{16}/.test(json) ? keepLargeIntegers : undefined) as JsonObject;
-
-/** pino writes a BigInt as a bare number, which parsing would round. */
-function keepLargeIntegers(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
-  return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? { $js: 'BigInt', value: source } : value;
-}
+const parse = (json: string): JsonObject => parseExactly(json) as JsonObject;
 
 /** pino's levels run from 10 to 60, and a custom one counts as the nearest below it. */
 function levelOf(number: number): Level {

@@ -11,6 +11,7 @@ import { callSiteOf, type CallSite } from '../../../core/sourceMaps/callSite.js'
 import type { AppLogs } from '../appLogs.js';
 import { uncaught } from '../formatConsole.js';
 import type { Fd } from '../output/outputTap.js';
+import { pipeBudget } from '../output/pipeBudget.js';
 import { Speaker } from '../speaker.js';
 import { sideOrigin } from './sideOrigin.js';
 
@@ -19,12 +20,13 @@ export function captureThreadLogs(logs: AppLogs, core: Core): void {
   subscribe('worker_threads', function onWorker(message) {
     const { worker } = message as { worker: Worker };
     const frames = callSiteOf(onWorker);
-    // This is still inside its constructor.
-    process.nextTick(() => isOwnThread(worker) || orUndefined(() => follow(worker, frames, logs, core)));
+    // This is still inside its constructor, so only Node can be reading.
+    const isForApp = orUndefined(() => worker.stdout.readableFlowing) === null;
+    process.nextTick(() => isOwnThread(worker) || orUndefined(() => follow(worker, frames, isForApp, logs, core)));
   });
 }
 
-function follow(worker: Worker, frames: CallSite, logs: AppLogs, { places, redactor }: Core): void {
+function follow(worker: Worker, frames: CallSite, isForApp: boolean, logs: AppLogs, { places, redactor }: Core): void {
   const { threadId, threadName } = worker as Worker & { threadName?: string };
   const origin = sideOrigin();
   // Node does not tell which file a thread runs.
@@ -44,9 +46,11 @@ function follow(worker: Worker, frames: CallSite, logs: AppLogs, { places, redac
       origin,
     }));
 
+  const budgeted = pipeBudget();
   const hear = (fd: Fd, chunk: unknown): void => {
     if (chunk === null) return speaker?.flush([fd]);
-    speak().write(fd, Buffer.from(chunk as string).toString());
+    const text = Buffer.from(chunk as string).toString();
+    speak().write(fd, fd === 1 && isForApp ? budgeted(text) : text);
   };
   watchCalls(worker.stdout, 'push', { before: (_stream, [chunk]) => orUndefined(() => hear(1, chunk)) });
   watchCalls(worker.stderr, 'push', { before: (_stream, [chunk]) => orUndefined(() => hear(2, chunk)) });

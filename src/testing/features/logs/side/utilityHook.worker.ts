@@ -4,6 +4,7 @@ import { inspect } from 'node:util';
 import { orUndefined } from '../../../../shared/orUndefined.js';
 import { addNote, appendNote, streamIdOf } from '../../../../shared/run/runProtocol.js';
 import { claimPrint, onConsoleCall, tapOutput, type Fd } from '../output/outputTap.js';
+import { pipeBudget } from '../output/pipeBudget.js';
 import { UTILITY_VARIABLE, type UtilityNote, type UtilityOrders } from './utilityProtocol.js';
 
 const MAX_WORD_LENGTH = 4000;
@@ -12,19 +13,24 @@ const given = process.env[UTILITY_VARIABLE];
 // Its threads load this too, and find no orders.
 if (given) orUndefined(() => watch(JSON.parse(given) as UtilityOrders));
 
-function watch({ file, nodeOptions, run }: UtilityOrders): void {
+function watch({ file, isPiped, nodeOptions, run }: UtilityOrders): void {
   delete process.env[UTILITY_VARIABLE];
   if (nodeOptions === undefined) delete process.env.NODE_OPTIONS;
   else process.env.NODE_OPTIONS = nodeOptions;
 
-  const tell = (note: UtilityNote): unknown => appendNote(file, note);
+  const tell = (note: UtilityNote): unknown => (note.text !== '' || note.kind === 'console') && appendNote(file, note);
+  const [announced, heard] = [pipeBudget(), pipeBudget()];
+  const isData = (fd: Fd): boolean => isPiped && fd === 1;
   const reachesRun = [1, 2].map((fd) => run?.streams.includes(streamIdOf(fd)));
   const announce = (fd: Fd, text: string, isHeardLater?: boolean): void => {
-    if (isHeardLater) tell({ kind: 'writing', text, time: Date.now() });
+    if (isHeardLater) tell({ kind: 'writing', text: isData(fd) ? announced(text) : text, time: Date.now() });
     if (run && reachesRun[fd - 1]) addNote(run, { kind: 'message', pid: run.pid, message: { kind: 'printed', text } });
   };
 
-  tapOutput({ announce, hear: (fd, text) => tell({ kind: 'written', fd, text, time: Date.now() }) });
+  tapOutput({
+    announce,
+    hear: (fd, text) => tell({ kind: 'written', fd, text: isData(fd) ? heard(text) : text, time: Date.now() }),
+  });
   onConsoleCall((level, args) =>
     claimPrint(args, (text) => {
       if (text !== undefined) tell({ kind: 'console', level, text, words: wordsOf(args), time: Date.now() });

@@ -9,7 +9,7 @@ import { MASK } from '../../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { defineHook, tryHook } from '../../../core/degradation.js';
 import type { Core } from '../../../core/feature.js';
-import { watchCalls } from '../../../core/listeners.js';
+import { watchCalls, wrapEmit } from '../../../core/listeners.js';
 import { TempScript } from '../../../core/tempScript.js';
 import type { AppLogs } from '../appLogs.js';
 import { Backlog } from '../backlog.js';
@@ -46,7 +46,8 @@ export function captureUtilityLogs(logs: AppLogs, core: Core): void {
       options.env && Object.keys(options.env).length > 0 ? { ...options.env } : process.env;
     const { notesFile } = core.gateway;
     const run = notesFile ? { notesFile, pid: process.pid, streams: [1, 2].map(streamIdOf) } : undefined;
-    const orders: UtilityOrders = { file, nodeOptions: env.NODE_OPTIONS, run };
+    const isPiped = (Array.isArray(options.stdio) ? options.stdio[1] : options.stdio) === 'pipe';
+    const orders: UtilityOrders = { file, isPiped, nodeOptions: env.NODE_OPTIONS, run };
     const NODE_OPTIONS = [requireOption(path), env.NODE_OPTIONS].filter(Boolean).join(' ');
     args[at] = { ...options, env: { ...env, NODE_OPTIONS, [UTILITY_VARIABLE]: JSON.stringify(orders) } };
   };
@@ -93,7 +94,8 @@ class UtilityLog {
     const { who } = this.speaker;
     who.isPiped = Boolean(child.stdout ?? child.stderr);
     child.once('spawn', () => Object.assign(who, { pid: child.pid, from: `${who.from} (pid ${child.pid})` }));
-    child.once('exit', () => this.end());
+    // Not a listener, which the app could remove.
+    wrapEmit(child, (name, _args, emit) => (name === 'exit' && this.end(), emit()));
   }
 
   end(): void {

@@ -8,6 +8,8 @@ export const UTILITY_VARIABLE = 'DEV_HARNESS_UTILITY';
 export interface UtilityOrders {
   /** For its notes. A file outlasts a crash, and takes them while main is blocked. */
   file: string;
+  /** The app reads its stdout. */
+  isPiped: boolean;
   /** The app's own NODE_OPTIONS. */
   nodeOptions?: string;
   /** `streams` are main's stdout and stderr, which `run` may be reading. */
