@@ -54,7 +54,8 @@ class Wakefulness {
   async release(holder: object): Promise<void> {
     if (this.mustStayAwake) return void setTimeout(() => void this.release(holder), RECHECK_MS);
     this.holders.delete(holder);
-    const deadline = new Deadline(FALL_ASLEEP_MS);
+    // A busy page cannot answer, and the reply needs the time to say where it is stuck.
+    const deadline = new Deadline(this.page.status === 'busy' ? 0 : FALL_ASLEEP_MS);
     const fallAsleep = async (): Promise<void> => {
       if (this.holders.size > 0) return;
       await this.drawing?.stop();
