@@ -158,7 +158,8 @@ describe('the way in', () => {
 describe('the end of the command', () => {
   const tidy = plainMain(`app.on('before-quit', () => console.log('tidied up')); await openWindow();`);
 
-  it('passes on the status of an app that exits at once', async () => {
+  // It races the start of the harness's thread.
+  it('passes on the status of an app that exits at once', { repeats: 9 }, async () => {
     const app = await runApp({ files: plainMain('app.exit(7)'), waitFor: 'nothing' });
     expect(await app.exited).toEqual([7, null]);
     expect(app.output()).not.toContain('without having started');
