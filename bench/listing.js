@@ -4,7 +4,7 @@ import { strictEqual } from 'node:assert';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { inRoot } from '../scripts/lib/paths.js';
 import { openApp } from './benchApp.js';
-import { inTurns, reportRatio } from './figures.js';
+import { inTurns, reportRatio, timed } from './figures.js';
 
 const MODULES = 50;
 const HANDLERS_EACH = 20;
@@ -40,12 +40,6 @@ async function buildHandlers() {
   });
   return outfile;
 }
-
-const timed = (work) => async () => {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-};
 
 function waysToList({ app, port }) {
   const get = async (path) => (await fetch(`http://127.0.0.1:${port}${path}`)).json();

@@ -1,8 +1,8 @@
 // An app in TypeScript, with a library bundled into the same files, that is slow, swallows errors and leaks.
-import { build } from 'esbuild';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createPlainApp } from './appFolder.js';
+import { bundle } from './bundledApp.js';
 import { remove } from './launch.js';
 import { runApp } from './run.js';
 
@@ -209,16 +209,9 @@ export async function runNotesApp({ webPreferences = {}, ...options }, onCleanUp
   });
   onCleanUp(() => remove(created));
   const folder = await realpath(created);
-  await build({
-    absWorkingDir: folder,
+  await bundle(folder, {
     entryPoints: { bundle: 'src/main/index.ts', page: 'src/page/index.ts', preload: 'src/preload/index.ts' },
-    outdir: '.',
-    outExtension: { '.js': '.cjs' },
-    allowOverwrite: true,
-    bundle: true,
-    format: 'iife',
     external: ['electron', 'node:*'],
-    sourcemap: true,
     ...options,
   });
   const app = await runApp({ folder }, onCleanUp);

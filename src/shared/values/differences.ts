@@ -2,7 +2,8 @@
 import { MAX_DEPTH } from '../limits.js';
 import { excerpt, TEXT_SLACK } from './excerpt.js';
 import { stringify, type Json } from './json.js';
-import { isObject, stepTo, type Branch, type Open, type Step } from './levels.js';
+import { stepTo, type Branch, type Open, type Step } from './levels.js';
+import { isObject } from './peek.js';
 
 export const MAX_CHANGES = 100;
 export const MAX_CHANGE_BYTES = 2000;

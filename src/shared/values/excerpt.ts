@@ -1,7 +1,8 @@
 // As much of a value as `shrink` could keep of it, and a little more. It runs in pages too.
 import { MAX_DEPTH, MAX_REPLY_BYTES, TOO_LARGE } from '../limits.js';
 import { clip, LimitError, setOwn, type Json, type JsonObject } from './json.js';
-import { isObject, stepTo, type Branch, type Open, type Step } from './levels.js';
+import { stepTo, type Branch, type Open, type Step } from './levels.js';
+import { isObject } from './peek.js';
 import { tagRecord } from './tags.js';
 
 /** A text is masked after this cut and before the last, so a secret that the last one splits must be whole here. */

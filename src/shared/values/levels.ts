@@ -1,6 +1,6 @@
 // A value one level at a time, so that a walk reads no more of a large one than it needs. It runs in pages too.
 import { isJsonObject, type Json } from './json.js';
-import { peek } from './peek.js';
+import { isObject, peek } from './peek.js';
 import { tagDate, tagPrimitive } from './tags.js';
 
 export interface Branch {
@@ -21,8 +21,6 @@ export interface Step {
   key: string;
   labels: string[];
 }
-
-export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 const leaf = (json: Json): Level => ({ kind: 'leaf', json });
 const GETTER = Symbol();

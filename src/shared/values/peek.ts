@@ -1,5 +1,7 @@
 // Reads an app's object without running any of its code. It runs in pages too.
 
+export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
 export function descriptorOf(object: object | null, key: PropertyKey): PropertyDescriptor | undefined {
   if (!object) return undefined;
   return Object.getOwnPropertyDescriptor(object, key) ?? descriptorOf(Object.getPrototypeOf(object) as object, key);
@@ -10,4 +12,4 @@ export const peek = (value: unknown, key: PropertyKey): unknown => descriptorOf(
 
 /** As `peek`, without what the value inherits. */
 export const peekOwn = (value: unknown, key: PropertyKey): unknown =>
-  typeof value === 'object' && value !== null ? Object.getOwnPropertyDescriptor(value, key)?.value : undefined;
+  isObject(value) ? Object.getOwnPropertyDescriptor(value, key)?.value : undefined;

@@ -1,6 +1,6 @@
 import { MessageChannelMain, type MessageEvent, type MessagePortMain } from 'electron';
 import { perObject } from '../../../shared/perObject.js';
-import { peekOwn } from '../../../shared/values/peek.js';
+import { isObject, peekOwn } from '../../../shared/values/peek.js';
 import type { PostedMessage } from '../../core/ipc/ipcCall.js';
 import type { IpcTap } from '../../core/ipc/ipcTap.js';
 import { watchCalls, wrapEmit } from '../../core/listeners.js';
@@ -65,5 +65,3 @@ export class MessagePorts {
     notePosted(this.tap, { type: 'port', direction, peer: this.numberOf(port), ...place }, message);
   }
 }
-
-const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;

@@ -1,6 +1,7 @@
 // The stores as they were, kept where they live, so that only what has changed is sent.
 import { differences, type Differences } from '../../../shared/values/differences.js';
-import { isObject, openPlainData, type Level } from '../../../shared/values/levels.js';
+import { openPlainData, type Level } from '../../../shared/values/levels.js';
+import { isObject } from '../../../shared/values/peek.js';
 
 /** To copy and compare this many takes about a tenth of a second. */
 export const MAX_VALUES_COPIED = 300_000;

@@ -1,5 +1,6 @@
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { peekOwn } from '../../../../shared/values/peek.js';
+import { wordsOf } from '../../../../shared/values/pick.js';
 import { kindOfChannel, traitsOf, type ChannelKind, type NameTraits } from './naming.js';
 import { trpcRequestIn } from './trpc.js';
 
@@ -37,11 +38,7 @@ export class Procedures {
   setPlace(channel: string, place: unknown): void {
     if (typeof place === 'boolean') this.places.set(channel, place && ['0']);
     if (typeof place !== 'string' && typeof place !== 'number') return;
-    const steps = String(place)
-      .trim()
-      .replace(/\[(\d+)\]/g, '.$1')
-      .split('.')
-      .filter(Boolean);
+    const steps = wordsOf(String(place).trim()).filter(Boolean);
     this.places.set(channel, /^\d+$/.test(steps[0] ?? '') ? steps : ['0', ...steps]);
   }
 
