@@ -9,6 +9,7 @@ import { ANOMALY_KINDS } from './anomalies/kinds.js';
 import type { Dom } from './dom.js';
 import { list, locatorOptions, textOrNumber } from './inputs.js';
 import { locatorIn, replyFromPage } from './locate.js';
+import { menuRoutes } from './menu/routes.js';
 import { takeScreenshot } from './screenshot/takeScreenshot.js';
 import { uiFeature } from './setup.js';
 import { DEFAULT_SNAPSHOT_BYTES, snapshotOutput, takeSnapshot } from './snapshot/takeSnapshot.js';
@@ -102,4 +103,11 @@ const anomalies = defineRoute('GET /dev/ui-anomalies', {
     ),
 });
 
-export const uiRoutes = featureRoutes(uiFeature, [snapshot, screenshot, anomalies, wait, ...actionRoutes]);
+export const uiRoutes = featureRoutes(uiFeature, [
+  snapshot,
+  screenshot,
+  anomalies,
+  wait,
+  ...actionRoutes,
+  ...menuRoutes,
+]);
