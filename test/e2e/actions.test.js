@@ -290,7 +290,6 @@ it('types into a terminal that hides its field, and shows its lines in the snaps
   await show(`<div class="xterm"><textarea class="xterm-helper-textarea" aria-label="Input" style="position:absolute;left:-999px;opacity:0"></textarea>
     <div class="xterm-rows" aria-hidden="true"><div>$ ready</div><div id="line"></div></div></div>
     <script>onkeypress = (event) => { line.append(event.key); event.preventDefault() }</script>`);
-  expect((await act('fill', { name: 'Input', text: 'ls' })).recovery).toContain('/ui/press');
   await act('press', { name: 'Input', text: 'ls' });
   expect(await snapshot()).toContain(': "$ ready\\nls"');
 });

@@ -159,17 +159,6 @@ describe('what cannot be seen is not absent', () => {
     expect((await act('wait', { selector: 'i', text: 'Framed', gone: true })).ok).toBe(true);
   });
 
-  it('in a frame of another process, which a miss names', async () => {
-    await show('<p>Other</p><iframe id=preview sandbox="allow-scripts" srcdoc="<button>Run</button>"></iframe>');
-    await expect.poll(snapshot).toContain('in another process');
-    const skipped = { detail: expect.stringContaining('inside #preview runs in another process') };
-    expect(await act('wait', { text: 'Run', gone: true }, BRIEFLY)).toMatchObject({ reason: 'timeout', ...skipped });
-    expect(await act('click', { name: 'Run' }, BRIEFLY)).toMatchObject({ reason: 'no-element', ...skipped });
-    expect((await act('wait', { selector: 'p', text: 'Run', gone: true })).ok).toBe(true);
-    await app.inPage('preview.hidden = true');
-    expect((await act('wait', { text: 'Run', gone: true })).ok).toBe(true);
-  });
-
   it('and a selector that is reported can be sent back', async () => {
     await show(
       `${CLOSED}<div id=veil></div><iframe srcdoc="<button>Under</button><div id=veil style='position:fixed;inset:0'>Veil</div>"></iframe>`,

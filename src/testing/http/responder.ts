@@ -1,5 +1,6 @@
 import { app } from 'electron';
 import { advice, TIMEOUT } from '../../shared/advice.js';
+import { now } from '../../shared/clock.js';
 import { Deadline } from '../../shared/deadline.js';
 import { asFailure, timedOut, type Failure, type Reply } from '../../shared/failure.js';
 import type { AppRequest, Body, ReplyHead } from '../../shared/gateway/protocol.js';
@@ -32,6 +33,7 @@ export class Responder {
   private readonly unanswered = new Map<number, Exchange>();
   private readonly streams: ReplyStreams;
   private backstop?: NodeJS.Timeout;
+  private previousReplyAt = now();
 
   constructor(
     private readonly core: Core,
@@ -90,6 +92,7 @@ export class Responder {
       ...this.core,
       ...options,
       askedBytes,
+      previousReplyAt: this.previousReplyAt,
       address,
       run: request.run,
       route,
@@ -120,6 +123,7 @@ export class Responder {
     const meta = degraded && { degraded };
     const { body, ...head } = render(reply, { ...options, reader, route, meta, redactor: this.core.redactor });
     exchange.deadline.abandon();
+    if (route?.answers !== 'image') this.previousReplyAt = now();
     this.send(request.id, { ...head, isLast }, body);
   }
 

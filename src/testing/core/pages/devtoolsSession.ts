@@ -1,6 +1,7 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
+import { FrameSessions, type FrameSession } from './frameSession.js';
 import { shareDebugger, type SharedDebugger } from './sharedDebugger.js';
 
 export type Commands = ProtocolMapping.Commands;
@@ -21,6 +22,7 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
   /** Those that have enabled `Page`. To disable it also drops the scripts for new documents. */
   readonly pageDomainUsers = new Set<object>();
   private readonly shared: SharedDebugger;
+  private readonly frameSessions: FrameSessions;
   private opening?: Promise<string>;
   private sessionId?: string;
   private isAwaitingId = false;
@@ -51,11 +53,17 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
         if (!this.suspended) setImmediate(() => this.resume());
       },
     });
+    this.frameSessions = new FrameSessions(this.shared);
   }
 
   /** A command never settles while its page is hung or gone, so race it against the page's fate. */
   readonly send: SendCommand = async (method, ...[params]) =>
     this.shared.sendCommand(method, params, await this.open());
+
+  /** The frames in other processes that lie right inside the page's own process, or inside one of these. */
+  async remoteFrames(parent?: FrameSession): Promise<FrameSession[]> {
+    return this.frameSessions.within(parent?.id ?? (await this.open()));
+  }
 
   releasePageDomain(user: object): void {
     this.pageDomainUsers.delete(user);
@@ -74,6 +82,7 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
   }
 
   private forgetSession(): void {
+    if (this.sessionId) this.frameSessions.end(this.sessionId);
     this.opening = this.sessionId = undefined;
     this.emit('closed');
   }
@@ -110,8 +119,10 @@ export class DevtoolsSession extends EventEmitter<ProtocolMapping.Events & { doc
 
   private take(method: string, params: { sessionId?: string }, sessionId: string): boolean {
     if (sessionId) {
-      if (sessionId !== this.sessionId) return false;
-      (this as EventEmitter).emit(method, params);
+      const session = sessionId === this.sessionId ? this : this.frameSessions.get(sessionId);
+      if (!session) return false;
+      this.frameSessions.hear(method, params, sessionId);
+      (session as EventEmitter).emit(method, params);
       return true;
     }
     if (method === 'Target.attachedToTarget') return this.isAwaitingId;

@@ -1,8 +1,9 @@
+import { webContents } from 'electron';
 import { z } from 'zod';
 import { clip } from '../../../shared/values/json.js';
 import type { Page } from './page.js';
 import type { Pages } from './pages.js';
-import { isVisible, ownerOf, typeOf } from './placement.js';
+import { boundsOf, isVisible, ownerOf, typeOf } from './placement.js';
 
 /** A data: URL can hold a whole page. */
 const MAX_URL_LENGTH = 2000;
@@ -18,7 +19,6 @@ export const windowEntry = z.object({
   hasBridge: z.boolean().nullable(),
   focused: z.boolean(),
   minimized: z.boolean(),
-  // Of the native window that holds the page.
   bounds: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }).nullable(),
   pid: z.number(),
 });
@@ -36,9 +36,9 @@ export function describeWindow(pages: Pages, page: Page, defaultPage = pages.def
     default: page === defaultPage,
     status: page.status,
     hasBridge: page.hasBridge ?? null,
-    focused: owner?.isFocused() ?? false,
+    focused: (owner?.isFocused() ?? false) && webContents.getFocusedWebContents() === contents,
     minimized: owner?.isMinimized() ?? false,
-    bounds: owner?.getBounds() ?? null,
+    bounds: boundsOf(contents) ?? null,
     pid: contents.getOSProcessId(),
   };
 }

@@ -16,6 +16,8 @@ export interface Context extends Core, ScopedRequest, CommonOptions {
   address: Address;
   /** The `maxBytes` that the caller has given. Only that raises a route's own size, and not its client's default. */
   askedBytes?: number;
+  /** No caller can have heard of anything that has happened in the app since then. */
+  previousReplyAt: number;
   /** For `/health` and a restart, under `run`. */
   run?: RunFacts;
   route: Route;

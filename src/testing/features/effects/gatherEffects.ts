@@ -15,6 +15,7 @@ import { logsFeature } from '../logs/setup.js';
 import { showEntry, traceEntry } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
+import { uiChanges, watchUi, type UiReport } from '../ui/snapshot/changes.js';
 import { Effects } from './effects.js';
 import { ioEntry, ioHint, showActs } from './ioEffects.js';
 import { LAST_READ_MS, watchState, type StateReport } from './watchState.js';
@@ -24,6 +25,7 @@ export const effectsOutput = z.object({
   ipc: traceEntry.array(),
   io: ioEntry.array().optional(),
   state: z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }).array(),
+  ui: uiChanges.optional(),
   errors: z.record(z.string(), z.unknown()).optional(),
   omitted: z.record(z.string(), z.number()).optional(),
   hint: words().optional(),
@@ -38,7 +40,7 @@ export async function gatherEffects(
   next: () => Promise<Reply>,
 ): Promise<Reply & { effects?: z.output<typeof effectsOutput> }> {
   requireTraffic(undefined, advice`Leave out effects and settle, and read ${mention('GET /dev/logs')}.`);
-  const stateSince = await watchState(core, request, scope.id);
+  const [stateSince, uiSince] = await Promise.all([watchState(core, request, scope.id), watchUi(core, request)]);
   const seen = new Effects();
   scope.isFollowed = true;
   gathering.set(scope, seen);
@@ -56,7 +58,9 @@ export async function gatherEffects(
   gathering.delete(scope);
   // Also where it is not waited for, since this lets go of the earlier state.
   const state = stateSince();
-  return hasRun ? { ...reply, effects: report(core, trafficOf(scope), seen, await state) } : reply;
+  if (!hasRun) return reply;
+  const ui = uiSince(request.deadline.extendedBy(LAST_READ_MS));
+  return { ...reply, effects: report(core, trafficOf(scope), seen, await state, await ui) };
 }
 
 function report(
@@ -64,15 +68,17 @@ function report(
   { own, suspects }: Traffic,
   seen: Effects,
   { changes, omitted, errors, isPartial }: StateReport,
+  window: UiReport,
 ): z.output<typeof effectsOutput> {
   const entryOf = (call?: IpcCall): TraceEntry | undefined => call && get(traceFeature).entryOf.get(call);
-  const left = Object.entries({ ...seen.omitted, io: seen.io.omitted, state: omitted }).filter(
+  const left = Object.entries({ ...seen.omitted, io: seen.io.omitted, state: omitted, ui: window.omitted }).filter(
     ([, count]) => count > 0,
   );
   const firstSuspect = entryOf(suspects[0])?.seq;
   const hint = sentences(
-    left.some(([name]) => name !== 'io') &&
+    left.some(([name]) => name !== 'io' && name !== 'ui') &&
       advice`The rest is in ${mention('GET /dev/logs')}, ${mention('GET /ipc/trace')} and ${mention('GET /dev/state-full')}.`,
+    window.omitted > 0 && advice`${mention('GET /ui/snapshot')} has the whole window.`,
     isPartial &&
       'A store is too large to copy whole, so a change that was made deep inside it, in place, may be missing.',
     firstSuspect &&
@@ -84,7 +90,8 @@ function report(
     ipc: seen.ipc.filter((entry) => entry !== entryOf(own)).map((entry) => showEntry(entry, redactor)),
     io: showActs(seen.io, redactor),
     state: changes,
-    errors: unlessEmpty(errors),
+    ui: window.ui,
+    errors: unlessEmpty({ ...errors, ...(window.error && { ui: window.error }) }),
     omitted: unlessEmpty(Object.fromEntries(left)),
     hint,
   };

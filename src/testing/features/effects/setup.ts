@@ -7,12 +7,13 @@ import { networkFeature } from '../network/setup.js';
 import { stateFeature } from '../state/setup.js';
 import { storesFeature } from '../stores/setup.js';
 import { traceFeature } from '../trace/setup.js';
+import { uiFeature } from '../ui/setup.js';
 import type { Effects } from './effects.js';
 import { gatherEffects } from './gatherEffects.js';
 import { IoEffects } from './ioEffects.js';
 
 export const effectsFeature = defineFeature({
-  needs: [ioFeature, logsFeature, networkFeature, stateFeature, storesFeature, traceFeature],
+  needs: [ioFeature, logsFeature, networkFeature, stateFeature, storesFeature, traceFeature, uiFeature],
   setup(core) {
     const { requests, get } = core;
     const gathering = new Map<RequestScope, Effects>();

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 
+const target = z.object({ selector: z.string(), text: z.string().optional() });
+
 /** What every action reports. */
 export const actionReport = z.object({
-  target: z.object({ selector: z.string(), text: z.string().optional() }).optional(),
+  target: target.optional(),
   navigated: z.boolean().optional(),
   closed: z.boolean().optional(),
 });
@@ -13,6 +15,7 @@ export type ScrollPosition = z.output<typeof scrollPosition>;
 /** What some add to that. */
 const actionDetails = z
   .object({
+    to: target,
     checked: z.boolean(),
     value: z.string(),
     menu: z.string().array(),

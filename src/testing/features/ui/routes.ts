@@ -1,42 +1,43 @@
 import { z } from 'zod';
 import { advice, option } from '../../../shared/advice.js';
 import { badOption } from '../../../shared/failure.js';
+import { typeOf } from '../../core/pages/placement.js';
 import { choice, flag, integer, text } from '../../core/routing/inputs.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { actionRoutes } from './actionRoutes.js';
 import { anomaliesOutput, findAnomalies } from './anomalies/findAnomalies.js';
 import { ANOMALY_KINDS } from './anomalies/kinds.js';
-import type { Dom } from './dom.js';
-import { list, locatorOptions, textOrNumber } from './inputs.js';
-import { locatorIn, replyFromPage } from './locate.js';
+import { list, locatorOptions, shownText, textLocatorOptions } from './inputs.js';
 import { menuRoutes } from './menu/routes.js';
+import { replyFromPage } from './replyFromPage.js';
 import { takeScreenshot } from './screenshot/takeScreenshot.js';
 import { uiFeature } from './setup.js';
 import { DEFAULT_SNAPSHOT_BYTES, snapshotOutput, takeSnapshot } from './snapshot/takeSnapshot.js';
+import { locatorIn, sceneFor } from './targets/locator.js';
 import { waited, waitForChannel, waitForCode, waitToSee } from './wait.js';
 
 const READ = { intent: 'read', isPatient: false } as const;
 
 const snapshot = defineRoute('GET /ui/snapshot', {
   name: 'snapshot',
-  summary: 'Read what the page shows, as an outline with a ref for each thing that can be acted on.',
+  summary: 'Read what the window shows, as an outline with a ref for each thing that can be acted on.',
   details: `With a target it shows only that, and all matches of a selector. It is cut to ${DEFAULT_SNAPSHOT_BYTES / 1000} KB unless \`maxBytes\` says otherwise, and \`data.cut\` then says how to narrow it. See [The snapshot](ui.md#the-snapshot).`,
-  input: z.object(locatorOptions),
+  input: z.object(textLocatorOptions),
   output: snapshotOutput,
   handle(input, context) {
-    const locator = locatorIn(input);
-    return replyFromPage(context, locator, READ, (dom) =>
-      takeSnapshot(dom, context.redactor, locator, context.maxBytes),
+    const locator = locatorIn(input, input.text);
+    return replyFromPage(context, locator, READ, (scene) =>
+      takeSnapshot(scene, context.redactor, locator, context.maxBytes),
     );
   },
 });
 
 const screenshot = defineRoute('GET /ui/screenshot', {
   name: 'screenshot',
-  summary: 'Take a PNG of the page or of one element, also of a hidden or minimised window.',
+  summary: 'Take a PNG of the window or of one element, also of a hidden or minimised window.',
   details: 'The reply is the picture, or a failure in JSON. See [Screenshots](screenshots.md#screenshots).',
   input: z.object({
-    ...locatorOptions,
+    ...textLocatorOptions,
     maxWidth: integer(1).optional().describe('Scales a wider picture down to this many pixels.'),
   }),
   output: z.unknown(),
@@ -45,9 +46,15 @@ const screenshot = defineRoute('GET /ui/screenshot', {
   handle(input, context) {
     if (context.askedBytes)
       throw badOption('A picture cannot be cut to maxBytes.', advice`Make it smaller with ${option('maxWidth', 'N')}.`);
-    const locator = locatorIn(input);
-    const take = (dom: Dom): Promise<Buffer> => takeScreenshot(context, dom, locator, input.maxWidth);
-    return replyFromPage(context, locator, { intent: 'watch', isPatient: false }, take);
+    const locator = locatorIn(input, input.text);
+    const named = locator || context.window === undefined ? undefined : context.pages.get(context.window);
+    // The picture of a window's own page has the views that lie on it.
+    const isWhole =
+      sceneFor(context.pages, locator, context.window).isWhole ||
+      (named !== undefined && typeOf(named.contents) === 'window');
+    return replyFromPage(context, locator, { intent: 'watch', isPatient: false, isExclusive: true, isWhole }, (scene) =>
+      takeScreenshot(context, scene, locator, input.maxWidth),
+    );
   },
 });
 
@@ -58,10 +65,7 @@ const wait = defineRoute('POST /ui/wait', {
     'Give a target, `text`, both, `js` or `channel`. `data` is `{ visible }` or `{ gone }`, `{ value }` for `js`, and the trace entry for `channel`. See [Waiting](ui.md#waiting).',
   input: z.object({
     ...locatorOptions,
-    text: textOrNumber()
-      .refine((value) => value.trim(), 'must not be empty')
-      .optional()
-      .describe('Visible text, in any case. With a target, inside that.'),
+    text: shownText().optional().describe('Visible text, in any case. With a target, inside that.'),
     gone: flag().default(false).describe('Wait until the target or the text is not visible.'),
     js: text().optional().describe('Code that is run in the page until it is truthy.'),
     channel: text()
@@ -98,8 +102,8 @@ const anomalies = defineRoute('GET /dev/ui-anomalies', {
   }),
   output: anomaliesOutput,
   handle: ({ kind }, context) =>
-    replyFromPage(context, undefined, READ, (dom) =>
-      findAnomalies(dom, context.redactor, kind?.length ? kind : ANOMALY_KINDS),
+    replyFromPage(context, undefined, READ, (scene) =>
+      findAnomalies(scene, context.redactor, kind?.length ? kind : ANOMALY_KINDS),
     ),
 });
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { advice, mention, option, TIMEOUT, type Words } from '../../../shared/advice.js';
+import { advice, mention, TIMEOUT, type Words } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { requireCursor } from '../../../shared/entryPage.js';
 import { badOption, Failure, resultTooLarge, timedOut, type Reply } from '../../../shared/failure.js';
@@ -15,11 +15,15 @@ import { evaluateInPage } from '../execute/inPage.js';
 import { showEntry, traceEntry, traceTest } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
-import type { Dom, Handle } from './dom.js';
 import { latestAction } from './input/focusAndMenuStubs.js';
-import { Finder, inWords, replyFromPage, type Locator } from './locate.js';
+import { replyFromPage } from './replyFromPage.js';
 import { NotYet } from './retryOnPage.js';
-import { isShownWithin, survey, unreadParts } from './survey.js';
+import type { Frame, Handle } from './scene/frame.js';
+import type { Scene } from './scene/scene.js';
+import { openShadowRoots } from './scene/survey.js';
+import { isFrameShown, isWithin, seenAmong, unreadParts } from './scene/visibility.js';
+import { Finder } from './targets/finder.js';
+import { inWords, type Locator } from './targets/locator.js';
 
 export interface Condition {
   locator?: Locator;
@@ -45,22 +49,22 @@ export function waitToSee(context: Context, { locator, text, gone }: Condition):
   const subject = [text !== undefined && `the text ${JSON.stringify(clip(text, 200))}`, locator && inWords(locator)]
     .filter(Boolean)
     .join(' in ');
-  return replyFromPage<Waited>(context, locator, WATCH, async (dom) => {
-    const found = locator && (await matchesOf(new Finder(dom, context.redactor), locator, gone));
-    const isShown = (): Promise<boolean> =>
-      text === undefined ? anySeen(dom, found ?? []) : showsText(dom, text, found);
-    const isThere = (await isShown()) || ((await survey(dom)).hasOpenedMore && (await isShown()));
+  return replyFromPage<Waited>(context, locator, WATCH, async (scene) => {
+    await openShadowRoots(scene);
+    const found = locator && (await matchesOf(new Finder(scene, context.redactor), locator, gone));
+    const isThere =
+      text === undefined ? (await seenAmong(found ?? [])).length > 0 : await showsText(scene, text, found);
     if (isThere && !gone) return { visible: true };
     // A ref is one element, and a text must be inside what was found.
     const unread =
       isThere || (locator?.ref && text === undefined)
         ? undefined
-        : await unreadParts(dom, text !== undefined && found?.length ? found : undefined);
+        : await unreadParts(scene, text !== undefined && found?.length ? found : undefined);
     if (unread)
       throw notYet(
         context,
         `${subject} is not in the rest of the page, but ${unread}`,
-        advice`Give a "selector" with the "text", or wait for "js". A <webview> takes ${option('window', 'ID')}`,
+        'Give a "selector" with the "text", or wait for "js"',
       );
     if (gone && !isThere) return { gone: true };
     const how = gone
@@ -72,28 +76,15 @@ export function waitToSee(context: Context, { locator, text, gone }: Condition):
   });
 }
 
-async function anySeen(dom: Dom, elements: Handle[]): Promise<boolean> {
-  const byFrame = Map.groupBy(elements, ({ frameId }) => frameId);
-  const answers = Array.from(
-    byFrame,
-    async ([frameId, own]) => (await dom.call(frameId, 'anySeen', ...own)) && isFrameShown(dom, frameId),
-  );
-  return (await Promise.all(answers)).includes(true);
-}
-
-/** In the whole page, or in `scopes` and the frames inside them. */
-async function showsText(dom: Dom, text: string, scopes: Handle[] | undefined): Promise<boolean> {
-  const answers = Array.from((await dom.frames()).parents.keys(), async (frameId) => {
-    const own = scopes?.filter((scope) => scope.frameId === frameId) ?? [];
-    if (own.length > 0 && (await dom.call(frameId, 'showsText', text, ...own))) return isFrameShown(dom, frameId);
-    return (await isFrameShown(dom, frameId, scopes)) && dom.call(frameId, 'showsText', text);
-  });
-  return (await Promise.all(answers)).includes(true);
-}
-
-async function isFrameShown(dom: Dom, frameId: string, scopes?: Handle[]): Promise<boolean> {
-  const [owner] = await dom.ownersOf(frameId);
-  return owner ? isShownWithin(dom, owner, scopes) : !scopes;
+/** In the whole scene, or in `scopes` and the frames inside them. */
+async function showsText(scene: Scene, text: string, scopes: Handle[] | undefined): Promise<boolean> {
+  const shows = async (frame: Frame): Promise<boolean> => {
+    if (!(await isFrameShown(frame))) return false;
+    if (!scopes || (frame.owner && (await isWithin(frame.owner, scopes)))) return frame.call('showsText', text);
+    const own = scopes.filter((scope) => scope.frame === frame);
+    return own.length > 0 && frame.call('showsText', text, own);
+  };
+  return (await Promise.all(scene.frames.map(shows))).includes(true);
 }
 
 async function matchesOf(finder: Finder, locator: Locator, gone: boolean): Promise<Handle[]> {
@@ -105,7 +96,7 @@ async function matchesOf(finder: Finder, locator: Locator, gone: boolean): Promi
 
 export function waitForCode(context: Context, js: string): Promise<Reply<Waited>> {
   const { pages, deadline, address } = context;
-  return replyFromPage(context, undefined, WATCH, async ({ page }) => {
+  return replyFromPage(context, undefined, { ...WATCH, isWhole: false }, async ({ main: { page } }) => {
     // Not the request's own deadline, which a last attempt would meet and report as a hang.
     const result = await evaluateInPage(pages, page, { js, deadline: deadline.extendedBy(100) }, uniqueId());
     const tip = advice`Try the code with ${mention('POST /test/execute')}`;

@@ -3,14 +3,22 @@ import { Deadline } from '../../../shared/deadline.js';
 import { perObject } from '../../../shared/perObject.js';
 import type { Page } from '../../core/pages/page.js';
 import { ownerOf } from '../../core/pages/placement.js';
-import { Dom } from './dom.js';
 import { keepDrawing, type Drawing } from './drawing.js';
+import { Frame, Link } from './scene/frame.js';
 
 /** To read a page as it is, to watch it draw, or to act in it. */
 export type Intent = 'read' | 'watch' | 'act';
 
 const FALL_ASLEEP_MS = 500;
 const RECHECK_MS = 50;
+/** A view that is hidden draws nothing. */
+const FRAME_PATIENCE_MS = 200;
+
+/** For work that waits for frames. A page that is slow to draw is not thereby busy, so this has a deadline of its own. */
+export const whileDrawing = (work: Promise<unknown>): Promise<unknown> => new Deadline(FRAME_PATIENCE_MS).wait(work);
+
+/** Lets the page draw what it has put off. */
+export const nextFrames = (top: Frame): Promise<unknown> => whileDrawing(top.call('frames', 2));
 
 /**
  * A hidden page draws nothing and its timers crawl, and one without the focus has no focus events. This lends it what
@@ -29,14 +37,14 @@ class Wakefulness {
   }
 
   /** Tells whether the page was asleep. */
-  hold(holder: object, intent: Intent, dom: Dom): Promise<boolean> {
+  hold(holder: object, intent: Intent, top: Frame): Promise<boolean> {
     this.holders.add(holder);
     return this.inTurn(async () => {
       const { contents } = this.page;
-      const isHidden = await dom.inTop('isHidden');
+      const isHidden = await top.call('isHidden');
       this.hasActed ||= intent === 'act';
       // In this order: the emulation is what makes Chromium show a page that has loaded while it was hidden.
-      if (!this.isEmulating && (isHidden || intent === 'act')) await this.emulateFocus(true, dom);
+      if (!this.isEmulating && (isHidden || intent === 'act')) await this.emulateFocus(true, top);
       if (isHidden && contents.getBackgroundThrottling()) {
         this.hasUnthrottled = true;
         contents.setBackgroundThrottling(false);
@@ -46,7 +54,7 @@ class Wakefulness {
       // Drawing may take a moment on the screen, which reading is not worth.
       if (isOffScreen && (intent !== 'read' || !(isHidden || this.hasUnthrottled)))
         this.drawing ??= keepDrawing(contents, owner);
-      await dom.deadline.wait(Promise.resolve(this.drawing?.started));
+      await top.link.deadline.wait(Promise.resolve(this.drawing?.started));
       return isHidden;
     });
   }
@@ -64,8 +72,7 @@ class Wakefulness {
       if (this.mustStayAwake) return void this.release(holder);
       // In this order: throttling alone would leave the page believing that it is shown.
       if (this.hasUnthrottled) this.page.contents.setBackgroundThrottling(true);
-      const dom = new Dom(this.page, new Deadline(FALL_ASLEEP_MS));
-      if (this.isEmulating) await this.emulateFocus(false, dom).catch(() => this.emulateNoMore(dom));
+      if (this.isEmulating) await this.stopEmulating(new Link(this.page, new Deadline(FALL_ASLEEP_MS)));
       this.hasUnthrottled = this.hasActed = false;
     };
     await deadline.wait(this.inTurn(fallAsleep));
@@ -76,20 +83,26 @@ class Wakefulness {
     return this.hasUnthrottled && this.page.status === 'loading' && this.page.contents.isLoading();
   }
 
-  private async emulateFocus(enabled: boolean, dom: Dom): Promise<void> {
+  private async emulateFocus(enabled: boolean, top: Frame): Promise<void> {
     const isQuiet = !this.hasActed;
-    if (isQuiet) await dom.inTop('hushFocus', true);
+    if (isQuiet) await top.call('hushFocus', true);
     try {
       this.isEmulating = enabled;
-      await dom.send('Emulation.setFocusEmulationEnabled', { enabled });
+      await top.link.send('Emulation.setFocusEmulationEnabled', { enabled });
     } finally {
-      if (isQuiet) await dom.inTop('hushFocus', false);
+      if (isQuiet) await top.call('hushFocus', false);
     }
   }
 
-  private emulateNoMore(dom: Dom): void {
-    this.isEmulating = false;
-    dom.post('Emulation.setFocusEmulationEnabled', { enabled: false });
+  /** The document may be another one by now, or not answer. */
+  private async stopEmulating(link: Link): Promise<void> {
+    try {
+      const { frameTree } = await link.send('Page.getFrameTree');
+      await this.emulateFocus(false, await Frame.enter(link, frameTree.frame.id));
+    } catch {
+      this.isEmulating = false;
+      link.post('Emulation.setFocusEmulationEnabled', { enabled: false });
+    }
   }
 }
 

@@ -1,67 +1,56 @@
 import { z } from 'zod';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
-import { Handle, type Dom } from '../dom.js';
-import { nextFrames } from '../retryOnPage.js';
-import { CONTROL_ROLES } from '../roles.js';
-import { roleNamed } from '../snapshot/item.js';
+import type { Frame } from '../scene/frame.js';
+import type { Scene } from '../scene/scene.js';
+import { openShadowRoots } from '../scene/survey.js';
+import { nextFrames } from '../wake.js';
 import { ANOMALY_KINDS, MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
 
-const NEEDS_A_NAME = new Set([...CONTROL_ROLES, 'listbox', 'color', 'date-field', 'time-field']);
-/** Each costs a trip to the page. */
-const MAX_UNNAMED = 1000;
 /** A drawer that is sliding in is off the screen for a moment. */
 const MOTION_PATIENCE_MS = 1000;
 
 export const anomaliesOutput = z.object({
-  anomalies: z.object({ kind: z.enum(ANOMALY_KINDS), selector: z.string(), detail: z.string() }).array(),
+  anomalies: z
+    .object({ kind: z.enum(ANOMALY_KINDS), window: z.number().optional(), selector: z.string(), detail: z.string() })
+    .array(),
   omitted: z.number().optional(),
   hint: z.string().optional(),
 });
 
 export async function findAnomalies(
-  dom: Dom,
+  scene: Scene,
   redactor: Redactor,
   kinds: readonly AnomalyKind[],
 ): Promise<z.output<typeof anomaliesOutput>> {
-  const patience = dom.deadline.within(Math.min(MOTION_PATIENCE_MS, dom.deadline.remaining / 2));
-  while (!patience.passed && (await dom.inTop('isInMotion'))) await nextFrames(dom);
-  const { parents } = await dom.frames();
-  const scans = await Promise.all([...parents.keys()].map((frameId) => scanFrame(dom, frameId, kinds)));
+  const patience = scene.deadline.within(Math.min(MOTION_PATIENCE_MS, scene.deadline.remaining / 2));
+  for (const top of scene.tops) while (!patience.passed && (await top.call('isInMotion'))) await nextFrames(top);
+  await openShadowRoots(scene);
+  const scans = await Promise.all(scene.frames.map((frame) => scanFrame(scene, frame, kinds)));
   const found = scans.flatMap((scan) => scan.anomalies);
   const anomalies = ANOMALY_KINDS.flatMap((kind) => found.filter((one) => one.kind === kind).slice(0, MAX_OF_A_KIND));
   const omitted = scans.reduce((sum, scan) => sum + scan.count, 0) - anomalies.length;
   return {
-    anomalies: anomalies.map(({ kind, selector, detail }) => ({ kind, selector, detail: redactor.text(detail) })),
+    anomalies: anomalies.map((anomaly) => ({ ...anomaly, detail: redactor.text(anomaly.detail) })),
     omitted: omitted || undefined,
     hint: omitted ? `Only the first ${MAX_OF_A_KIND} of a kind are listed. Fix those, and look again.` : undefined,
   };
 }
 
 async function scanFrame(
-  dom: Dom,
-  frameId: string,
+  { main, layers }: Scene,
+  frame: Frame,
   kinds: readonly AnomalyKind[],
 ): Promise<{ anomalies: Anomaly[]; count: number }> {
-  const owners = await dom.ownersOf(frameId);
-  const inPlay = await Promise.all(owners.map((owner) => dom.on(owner, 'isInPlay')));
+  const inPlay = await Promise.all(frame.owners.map((owner) => owner.call('isInPlay')));
   if (inPlay.includes(false)) return { anomalies: [], count: 0 };
 
-  const unnamed = kinds.includes('unnamed-control') ? await unnamedIn(dom, frameId) : [];
-  const wanted = kinds.filter((kind) => kind !== 'blank-page' || owners.length === 0);
-  const { anomalies, count } = await dom.call(frameId, 'findAnomalies', wanted, ...unnamed);
-  const prefix = anomalies.length > 0 ? await dom.prefixOf(frameId) : '';
-  return { anomalies: anomalies.map((anomaly) => ({ ...anomaly, selector: prefix + anomaly.selector })), count };
-}
-
-/** Chromium computes the names, as it does for a screen reader. */
-async function unnamedIn({ send }: Dom, frameId: string): Promise<Handle[]> {
-  const { nodes } = await send('Accessibility.getFullAXTree', { frameId });
-  // An icon font's glyph is no name.
-  const isBlank = (name: unknown): boolean => !/[^\s\p{Co}]/u.test(String(name ?? ''));
-  return nodes
-    .filter(
-      ({ ignored, role, name }) => !ignored && NEEDS_A_NAME.has(roleNamed(String(role?.value))) && isBlank(name?.value),
-    )
-    .flatMap(({ backendDOMNodeId }) => (backendDOMNodeId ? [new Handle(frameId, backendDOMNodeId)] : []))
-    .slice(0, MAX_UNNAMED);
+  // Among several views, a blank one may be a backdrop or a layer for pop-ups.
+  const wanted = kinds.filter((kind) => kind !== 'blank-page' || (!frame.owner && layers.length < 2));
+  const { anomalies, count } = await frame.call('findAnomalies', wanted);
+  const prefix = anomalies.length > 0 ? await frame.prefix() : '';
+  const window = frame.page === main.page ? undefined : frame.page.id;
+  return {
+    anomalies: anomalies.map((anomaly) => ({ ...anomaly, window, selector: prefix + anomaly.selector })),
+    count,
+  };
 }

@@ -2,6 +2,9 @@ import { sizeOf } from '../inspector/areas.page.js';
 import { selectorOf } from '../inspector/selectors.page.js';
 import { isVisible, rootOf } from '../inspector/tree.page.js';
 import { walk, type Seen } from '../inspector/walk.page.js';
+import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
+import { everyItem } from '../snapshot/item.js';
+import { itemsInDocument } from '../snapshot/readItems.page.js';
 import { coveredControl, isPutAway, offscreenControl } from './controlRules.page.js';
 import { MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
 import { frontTest, isShutToMouse } from './layers.page.js';
@@ -10,6 +13,8 @@ import { clippedText, leakedValue, showsText } from './textRules.page.js';
 /** A finding's words are worked out only if it is listed. */
 type Rule = (seen: Seen) => (() => string) | undefined;
 
+const NEEDS_A_NAME = new Set([...CONTROL_ROLES, ...PICKER_ROLES, 'listbox']);
+
 const DRAWN =
   'img, svg, canvas, video, iframe, webview, embed, object, input, button, select, textarea, progress, meter';
 
@@ -17,7 +22,10 @@ const DRAWN =
 export const isInPlay = (element: Element): boolean =>
   isVisible(element) && element.checkVisibility({ opacityProperty: true }) && frontTest()(element);
 
-export function findAnomalies(kinds: AnomalyKind[], ...unnamed: Element[]): { anomalies: Anomaly[]; count: number } {
+export function findAnomalies(kinds: AnomalyKind[]): { anomalies: Anomaly[]; count: number } {
+  const unnamed = everyItem(kinds.includes('unnamed-control') ? itemsInDocument() : [])
+    .filter(({ role, name }) => NEEDS_A_NAME.has(role) && !name)
+    .map(({ source }) => source);
   const rules = Object.entries(rulesFor(new Set(unnamed))).filter(([kind]) => kinds.includes(kind as AnomalyKind));
   const isInFront = frontTest();
   const anomalies: Anomaly[] = [];

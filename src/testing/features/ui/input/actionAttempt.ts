@@ -1,29 +1,26 @@
-import type { Protocol } from 'devtools-protocol';
-import { messageOf } from '../../../../ipc/envelope.js';
 import { advice, mention } from '../../../../shared/advice.js';
 import { conflict, Failure, type Reply } from '../../../../shared/failure.js';
 import type { Core } from '../../../core/feature.js';
 import type { RequestScope } from '../../../core/requests/requestScope.js';
 import type { Context } from '../../../core/routing/route.js';
-import { cannotAnswer } from '../../dialogs/openDialogs.js';
-import { dialogsFeature } from '../../dialogs/setup.js';
-import { ProtocolError, type Dom, type Handle } from '../dom.js';
 import type { Obstacle, Point } from '../inspector/aim.page.js';
 import type { Gesture, Guard } from '../inspector/gesture.page.js';
 import type { Asked } from '../inspector/identity.page.js';
-import { Finder, inWords, replyFromPage, type Locator } from '../locate.js';
 import type { ActionReport } from '../outputs.js';
-import { withPageLock } from '../pageLock.js';
-import { staleRef } from '../refs.js';
-import { nextFrames, NotYet } from '../retryOnPage.js';
+import { replyFromPage } from '../replyFromPage.js';
+import { NotYet, type Wake } from '../retryOnPage.js';
+import { ProtocolError, type Frame } from '../scene/frame.js';
+import type { Scene } from '../scene/scene.js';
+import { Finder } from '../targets/finder.js';
+import { inWords, type Locator } from '../targets/locator.js';
+import { staleRef } from '../targets/refs.js';
+import { placeInWindow, requireWithin, type Place, type Spot } from '../targets/spot.js';
+import { whileDrawing } from '../wake.js';
+import { FileChoosers } from './fileChoosers.js';
 import { beginAction, CALLS_PATIENCE_MS } from './focusAndMenuStubs.js';
 import { noteHover, restoreHover } from './hovering.js';
-import { blocked, nowhereToType, reach } from './reach.js';
-
-const NO_HANDLES = cannotAnswer(
-  'The page has opened a File System Access picker, such as showOpenFilePicker(), which can only be cancelled from outside.',
-  advice`The page got an AbortError. Have a person pick the file, or call what the page does with it by ${mention('POST /test/execute')}.`,
-);
+import { noteKeyboard, topWithKeyboard } from './keyboardFocus.js';
+import { blocked, nowhereToType, reach, type Reached } from './reach.js';
 
 /** Runs an action, again and again until its target can take it. */
 export function act(
@@ -32,120 +29,153 @@ export function act(
   action: (attempt: ActionAttempt) => Promise<void>,
 ): Promise<Reply<ActionReport>> {
   return context.requests.run(context, (scope) =>
-    replyFromPage(context, locator, { intent: 'act', isPatient: true }, async (dom) => {
-      const attempt = new ActionAttempt(context, scope, dom, locator);
-      await withPageLock(dom.page, context.deadline, () => attempt.run(action));
+    replyFromPage(context, locator, { intent: 'act', isPatient: true, isExclusive: true }, async (scene, wake) => {
+      const attempt = new ActionAttempt(context, scope, scene, wake, locator);
+      await attempt.run(action);
       return attempt.report;
     }),
   );
+}
+
+/** An element that an action has found, with how to speak of it. */
+export interface Found extends Place {
+  locator: Locator;
+  asked: Asked;
+  description: NonNullable<ActionReport['target']>;
 }
 
 /** One attempt at an action. */
 export class ActionAttempt {
   /** The reply's `data`. */
   readonly report: ActionReport = {};
+  /** Of the page that gets the input. */
+  top: Frame;
   /** Where a hover has left the mouse. */
   hoveredAt?: Point;
+  private document: number;
   private hasActed = false;
-  private target?: { element: Handle; asked: Asked };
-  private readonly fileChoices: Promise<unknown>[] = [];
+  private target?: Found;
 
   constructor(
     readonly core: Core,
     readonly scope: RequestScope,
-    readonly dom: Dom,
+    readonly scene: Scene,
+    private readonly wake: Wake,
     public locator: Locator | undefined,
-  ) {}
+  ) {
+    this.top = topWithKeyboard(scene);
+    this.document = this.top.page.document;
+  }
 
   async run(action: (attempt: ActionAttempt) => Promise<void>): Promise<void> {
-    const { page } = this.dom;
-    const { document } = page;
     try {
       await action(this);
     } catch (error) {
-      if (error instanceof NotYet) await restoreHover(this.dom);
+      if (error instanceof NotYet) await Promise.all(this.scene.tops.map(restoreHover));
       const isGone = error instanceof Failure && ['navigated', 'no-window'].includes(error.reply.reason);
       // That the page, or a frame, has gone is the result of many a click.
       const isResult = this.hasActed && (isGone || error instanceof ProtocolError);
       if (!isResult) throw error instanceof Failure ? error.with({ mayHaveRun: this.hasActed }) : error;
     }
-    noteHover(page, this.hoveredAt, document);
-    await this.settle();
+    const { page } = this.top;
+    this.scene.subject = page;
+    for (const top of this.scene.tops)
+      noteHover(top.page, top === this.top ? this.hoveredAt : undefined, this.document);
+    // Electron tells of a closed window or a navigation a moment after the protocol has lost the page.
+    if (page.status === 'ready') await this.scene.deadline.within(CALLS_PATIENCE_MS).wait(page.probe());
     if (page.status === 'closed') this.report.closed = true;
-    else if (page.document !== document || page.status === 'loading') this.report.navigated = true;
+    else if (page.document !== this.document || page.status === 'loading') this.report.navigated = true;
   }
 
-  async find(mayHaveChanged = false): Promise<Handle> {
-    const finder = new Finder(this.dom, this.core.redactor);
-    const element = await finder.one(this.locator as Locator);
-    const asked = finder.asked(this.locator as Locator, element);
-    const { ref } = this.locator as Locator;
+  /** The input will go to this page. */
+  async enter(top: Frame): Promise<void> {
+    if (top !== this.top) this.document = top.page.document;
+    this.top = top;
+    if (this.scene.tops.length > 1) await this.wake(top, 'act');
+  }
+
+  /** Finds the action's target. */
+  async find(spot: Spot = { locator: this.locator }, mayHaveChanged = false): Promise<Found> {
+    const target = (this.target = await this.locate(spot, mayHaveChanged));
+    this.locator = target.locator;
+    this.report.target = target.description;
+    await this.enter(target.element.frame.top);
+    return target;
+  }
+
+  async locate({ locator, position }: Spot, mayHaveChanged = false): Promise<Found> {
+    const finder = new Finder(this.scene, this.core.redactor);
+    const place = locator
+      ? { element: await finder.one(locator), position }
+      : await placeInWindow(this.scene, position as Point);
+    const asked = locator ? finder.asked(locator, place.element) : {};
     const [{ selector, text }, isUsable] = await Promise.all([
-      finder.describe(element),
-      !ref || mayHaveChanged || this.dom.on(element, 'isAsAsked', asked),
+      finder.describe(place.element),
+      !locator?.ref || mayHaveChanged || place.element.call('isAsAsked', asked),
+      locator && requireWithin(place, locator),
     ]);
-    if (ref && !isUsable)
+    if (locator?.ref && !isUsable)
       throw staleRef(
-        ref,
+        locator.ref,
         `means an element whose label or row has changed since. It is now ${selector}${text ? ` (${JSON.stringify(text)})` : ''}`,
       );
-    this.report.target = { selector, text };
-    this.target = { element, asked };
-    return element;
+    return { ...place, locator: locator ?? { selector }, asked, description: { selector, text } };
   }
 
-  async reach(element: Handle, needsEnabled = true): Promise<Point> {
-    const aim = await reach(this.dom, element, needsEnabled);
-    if ('obstacle' in aim) throw this.notYet(aim.obstacle);
-    return aim.point;
+  async reach(place: Place | Found, needsEnabled = true): Promise<Reached> {
+    const aim = await reach(this.scene, place, needsEnabled);
+    if ('obstacle' in aim) throw this.notYet(aim.obstacle, 'locator' in place ? place.locator : undefined);
+    return aim;
   }
 
-  notYet(obstacle: Obstacle): NotYet {
-    return new NotYet(blocked(this.locator ?? {}, { ...obstacle, how: this.core.redactor.text(obstacle.how) }));
+  notYet(obstacle: Obstacle, locator = this.locator): NotYet {
+    return new NotYet(blocked(locator ?? {}, { ...obstacle, how: this.core.redactor.text(obstacle.how) }));
   }
 
-  /** Sends input. With `guard`, what would miss the target is kept from the page, and the attempt counts for nothing. */
-  async perform(input: () => Promise<void>, guard?: Pick<Guard, 'input' | 'isText'>): Promise<void> {
-    const { dom, scope, target } = this;
-    const frames = [...(await dom.frames()).parents.keys()];
-    const { devtools } = dom.page;
-    const isElsewhere =
-      target && guard?.input === 'press' && frames.length > 1 && !(await dom.on(target.element, 'holdsFrame'));
+  /** Those that the input may come to. */
+  framesOf(...tops: Frame[]): Frame[] {
+    return this.scene.frames.filter(({ top }) => tops.includes(top));
+  }
+
+  /**
+   * Sends input, and tells what each frame saw of it. With `guard`, what would miss the target is kept from the page, and
+   * the attempt counts for nothing.
+   */
+  async perform(
+    input: () => Promise<void>,
+    guard?: Pick<Guard, 'input' | 'isText'>,
+    frames = this.framesOf(this.top),
+  ): Promise<Gesture[]> {
+    const { core, scope, target, top } = this;
+    const isPress = guard?.input === 'press' || guard?.input === 'grab';
+    const isElsewhere = target && isPress && frames.length > 1 && !(await target.element.call('holdsFrame'));
+    const fileChoosers = new FileChoosers(core, scope, frames);
+    const watch = (frame: Frame): Promise<void> =>
+      frame === target?.element.frame
+        ? frame.call('watch', scope.id, guard && { ...guard, ...target.asked }, target.element)
+        : frame.call('watch', scope.id, guard && { ...guard, isElsewhere });
     try {
-      devtools.on('Page.fileChooserOpened', this.chooseFiles).pageDomainUsers.add(this);
-      await Promise.all([
-        ...frames.map((frameId) =>
-          dom.call(
-            frameId,
-            'watch',
-            scope.id,
-            guard && { ...guard, ...target?.asked, isElsewhere },
-            frameId === target?.element.frameId ? target.element : undefined,
-          ),
-        ),
-        dom.send('Page.enable', {}),
-        dom.send('Page.setInterceptFileChooserDialog', { enabled: true }),
-      ]);
-      if (scope.isDisowned) return;
+      await Promise.all([...frames.map(watch), fileChoosers.intercept()]);
+      if (scope.isDisowned) return [];
       const hadActed = this.hasActed;
       this.hasActed = true;
-      beginAction(this.core, scope, dom.page);
-      await this.core.requests.within(scope, input);
-      const gestures = guard ? await Promise.all(frames.map((frameId) => dom.call(frameId, 'gesture'))) : [];
+      beginAction(core, scope, top.page);
+      if (guard?.input !== 'hover') noteKeyboard(top.page);
+      await core.requests.within(scope, input);
+      const gestures = await Promise.all(frames.map((frame) => frame.call('gesture')));
       if (gestures.some(({ missed }) => missed)) {
         this.hasActed = hadActed;
-        if (target) await this.reach(target.element, guard?.input !== 'hover');
+        if (target) await this.reach(target, guard?.input !== 'hover');
         throw this.notYet({ reason: 'covered', how: 'moves away, changes or is covered, as the input comes to it' });
       }
       this.requireWhole(gestures);
-      await this.awaitCalls();
-      await Promise.all(this.fileChoices);
-      if (target && this.locator?.ref) dom.on(target.element, 'acceptLabel').catch(() => {});
+      await this.awaitCalls(frames.filter((frame, index) => frame === top || gestures[index]?.hadInput));
+      await fileChoosers.served();
+      if (target && this.locator?.ref) target.element.frame.post('acceptLabel', target.element);
+      return gestures;
     } finally {
-      devtools.off('Page.fileChooserOpened', this.chooseFiles);
-      dom.post('Page.setInterceptFileChooserDialog', { enabled: false });
-      devtools.releasePageDomain(this);
-      for (const frameId of frames) dom.call(frameId, 'unwatch').catch(() => {});
+      fileChoosers.stop();
+      for (const frame of frames) frame.post('unwatch');
     }
   }
 
@@ -161,34 +191,17 @@ export class ActionAttempt {
     );
   }
 
-  /** The page's own file picker is served as `showOpenDialog` is. */
-  private readonly chooseFiles = ({ backendNodeId }: Protocol.Page.FileChooserOpenedEvent): void => {
-    const dialogs = this.core.get(dialogsFeature);
-    const options = { title: "The page's file picker" };
-    if (!backendNodeId) return dialogs.cancel(this.scope, 'showOpenDialog', options, NO_HANDLES);
-    const { filePaths: files } = dialogs.answer(this.scope, 'showOpenDialog', options) as { filePaths: string[] };
-    if (files.length === 0) return;
-    const noteRefusal = (error: unknown): unknown =>
-      (this.scope.failure ??= cannotAnswer(
-        `The page's file field did not take the files: ${messageOf(error)}`,
-        'Check the paths, and try again.',
-      ));
-    this.fileChoices.push(this.dom.send('DOM.setFileInputFiles', { backendNodeId, files }).catch(noteRefusal));
-  };
-
-  private async awaitCalls(): Promise<void> {
-    const { dom, scope } = this;
-    const patience = dom.deadline.within(CALLS_PATIENCE_MS);
-    await nextFrames(dom);
+  private async awaitCalls(frames: Frame[]): Promise<void> {
+    const { scope } = this;
+    const patience = this.scene.deadline.within(CALLS_PATIENCE_MS);
+    await settle(frames);
     while (scope.isBusy && !patience.passed) {
       await scope.untilIdle(patience);
-      await nextFrames(dom);
+      await settle(frames);
     }
   }
-
-  /** Electron tells of a closed window or a navigation a moment after the protocol has lost the page. */
-  private async settle(): Promise<void> {
-    const { page, deadline } = this.dom;
-    if (page.status === 'ready') await deadline.within(CALLS_PATIENCE_MS).wait(page.probe());
-  }
 }
+
+/** Lets the frames answer the input so far. */
+export const settle = (frames: Frame[]): Promise<unknown> =>
+  whileDrawing(Promise.all(frames.map((frame) => frame.call('settle'))));

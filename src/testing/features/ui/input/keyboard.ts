@@ -1,7 +1,7 @@
 // A keyboard for one page. Its events are trusted, and the person's own are not touched.
 import type { Input, WebContents } from 'electron';
 import { appThrew } from '../appThrew.js';
-import type { Dom } from '../dom.js';
+import type { Frame } from '../scene/frame.js';
 import { ignoresMenuShortcuts } from '../windowSettings.js';
 import { editingCommand } from './editingCommands.js';
 import { bitsOf, isModifier, keyNamed, type Chord } from './keys.js';
@@ -12,18 +12,18 @@ import { bitsOf, isModifier, keyNamed, type Chord } from './keys.js';
  * The protocol's keys have no native code, so they go to the page alone, and Electron cannot run a menu item of its own
  * accord. With one, macOS would hand the key on to whichever window has the focus.
  */
-export async function pressChord(dom: Dom, chord: Chord): Promise<boolean> {
-  const { contents } = dom.page;
+export async function pressChord({ page, link }: Frame, chord: Chord): Promise<boolean> {
+  const { contents } = page;
   // No key has such a character, and a `keypress` would carry half of it. It comes as from an emoji picker.
   const { text = '' } = chord.key;
-  if (text.length > 1 && chord.modifiers.length === 0) return dom.send('Input.insertText', { text }).then(() => false);
+  if (text.length > 1 && chord.modifiers.length === 0) return link.send('Input.insertText', { text }).then(() => false);
   const thrown: unknown[] = [];
   const dispatch = async (type: 'keyDown' | 'keyUp', sent: Chord): Promise<boolean> => {
     if (isPreventedInMain(contents, type, sent, thrown)) return false;
     const { key, modifiers } = sent;
     const text = type === 'keyDown' && modifiers.every((name) => name === 'Shift') ? key.text : undefined;
     const command = type === 'keyDown' && editingCommand(process.platform, sent);
-    await dom.send('Input.dispatchKeyEvent', {
+    await link.send('Input.dispatchKeyEvent', {
       type: type === 'keyDown' && !text ? 'rawKeyDown' : type,
       key: key.key,
       code: key.code,

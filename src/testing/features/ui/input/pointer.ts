@@ -1,12 +1,13 @@
 // Click, hover and scroll.
-import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { advice, mention } from '../../../../shared/advice.js';
 import { invalid } from '../../../../shared/failure.js';
-import type { Handle } from '../dom.js';
-import { inWords } from '../locate.js';
+import type { Point } from '../inspector/aim.page.js';
 import type { ScrollPosition } from '../outputs.js';
-import { nextFrames } from '../retryOnPage.js';
+import type { Frame, Handle } from '../scene/frame.js';
+import { inWords } from '../targets/locator.js';
+import type { Spot } from '../targets/spot.js';
+import { nextFrames, whileDrawing } from '../wake.js';
 import type { ActionAttempt } from './actionAttempt.js';
 import { clickMouse, moveMouse, turnWheel, type Click } from './mouse.js';
 import { reach } from './reach.js';
@@ -20,13 +21,17 @@ export interface Scroll {
 }
 
 const SCROLL_PATIENCE_MS = 1500;
-const STILL_MS = 50;
 
-export async function click(attempt: ActionAttempt, how: Click): Promise<void> {
-  const { dom, locator = {} } = attempt;
-  const target = await attempt.find();
-  const element = (await dom.find(target.frameId, 'toggleIn', target))?.[0] ?? target;
-  const verb = how.button === 'left' && (await dom.on(element, 'opensPicker'));
+/** What the mouse is over often changes shape. */
+export async function approach(frame: Frame, point: Point): Promise<void> {
+  await whileDrawing(moveMouse(frame, point).then(() => frame.call('settleHover')));
+}
+
+export async function click(attempt: ActionAttempt, spot: Spot, how: Click): Promise<void> {
+  const target = await attempt.find(spot);
+  const { position, locator } = target;
+  const element = (!position && (await target.element.call('toggleIn'))) || target.element;
+  const verb = how.button === 'left' && (await element.call('opensPicker'));
   if (verb) {
     throw invalid(
       'wrong-action',
@@ -36,56 +41,63 @@ export async function click(attempt: ActionAttempt, how: Click): Promise<void> {
         : advice`Use ${mention('POST /ui/fill')}, with {"text":"#ff8800"}.`,
     );
   }
-  const point = await attempt.reach(element);
+  const { point } = await attempt.reach({ element, position });
   await attempt.perform(
     async () => {
-      // What the mouse is over often changes shape.
-      await Promise.race([moveMouse(dom, point), nextFrames(dom)]);
-      await nextFrames(dom);
-      const aim = await reach(dom, element, true);
-      await clickMouse(dom, 'point' in aim ? aim.point : point, how);
+      await approach(element.frame, point);
+      // A point of the window stays where it is, whatever moves there.
+      const aim = spot.locator && (await reach(attempt.scene, { element, position }, true));
+      await clickMouse(attempt.top, aim && 'point' in aim ? aim.point : point, how);
     },
     { input: 'press' },
   );
-  attempt.report.checked = await dom.on(element, 'isChecked');
+  attempt.report.checked = await element.call('isChecked');
 }
 
 /** A disabled button may well have a tooltip. */
-export async function hover(attempt: ActionAttempt): Promise<void> {
-  const point = await attempt.reach(await attempt.find(), false);
-  await attempt.perform(() => moveMouse(attempt.dom, point), { input: 'hover' });
+export async function hover(attempt: ActionAttempt, spot: Spot): Promise<void> {
+  const target = await attempt.find(spot);
+  const { point } = await attempt.reach(target, false);
+  await attempt.perform(() => moveMouse(target.element.frame, point), { input: 'hover' });
   attempt.hoveredAt = point;
 }
 
 export async function scroll(attempt: ActionAttempt, { dx = 0, dy = 0, to }: Scroll): Promise<void> {
-  const { dom } = attempt;
-  const element = attempt.locator
-    ? await attempt.find(true)
-    : ((await dom.find((await dom.frames()).top, 'mainScroller'))?.[0] as Handle);
-  if (!attempt.locator) attempt.locator = { selector: await dom.on(element, 'selectorOf') };
+  const element = attempt.locator ? (await attempt.find(undefined, true)).element : await mainScroller(attempt);
   // Found first, since a list may drop the target as it scrolls.
-  const scroller = (await dom.find(element.frameId, 'scrollerFor', element))?.[0] as Handle;
+  const scroller = await element.call('scrollerFor');
   if (dx === 0 && dy === 0 && !to) {
-    await dom.on(element, 'reveal');
-    await attempt.reach(element, false);
+    await element.call('reveal');
+    await attempt.reach({ element }, false);
     await attempt.perform(async () => {});
-    return void (attempt.report.position = await dom.on(scroller, 'scrollPosition'));
+    return void (attempt.report.position = await scroller.call('scrollPosition'));
   }
 
-  const point = await attempt.reach(element, false);
-  const before = await dom.on(scroller, 'scrollPosition');
+  const { point } = await attempt.reach({ element }, false);
+  const before = await scroller.call('scrollPosition');
   // An editor that does its own scrolling has no range to tell.
   const far = Math.max(before.maxTop, before.maxLeft) || 1e6;
   const [x, y] = to ? { top: [0, -far], bottom: [0, far], left: [-far, 0], right: [far, 0] }[to] : [dx, dy];
-  await attempt.perform(() => turnWheel(dom, point, x as number, y as number));
+  await attempt.perform(() => turnWheel(attempt.top, point, x as number, y as number));
   attempt.report.position = await restingPosition(attempt, scroller);
 }
 
-async function restingPosition({ dom }: ActionAttempt, scroller: Handle): Promise<ScrollPosition> {
-  const patience = dom.deadline.within(SCROLL_PATIENCE_MS);
-  for (let last; ; await delay(STILL_MS)) {
-    const position = await dom.on(scroller, 'scrollPosition');
-    if (isDeepStrictEqual(position, last) || patience.remaining < 2 * STILL_MS) return position;
+/** Of the largest view, since a toolbar is not what scrolls. */
+async function mainScroller(attempt: ActionAttempt): Promise<Handle> {
+  const { layers, main } = attempt.scene;
+  const shown = layers.flatMap(({ page, freeArea }) => ({ top: attempt.scene.topOf(page), freeArea }));
+  const top = shown.sort((a, b) => b.freeArea - a.freeArea)[0]?.top ?? main;
+  await attempt.enter(top);
+  const scroller = await top.call('mainScroller');
+  attempt.locator = { selector: await scroller.call('selectorOf') };
+  return scroller;
+}
+
+async function restingPosition({ scene, top }: ActionAttempt, scroller: Handle): Promise<ScrollPosition> {
+  const patience = scene.deadline.within(Math.min(SCROLL_PATIENCE_MS, scene.deadline.remaining / 2));
+  for (let last; ; await nextFrames(top)) {
+    const position = await scroller.call('scrollPosition');
+    if (isDeepStrictEqual(position, last) || patience.passed) return position;
     last = position;
   }
 }

@@ -2,29 +2,29 @@ import { advice, mention } from '../../../../shared/advice.js';
 import { badOption, conflict, invalid, notFound } from '../../../../shared/failure.js';
 import { didYouMean, nearest } from '../../../../shared/nearest.js';
 import { clip } from '../../../../shared/values/json.js';
-import type { Handle } from '../dom.js';
 import type { Choices } from '../inspector/fields.page.js';
-import { inWords } from '../locate.js';
 import { bestMatches } from '../names.js';
 import { NotYet } from '../retryOnPage.js';
+import type { Handle } from '../scene/frame.js';
+import { inWords } from '../targets/locator.js';
 import type { ActionAttempt } from './actionAttempt.js';
 import { pressChord } from './keyboard.js';
 import { parseChord } from './keys.js';
 import { clickMouse } from './mouse.js';
-import { fieldOf, focus } from './typing.js';
+import { focus } from './typing.js';
 
 export async function select(attempt: ActionAttempt, values: string[]): Promise<void> {
-  const { dom, locator = {} } = attempt;
-  const field = await fieldOf(attempt, await attempt.find());
-  if ((await dom.on(field, 'kindOf')) !== 'select') {
+  const { element, locator } = await attempt.find();
+  const field = await element.call('editable');
+  if ((await field.call('kindOf')) !== 'select') {
     throw invalid(
       'wrong-action',
       `The target ${inWords(locator)} is not a <select>.`,
       advice`For a list that the page draws itself, click it, and then click the option as ${mention('GET /ui/snapshot')} shows it.`,
     );
   }
-  await attempt.reach(field);
-  const choices = await dom.on(field, 'choicesOf');
+  await attempt.reach({ element: field });
+  const choices = await field.call('choicesOf');
   if (!choices.multiple && values.length !== 1)
     throw badOption(`The target ${inWords(locator)} takes one option.`, 'Give "value" as one string.');
   const indexes = [...new Set(values.map((value) => indexOf(attempt, choices, value)))];
@@ -35,7 +35,7 @@ export async function select(attempt: ActionAttempt, values: string[]): Promise<
     await focus(attempt, field);
     await (choices.isList ? clickOptions(attempt, field, indexes) : stepToOption(attempt, field, choices, indexes));
   }
-  const { options } = await dom.on(field, 'choicesOf');
+  const { options } = await field.call('choicesOf');
   attempt.report.selected = options.filter(({ selected }) => selected).map(({ value, label }) => ({ value, label }));
 }
 
@@ -64,13 +64,14 @@ function indexOf(attempt: ActionAttempt, { options }: Choices, wanted: string): 
 }
 
 async function clickOptions(attempt: ActionAttempt, field: Handle, indexes: number[]): Promise<void> {
-  const { dom } = attempt;
-  if (indexes.length === 0) return attempt.perform(() => dom.on(field, 'setSelection', [], false), { input: 'keys' });
+  if (indexes.length === 0) await attempt.perform(() => field.call('setSelection', [], false), { input: 'keys' });
   for (const [turn, index] of indexes.entries()) {
-    const option = (await dom.find(field.frameId, 'optionAt', field, index))?.[0] as Handle;
-    const point = await attempt.reach(option);
+    const option = await field.call('optionAt', index);
+    const { point } = await attempt.reach({ element: option });
     const modifiers = turn === 0 ? [] : parseChord('Mod+A').modifiers;
-    await attempt.perform(() => clickMouse(dom, point, { button: 'left', count: 1, modifiers }), { input: 'press' });
+    await attempt.perform(() => clickMouse(attempt.top, point, { button: 'left', count: 1, modifiers }), {
+      input: 'press',
+    });
   }
 }
 
@@ -82,7 +83,6 @@ const stepsWithArrows = (platform: NodeJS.Platform): boolean => platform !== 'da
  * one change that the page hears of.
  */
 async function stepToOption(attempt: ActionAttempt, field: Handle, choices: Choices, indexes: number[]): Promise<void> {
-  const { dom } = attempt;
   const { options, multiple } = choices;
   const [index = -1] = indexes;
   const above = options.findLastIndex(({ disabled }, other) => other < index && !disabled);
@@ -90,11 +90,11 @@ async function stepToOption(attempt: ActionAttempt, field: Handle, choices: Choi
   await attempt.perform(
     async () => {
       if (neighbour >= 0 && !multiple && stepsWithArrows(process.platform)) {
-        await dom.on(field, 'setSelection', [neighbour], true);
-        await pressChord(dom, parseChord(above >= 0 ? 'ArrowDown' : 'ArrowUp'));
-        if (!(await dom.call(field.frameId, 'gesture')).key?.wasTaken) return;
+        await field.call('setSelection', [neighbour], true);
+        await pressChord(attempt.top, parseChord(above >= 0 ? 'ArrowDown' : 'ArrowUp'));
+        if (!(await field.frame.call('gesture')).key?.wasTaken) return;
       }
-      await dom.on(field, 'setSelection', indexes, false);
+      await field.call('setSelection', indexes, false);
     },
     { input: 'keys' },
   );

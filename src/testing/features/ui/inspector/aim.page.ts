@@ -1,5 +1,6 @@
 // Where the mouse can reach an element, or why it cannot.
-import { CLICKED_BY_LABEL, CONTROL, isDisabled, standInsFor } from './controls.page.js';
+import { CLICKED_BY_LABEL, CONTROL, editorAround, isDisabled, standInsFor } from './controls.page.js';
+import { idOf } from './ids.page.js';
 import { openPopUps } from './popUps.page.js';
 import { scrollUndoer } from './scrolling.page.js';
 import { inWords, selectorOf } from './selectors.page.js';
@@ -22,7 +23,15 @@ export interface Obstacle {
   coveredBy?: string;
 }
 
-export type Aim = { point: Point } | { obstacle: Obstacle };
+/** The best point comes first. */
+export type Aim = { points: Point[] } | { obstacle: Obstacle };
+
+export interface Aiming {
+  needsEnabled: boolean;
+  mayScroll: boolean;
+  /** Only this point of the element will do. */
+  position?: Point;
+}
 
 const SPOTS = [0.5, 0.2, 0.8];
 
@@ -55,21 +64,22 @@ export function reaches(element: Element, hit: Element | null): boolean {
   return ignoresMouse(element) && hit === closest(element, CONTROL);
 }
 
-export function aim(element: Element, needsEnabled: boolean, scroll: boolean): Aim {
+export function aim(element: Element, aiming: Aiming): Aim {
+  const { needsEnabled, mayScroll } = aiming;
   const parts = partsOf(element);
   const [first] = parts;
   if (!first) return { obstacle: { reason: 'not-visible', how: `is not visible: ${whyHidden(element)}` } };
   if (needsEnabled && isDisabled(element)) return { obstacle: DISABLED };
   const aimAfter = (place?: ScrollIntoViewOptions): Aim => {
     if (place) first.scrollIntoView({ ...place, behavior: 'instant' });
-    return aimInPlace(element, parts, needsEnabled);
+    return aimInPlace(element, parts, aiming);
   };
-  const usual = aimAfter(scroll ? { block: 'center', inline: 'nearest' } : undefined);
-  if (!scroll || 'point' in usual) return usual;
+  const usual = aimAfter(mayScroll ? { block: 'center', inline: 'nearest' } : undefined);
+  if (!mayScroll || 'points' in usual) return usual;
   const undo = scrollUndoer(first);
   for (const place of PLACES) {
     const other = aimAfter(place);
-    if ('point' in other) return other;
+    if ('points' in other) return other;
   }
   undo();
   return usual;
@@ -92,11 +102,18 @@ function ownBoxesOf(element: Element): DOMRect[] {
   );
 }
 
-function aimInPlace(element: Element, parts: Element[], needsEnabled: boolean): Aim {
-  const tries = parts
-    .flatMap(ownBoxesOf)
-    .flatMap(pointsIn)
-    .map((point) => ({ point, hit: elementAt(point.x, point.y, rootOf(element)) }));
+/** Where a position within an element counts from, as a mouse event's `offsetX` does. */
+function cornerOf(element: Element): Point {
+  const { x, y } = (editorAround(element) ?? element).getBoundingClientRect();
+  return { x: x + element.clientLeft, y: y + element.clientTop };
+}
+
+function aimInPlace(element: Element, parts: Element[], { needsEnabled, position }: Aiming): Aim {
+  const corner = cornerOf(element);
+  const points = position
+    ? [{ x: corner.x + position.x, y: corner.y + position.y }]
+    : parts.flatMap(ownBoxesOf).flatMap(pointsIn);
+  const tries = points.map((point) => ({ point, hit: elementAt(point.x, point.y, rootOf(element)) }));
   // A disabled button often leaves the mouse to a wrapper, which has its tooltip.
   const isWrapper = (hit: Element | null): boolean =>
     !needsEnabled && ignoresMouse(element) && hit !== null && !hit.matches('html') && holds(hit, element);
@@ -106,17 +123,32 @@ function aimInPlace(element: Element, parts: Element[], needsEnabled: boolean): 
     const control = closest(hit, TAKES_ITS_CLICKS);
     return !control || holds(control, element);
   };
-  const best = good.find(({ hit }) => isOwn(hit as Element)) ?? good[0];
+  const own = good.filter(({ hit }) => isOwn(hit as Element));
+  const usable = own.length > 0 ? own : good;
+  const [best] = usable;
   // A component's own button is inside it.
   if (needsEnabled && best && isDisabled(best.hit as Element)) return { obstacle: DISABLED };
-  return best ? { point: best.point } : { obstacle: obstacleAt(element, tries[0]?.hit) };
+  return best ? { points: usable.map(({ point }) => point) } : { obstacle: obstacleAt(element, tries[0]?.hit) };
 }
 
 /** Takes a point in a frame to the document around it. */
 export function aimThrough(frame: Element, inner: Point): Aim {
   const { x, y } = boxThrough(frame, { ...inner, width: 0, height: 0 });
   const hit = elementAt(x, y, rootOf(frame));
-  return hit === frame ? { point: { x, y } } : { obstacle: obstacleAt(frame, hit) };
+  return hit && holds(frame, hit) ? { points: [{ x, y }] } : { obstacle: obstacleAt(frame, hit) };
+}
+
+/** What is at a point, with the point's position in that, and in the frame that it may hold. */
+export function spotAt({ x, y }: Point): { id: number; position: Point; inFrame: Point } | undefined {
+  const hit = elementAt(x, y);
+  if (!hit) return undefined;
+  const element = closest(hit, 'webview') ?? hit;
+  const [corner, unit] = [cornerOf(element), boxThrough(element, { x: 0, y: 0, width: 1, height: 1 })];
+  return {
+    id: idOf(element),
+    position: { x: x - corner.x, y: y - corner.y },
+    inFrame: { x: (x - unit.x) / unit.width, y: (y - unit.y) / unit.height },
+  };
 }
 
 export function boxThrough(frame: Element, { x, y, width, height }: Box): Box {

@@ -14,6 +14,13 @@ const FRAME_SLACK = 20;
 /** Terminals and editors that take keys in a hidden field, and draw the text themselves. */
 export const SELF_DRAWN = '.xterm, .monaco-editor, .CodeMirror, .ace_editor';
 
+export const HIDDEN_FIELD =
+  '.xterm-helper-textarea, .inputarea, .native-edit-context, .CodeMirror > div > textarea, .ace_text-input';
+
+/** The terminal or editor whose hidden field this is. */
+export const editorAround = (field: Element): Element | undefined =>
+  field.matches(HIDDEN_FIELD) ? closest(field, SELF_DRAWN) : undefined;
+
 export function isDisabled(element: Element): boolean {
   const control = closest(element, `${CONTROL}, label`) ?? element;
   const labelled = control instanceof HTMLLabelElement ? control.control : control;
@@ -25,14 +32,13 @@ export const labelsOf = (element: Element): HTMLLabelElement[] =>
 
 /** What a person sees and clicks in the place of a field: its labels, editor or frame, or the thumb of a slider. */
 export function standInsFor(element: Element): Element[] {
-  const editor = element.matches('textarea, [role="textbox"]') ? closest(element, SELF_DRAWN) : undefined;
   const { clip, clipPath } = getComputedStyle(element);
   const isClippedAway = element instanceof HTMLInputElement && (clip !== 'auto' || clipPath !== 'none');
   const labels = labelsOf(element);
   return [
     frameOf(element),
     ...labels,
-    editor,
+    editorAround(element),
     isClippedAway && labels.length === 0 ? element.parentElement : null,
   ].filter((part) => part != null);
 }
@@ -52,16 +58,18 @@ function frameOf(field: Element): Element | undefined {
 }
 
 /** The checkbox of a component that is nothing else. The rest of such a component is empty room. */
-export function toggleIn(host: Element): Element[] {
+export function toggleIn(host: Element): Element | undefined {
   const inside = shadowOf(host) ? descendantsOf(host) : [];
   const [toggle, ...others] = inside.filter((element) => element.matches(CONTROL));
-  if (!toggle?.matches('[type="checkbox" i], [type="radio" i]') || others.length > 0) return [];
+  if (!toggle?.matches('[type="checkbox" i], [type="radio" i]') || others.length > 0) return undefined;
   const hasText = (element: Element): boolean =>
     childNodesOf(element).some((node) => node instanceof Text && /\S/.test(node.data)) && isVisible(element);
   const isInLabel = (element: Element): boolean => labelsOf(toggle).some((label) => holds(label, element));
-  return [host, ...inside].filter(hasText).every(isInLabel) ? [toggle] : [];
+  return [host, ...inside].filter(hasText).every(isInLabel) ? toggle : undefined;
 }
 
-/** A label stands for its field. */
-export const fieldOf = (element: Element): Element =>
-  (element instanceof HTMLLabelElement && element.control) || element;
+/** A label, or its text, stands for its field. */
+export function fieldOf(element: Element): Element {
+  const holder = closest(element, `${CONTROL}, label`);
+  return (holder instanceof HTMLLabelElement && holder.control) || element;
+}

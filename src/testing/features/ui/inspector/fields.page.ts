@@ -1,29 +1,41 @@
 // Text fields and lists of options.
-import { editorText, type Piece } from '../editorText.js';
-import { fieldOf, SELF_DRAWN } from './controls.page.js';
+import { CONTROL, editorAround, fieldOf, HIDDEN_FIELD, SELF_DRAWN } from './controls.page.js';
+import { drawnLines } from './editors.page.js';
 import { closest, focusedElement, holds, rootOf, shadowOf } from './tree.page.js';
 
 const TYPED = /^(?:text|search|url|tel|email|password|number)$/;
 /** These take no text. A person uses a picker. */
 const PICKED = /^(?:date|time|datetime-local|month|week|color|range)$/;
 
-export type FieldKind = 'typed' | 'rich' | 'picked' | 'readonly' | 'select' | 'other';
+export type FieldKind = 'typed' | 'rich' | 'picked' | 'readonly' | 'select' | 'editor' | 'terminal' | 'other';
+
+const isNative = (field: Element): field is HTMLInputElement | HTMLTextAreaElement =>
+  field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
 
 const isEditor = (element: Element): boolean => (element as HTMLElement).isContentEditable === true;
 
 /** The element that takes the text, for itself, a label, a part of an editor, or a component that wraps one field. */
-export function editable(element: Element): Element[] {
+export function editable(element: Element): Element {
   const field = fieldOf(element);
-  if (isEditor(field)) return [closest(field, '[contenteditable]:not([contenteditable="false" i])') ?? field];
+  if (isEditor(field)) return closest(field, '[contenteditable]:not([contenteditable="false" i])') ?? field;
+  const hidden = !field.matches(CONTROL) && hiddenFieldFor(field);
+  if (hidden) return hidden;
   const inner = shadowOf(field)?.querySelectorAll('input, textarea, select, [contenteditable]');
-  return inner?.length === 1 ? Array.from(inner) : [field];
+  return inner?.length === 1 ? (inner[0] as Element) : field;
+}
+
+/** For a part of a terminal or an editor, or the element that one has been put in. */
+function hiddenFieldFor(element: Element): Element | null | undefined {
+  const inside = element.matches('body') ? [] : element.querySelectorAll(`:scope > :is(${SELF_DRAWN})`);
+  return (closest(element, SELF_DRAWN) ?? (inside.length === 1 ? inside[0] : undefined))?.querySelector(HIDDEN_FIELD);
 }
 
 export function kindOf(field: Element): FieldKind {
   if (field instanceof HTMLSelectElement) return 'select';
   if (isEditor(field)) return 'rich';
-  if (closest(field, SELF_DRAWN) && field.matches('textarea')) return 'other';
-  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return 'other';
+  const editor = editorAround(field);
+  if (editor) return editor.matches('.xterm') ? 'terminal' : 'editor';
+  if (!isNative(field)) return 'other';
   if (field.type !== 'textarea' && !TYPED.test(field.type) && !PICKED.test(field.type)) return 'other';
   if (field.readOnly) return 'readonly';
   return PICKED.test(field.type) ? 'picked' : 'typed';
@@ -31,7 +43,7 @@ export function kindOf(field: Element): FieldKind {
 
 /** A page may move the focus on at once, and keys would then go to another element. */
 export function takeFocus(element: Element): boolean {
-  const field = editable(element)[0] as HTMLElement;
+  const field = editable(element) as HTMLElement;
   const hasFocus = (): boolean => {
     const focused = focusedElement(rootOf(field));
     return focused !== null && holds(field, focused);
@@ -50,7 +62,7 @@ export function selectText(element: Element): void {
   else (element as HTMLInputElement).select();
 }
 
-export const isPartOfEditor = (element: Element): boolean => isEditor(element) && editable(element)[0] !== element;
+export const isPartOfEditor = (element: Element): boolean => isEditor(element) && editable(element) !== element;
 
 export function isChecked(element: Element): boolean | undefined {
   const field = fieldOf(element);
@@ -96,11 +108,28 @@ function announceChange(field: Element): void {
   for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 }
 
+/** A text or a line break, and the block whose lines it is set in. */
+interface Piece {
+  text: string;
+  block: Node;
+}
+
+/** An editor's text as its writer sees it. `innerText` would count each empty line twice. */
+function editorText(editor: Element): string {
+  const blocks: Piece[] = [];
+  for (const { text, block } of piecesOf(editor, editor)) {
+    const last = blocks.at(-1);
+    if (last?.block === block) last.text += text;
+    else blocks.push({ text, block });
+  }
+  return blocks.map(({ text }) => text.replace(/\n$/, '')).join('\n');
+}
+
 function piecesOf(node: Node, block: Node): Piece[] {
   if (node instanceof HTMLBRElement) return [{ text: '\n', block }];
   if (!(node instanceof Element)) return node instanceof Text ? [{ text: node.data, block }] : [];
   const { display } = getComputedStyle(node);
-  const children = display === 'none' ? [] : Array.from(node.childNodes);
+  const children = display === 'none' || node.ariaHidden === 'true' ? [] : Array.from(node.childNodes);
   return children.flatMap((child) => piecesOf(child, display.startsWith('inline') ? block : node));
 }
 
@@ -111,7 +140,7 @@ export function contentOf(field: Element): { value: string; names: string[]; isD
   );
   const labels = Array.from((field as HTMLInputElement).labels ?? [], ({ textContent }) => textContent);
   return {
-    value: isEditor(field) ? editorText(piecesOf(field, field)) : (field as HTMLInputElement).value,
+    value: editorAround(field) ? drawnLines(field) : isNative(field) ? field.value : editorText(field),
     names: [...names, ...labels].filter((name) => name !== null),
     isDotted:
       field.matches('[type="password" i]') ||
@@ -140,9 +169,8 @@ export function choicesOf(field: Element): Choices {
   };
 }
 
-export const optionAt = (field: Element, index: number): Element[] => [
-  (field as HTMLSelectElement).options[index] as Element,
-];
+export const optionAt = (field: Element, index: number): Element =>
+  (field as HTMLSelectElement).options[index] as Element;
 
 export function setSelection(field: Element, indexes: number[], isSilent: boolean): void {
   const options = Array.from((field as HTMLSelectElement).options);
@@ -155,6 +183,6 @@ export function setSelection(field: Element, indexes: number[], isSilent: boolea
 export function opensPicker(element: Element): 'select' | 'fill' | undefined {
   const field = closest(element, 'select') ?? fieldOf(element);
   if (field instanceof HTMLInputElement) return field.type === 'color' ? 'fill' : undefined;
-  const isNative = field instanceof HTMLSelectElement && getComputedStyle(field).appearance !== 'base-select';
-  return isNative && element !== closest(element, 'label') && !choicesOf(field).isList ? 'select' : undefined;
+  const hasPopUp = field instanceof HTMLSelectElement && getComputedStyle(field).appearance !== 'base-select';
+  return hasPopUp && holds(field, element) && !choicesOf(field).isList ? 'select' : undefined;
 }

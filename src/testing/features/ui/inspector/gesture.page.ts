@@ -3,6 +3,7 @@ import { INPUT_EVENT } from '../../../core/preload/preloadProtocol.js';
 import { reaches } from './aim.page.js';
 import { editable, kindOf, takesText } from './fields.page.js';
 import { isAsAsked, isInRowAsked, type Asked } from './identity.page.js';
+import { beginSettling } from './settle.page.js';
 import { elementAt, focusedElement, holds, isVisible, rootOf } from './tree.page.js';
 
 const PRESS_EVENTS = [
@@ -17,11 +18,12 @@ const PRESS_EVENTS = [
 ];
 const MOVE_EVENTS = ['pointerover', 'pointermove'];
 const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput'];
+const DRAG_EVENTS = ['dragstart', 'dragenter', 'dragover', 'drop', 'dragend'];
 const FOCUS_EVENTS = ['focus', 'blur', 'focusin', 'focusout'];
 
-/** What the input is, and for `press`, `hover` and `keys`, how its target was asked for. */
+/** What the input is, and how its target was asked for. */
 export interface Guard extends Asked {
-  input: 'press' | 'hover' | 'keys';
+  input: keyof typeof GUARDS;
   /** Characters that nothing would take are held back. */
   isText?: boolean;
   /** The target is in another frame, so none of this is meant for this one. */
@@ -35,6 +37,12 @@ export interface Gesture {
   wasCut?: boolean;
   /** Characters that were held back. */
   lost: number;
+  /** Whether any of the input came to this frame. */
+  hadInput?: boolean;
+  hadPress?: boolean;
+  /** The page has let an HTML drag begin. */
+  isDragging?: boolean;
+  hadDrop?: boolean;
   /** Of the last key, if it came to this frame. */
   key?: { wasTaken: boolean; wasInField: boolean };
 }
@@ -42,9 +50,10 @@ export interface Gesture {
 let listening: AbortController | undefined;
 let seen: Gesture = { lost: 0 };
 let lastKey: { event: Event; wasInField: boolean } | undefined;
+let dragStart: Event | undefined;
 let isStillAsked = (): boolean => true;
 
-const isField = (element: Element): boolean => kindOf(element) !== 'other' || element.matches('textarea');
+const isField = (element: Element): boolean => kindOf(element) !== 'other';
 
 function listen(types: string[], listener: (event: Event) => void, { signal }: AbortController): void {
   for (const type of types)
@@ -65,7 +74,7 @@ function hitOf(event: Event, target: Element): Element | null {
  * What the page does in answer to the press, such as to open a menu over the target, is its own affair, as it is for a
  * person. Any other change ends the click, and so does an answer that only pushes the target from under the mouse.
  */
-function guardPress(target: Element, asked: Asked, controller: AbortController): void {
+function guardPress(target: Element, controller: AbortController, asked: Asked): void {
   const { signal } = controller;
   let press: { event: Event; box: string } | undefined;
   let dispatching: Event | undefined;
@@ -104,6 +113,12 @@ function guardPress(target: Element, asked: Asked, controller: AbortController):
     addEventListener(type, noteReaction, { signal });
 }
 
+/** Only the start is guarded. From there on, all is meant to move. */
+function guardGrab(target: Element, controller: AbortController): void {
+  const isOn = (event: Event): boolean => isStillAsked() && reaches(target, hitOf(event, target));
+  listen(PRESS_EVENTS, (event) => (seen.missed ??= !isOn(event)) && holdBack(event), controller);
+}
+
 function guardHover(target: Element, controller: AbortController): void {
   const guard = (event: Event): void => {
     const hit = hitOf(event, target);
@@ -116,10 +131,12 @@ function guardHover(target: Element, controller: AbortController): void {
 function guardKeys(target: Element, controller: AbortController): void {
   const isOn = (): boolean => {
     const focused = isStillAsked() ? focusedElement(rootOf(target)) : null;
-    return focused !== null && holds(editable(target)[0] as Element, focused);
+    return focused !== null && holds(editable(target), focused);
   };
   listen(KEY_EVENTS, (event) => (seen.missed ??= !isOn()) && holdBack(event), controller);
 }
+
+const GUARDS = { press: guardPress, grab: guardGrab, hover: guardHover, keys: guardKeys };
 
 function guardText(controller: AbortController): void {
   const guard = (event: Event): void => {
@@ -135,24 +152,26 @@ export function watch(requestId: string, guard?: Guard, target?: Element): void 
   const controller = (listening = new AbortController());
   if (guard && target) {
     isStillAsked = () => isAsAsked(target, guard);
-    if (guard.input === 'press') guardPress(target, guard, controller);
-    else (guard.input === 'hover' ? guardHover : guardKeys)(target, controller);
+    GUARDS[guard.input](target, controller, guard);
   } else if (guard?.isElsewhere) {
-    listen(
-      PRESS_EVENTS,
-      (event) => {
-        seen.missed = true;
-        holdBack(event);
-      },
-      controller,
-    );
+    // A drag may well end here.
+    const isStray = (event: Event): boolean => guard.input === 'press' || event.type === 'pointerdown';
+    listen(PRESS_EVENTS, (event) => (seen.missed ||= isStray(event)) && holdBack(event), controller);
   }
   if (guard?.isText) guardText(controller);
   const noteKey = (event: Event): void => {
     lastKey = { event, wasInField: isField(focusedElement() ?? document.documentElement) };
   };
-  listen([...PRESS_EVENTS, ...MOVE_EVENTS, ...KEY_EVENTS, 'input', 'change'], () => announce(requestId), controller);
+  const noteInput = (): void => {
+    seen.hadInput = true;
+    announce(requestId);
+  };
+  listen([...PRESS_EVENTS, ...MOVE_EVENTS, ...KEY_EVENTS, ...DRAG_EVENTS, 'input', 'change'], noteInput, controller);
   listen(['keydown'], noteKey, controller);
+  listen(['dragstart'], (event) => (dragStart = event), controller);
+  listen(['pointerdown'], () => (seen.hadPress = true), controller);
+  listen(['drop'], () => (seen.hadDrop = true), controller);
+  beginSettling(controller.signal);
 }
 
 /** The preload is in the top frame, which a frame of another origin cannot reach. */
@@ -168,12 +187,16 @@ export function mayChange(): boolean {
 }
 
 export function gesture(): Gesture {
-  return { ...seen, key: lastKey && { wasTaken: lastKey.event.defaultPrevented, wasInField: lastKey.wasInField } };
+  return {
+    ...seen,
+    isDragging: dragStart && !dragStart.defaultPrevented,
+    key: lastKey && { wasTaken: lastKey.event.defaultPrevented, wasInField: lastKey.wasInField },
+  };
 }
 
 export function unwatch(): void {
   listening?.abort();
-  listening = lastKey = undefined;
+  listening = lastKey = dragStart = undefined;
   seen = { lost: 0 };
   isStillAsked = () => true;
 }

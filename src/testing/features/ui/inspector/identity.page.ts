@@ -1,9 +1,8 @@
 // Whether an element still means what it meant when it was read. A list may keep a row's elements for another item.
-import { isInSameRow, isItem, labelOf, meaningOf, ROW_WITHIN_LEVELS, stillMeans, textsIn } from './meaning.page.js';
+import { isInSameRow, isItem, isSameMeaning, labelOf, meaningOf, stillMeans } from './meaning.page.js';
 import type { Meaning } from './meaning.page.js';
-import { childNodesOf, everywhere, lineageOf, parentOf, shadowRootsIn } from './tree.page.js';
-
-const NOTED = ':not(head *, svg *, br, script, style)';
+import { stillHasText } from './text.page.js';
+import { lineageOf } from './tree.page.js';
 
 interface Remembered extends Meaning {
   /** When it came to mean this, and the same with every change of a number counted. */
@@ -18,60 +17,24 @@ export interface Asked {
   isExact?: boolean;
   /** The steps of its selector. */
   steps?: string[];
+  hasText?: string;
 }
 
 const remembered = new WeakMap<Element, Remembered>();
 let moment = 0;
-let readers = 0;
-const observer = new MutationObserver(noteChanges);
 
-function note(elements: Iterable<Element>): void {
+/** Notes what these elements mean now. Returns the moment. */
+export function note(elements: Element[]): number {
   const headings = new Map();
   moment++;
   for (const element of elements) {
-    const was = remembered.get(element);
+    const [was, meaning] = [remembered.get(element), meaningOf(element, headings)];
+    if (was && isSameMeaning(was, meaning)) continue;
     const isExactlySame = was && stillMeans(element, was, true);
     const since = was && (isExactlySame || stillMeans(element, was, false)) ? was.since : moment;
-    remembered.set(element, {
-      ...meaningOf(element, headings),
-      since,
-      exactSince: isExactlySame ? was.exactSince : moment,
-    });
+    remembered.set(element, { ...meaning, since, exactSince: isExactlySame ? was.exactSince : moment });
   }
-}
-
-const withAllInside = (element: Element): Element[] => [
-  element,
-  ...(textsIn(element) ? childNodesOf(element) : []).flatMap((node) =>
-    node instanceof Element ? withAllInside(node) : [],
-  ),
-];
-
-function noteChanges(records: MutationRecord[]): void {
-  const around = records.flatMap(({ target }) =>
-    lineageOf(target instanceof Element ? target : parentOf(target)).slice(0, ROW_WITHIN_LEVELS),
-  );
-  note(new Set([...new Set(around)].flatMap(withAllInside)));
-}
-
-/** Notes what each element means, and each change until `endReading`. Returns the moment. */
-export function beginReading(): number {
-  note(everywhere(NOTED));
-  readers++;
-  for (const root of [document, ...shadowRootsIn(document)])
-    observer.observe(root, {
-      subtree: true,
-      childList: true,
-      characterData: true,
-      attributeFilter: ['aria-label', 'alt', 'value'],
-    });
   return moment;
-}
-
-export function endReading(): void {
-  if (--readers > 0) return;
-  readers = 0;
-  observer.disconnect();
 }
 
 /** A button's own click may change its label, as from Play to Pause. Its ref stays good, if its row does. */
@@ -85,13 +48,11 @@ export function isInRowAsked(element: Element, { seenAt }: Asked): boolean {
   return !was || isInSameRow(element, was);
 }
 
-export function isAsAsked(element: Element, { seenAt, isExact = false, steps }: Asked): boolean {
-  if (!element.isConnected) return false;
+export function isAsAsked(element: Element, { seenAt, isExact = false, steps, hasText }: Asked): boolean {
+  if (!element.isConnected || (hasText && !stillHasText(element, hasText))) return false;
   if (steps) return element.matches(steps.at(-1) as string) && hostsMatch(element, steps.slice(0, -1));
-  if (seenAt === undefined) return true;
   const was = remembered.get(element);
-  // One that the reading has not met came while it went on, unless it is in a closed shadow root.
-  if (!was) return !isExact || !element.matches(NOTED) || element.getRootNode() !== document;
+  if (seenAt === undefined || !was) return true;
   return (isExact ? was.exactSince : was.since) <= seenAt && stillMeans(element, was, isExact);
 }
 

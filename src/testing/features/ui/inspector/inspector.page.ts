@@ -1,22 +1,22 @@
 // Runs in an isolated world of each frame, where the page's own globals and patches cannot reach it.
 import { findAnomalies, isInPlay } from '../anomalies/scan.page.js';
-import { aim, aimThrough, boxThrough } from './aim.page.js';
+import { readItems } from '../snapshot/readItems.page.js';
+import { aim, aimThrough, boxThrough, spotAt } from './aim.page.js';
 import { toggleIn } from './controls.page.js';
+import * as editors from './editors.page.js';
 import * as fields from './fields.page.js';
 import * as gestures from './gesture.page.js';
 import * as identity from './identity.page.js';
-import { INSPECTOR_KEY } from './key.js';
+import { elementWithId, idOf, isLive, numberFrom, ownElement } from './ids.page.js';
+import { nameNodes, noteListening } from './listeners.page.js';
+import { INSPECTOR_KEY, type Packed } from './protocol.js';
 import * as scrolling from './scrolling.page.js';
-import * as seen from './seen.page.js';
+import { isInMotion, seenAmong } from './seen.page.js';
 import { describe, query, selectorOf } from './selectors.page.js';
-import { holdsFrame, isInside, openShadowRoot, ownDocument, parentOf } from './tree.page.js';
+import { settle, settleHover } from './settle.page.js';
+import { showsText, withText } from './text.page.js';
+import { countNodes, frameHolders, holdsFrame, isInside, openShadowRoots, webviews } from './tree.page.js';
 import * as view from './view.page.js';
-
-/** The element of a node that is still in this document. A piece of text stands for the element around it. */
-function live(node: Node): Element[] {
-  const element = node instanceof Element ? node : parentOf(node);
-  return element && node.isConnected && node.ownerDocument === document ? [element] : [];
-}
 
 const guarded =
   <Args extends unknown[]>(change: (...args: Args) => void) =>
@@ -24,30 +24,36 @@ const guarded =
     void (gestures.mayChange() && change(...args));
 
 const inspector = {
+  ...editors,
   ...fields,
   ...gestures,
   ...identity,
   ...scrolling,
-  ...seen,
   ...view,
-  aim,
-  aimThrough,
-  boxThrough,
-  describe,
-  findAnomalies,
-  isInPlay,
-  live,
-  query,
-  selectorOf,
-  toggleIn,
-  holdsFrame,
-  isInside,
-  openShadowRoot,
-  ownDocument,
+  ...{ aim, aimThrough, boxThrough, spotAt, toggleIn, describe, query, selectorOf, showsText, withText },
+  ...{ findAnomalies, isInPlay, readItems, isInMotion, seenAmong, settle, settleHover },
+  ...{ isLive, ownElement, nameNodes, noteListening },
+  ...{ countNodes, frameHolders, holdsFrame, isInside, openShadowRoots, webviews },
+  paste: guarded(editors.paste),
   setValue: guarded(fields.setValue),
   setSelection: guarded(fields.setSelection),
 };
 
 export type Inspector = typeof inspector;
 
-Reflect.set(globalThis, Symbol.for(INSPECTOR_KEY), inspector);
+/** Undefined if an element among the arguments is no more. */
+async function answer(method: keyof Inspector, json: string, ...nodes: unknown[]): Promise<string | undefined> {
+  const packed = JSON.parse(json) as Packed[];
+  if (packed.some(({ element }) => element && !elementWithId(element))) return undefined;
+  const args = packed.map(({ value, element, elements }) =>
+    element ? elementWithId(element) : (elements?.flatMap((id) => elementWithId(id) ?? []) ?? value),
+  );
+  return JSON.stringify(pack(await (inspector[method] as (...args: unknown[]) => unknown)(...args, ...nodes)));
+}
+
+function pack(value: unknown): Packed {
+  if (value instanceof Element) return { element: idOf(value) };
+  return Array.isArray(value) && value[0] instanceof Element ? { elements: value.map(idOf) } : { value };
+}
+
+Reflect.set(globalThis, Symbol.for(INSPECTOR_KEY), { answer, elementWithId, numberFrom });

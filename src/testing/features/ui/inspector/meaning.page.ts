@@ -4,7 +4,7 @@ import { holds, parentOf, shadowOf } from './tree.page.js';
 const ROW = 'li, tr, [role="row"], [role="listitem"], [role="option"], [role="treeitem"]';
 const FIELD = 'input, textarea, select, [contenteditable]';
 const NO_LABEL = `${FIELD}, style, script, [aria-hidden="true" i]`;
-export const ROW_WITHIN_LEVELS = 6;
+const ROW_WITHIN_LEVELS = 6;
 /** What has more nodes than this is a region, whose text is not its label. */
 const MAX_NODES = 100;
 
@@ -24,7 +24,7 @@ export interface Meaning {
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');
 
 /** The runs of text in an element, in order. Undefined for a region. */
-export function textsIn(element: Element, room = { nodes: MAX_NODES }): string[] | undefined {
+function textsIn(element: Element, room = { nodes: MAX_NODES }): string[] | undefined {
   const texts = [''];
   for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) {
     if (--room.nodes < 0) return undefined;
@@ -79,6 +79,12 @@ export function meaningOf(element: Element, headings: Map<Element, Heading | und
   }
   return { label };
 }
+
+export const isSameMeaning = ({ label, heading }: Meaning, other: Meaning): boolean =>
+  label.join('\n') === other.label.join('\n') &&
+  heading?.row === other.heading?.row &&
+  heading?.text === other.heading?.text &&
+  heading?.isNumbered === other.heading?.isNumbered;
 
 const holdsAll = (texts: string[], wanted: string[], isExact: boolean): boolean =>
   wanted.every((text) =>

@@ -31,11 +31,11 @@ const largestScroller = (elements: Element[]): Element | undefined =>
   elements.filter(canScroll).sort((a, b) => area(b) - area(a))[0];
 
 /** Itself, or one that fills most of it, as in a grid or an editor, or else the nearest around it. */
-export function scrollerFor(element: Element): Element[] {
+export function scrollerFor(element: Element): Element {
   const isWhole = canScroll(element) || element.matches('html, body');
   const inner = isWhole ? undefined : largestScroller(descendantsOf(element));
-  if (inner && area(inner) > area(element) / 2) return [inner];
-  return [lineageOf(element).find(canScroll) ?? document.documentElement];
+  if (inner && area(inner) > area(element) / 2) return inner;
+  return lineageOf(element).find(canScroll) ?? document.documentElement;
 }
 
 export function scrollPosition(element: Element): ScrollPosition {
@@ -49,10 +49,10 @@ export function scrollPosition(element: Element): ScrollPosition {
 }
 
 /** The page if that scrolls, or else its largest scroller: an app's shell seldom scrolls itself. */
-export function mainScroller(): Element[] {
+export function mainScroller(): Element {
   const root = document.documentElement;
   const page = document.scrollingElement ?? root;
   const isLocked = [root, document.body].some((element) => element && getComputedStyle(element).overflowY === 'hidden');
-  if (page.scrollHeight > page.clientHeight && !isLocked) return [root];
-  return [largestScroller(everywhere('*')) ?? root];
+  if (page.scrollHeight > page.clientHeight && !isLocked) return root;
+  return largestScroller(everywhere('*')) ?? root;
 }

@@ -5,15 +5,35 @@ const closedRoots = new WeakMap<Element, ShadowRoot>();
 export const shadowOf = (host: Node): ShadowRoot | undefined =>
   (host as Element).shadowRoot ?? closedRoots.get(host as Element);
 
-/** Only the protocol can hand over a closed one. Tells whether it is new. */
-export function openShadowRoot(root: ShadowRoot): boolean {
-  return shadowOf(root.host) !== root && Boolean(closedRoots.set(root.host, root));
+/** Only the protocol can hand over a closed one. */
+export function openShadowRoots(_ids: number[], ...roots: (ShadowRoot | undefined)[]): void {
+  for (const root of roots) if (root) closedRoots.set(root.host, root);
 }
 
-export const ownDocument = (): Node[] => [document];
+/** As the protocol's search counts them. */
+export function countNodes(): number {
+  const { SHOW_ELEMENT, SHOW_TEXT, SHOW_COMMENT, SHOW_CDATA_SECTION } = NodeFilter;
+  const countIn = (root: Node): number => {
+    const walker = document.createTreeWalker(root, SHOW_ELEMENT | SHOW_TEXT | SHOW_COMMENT | SHOW_CDATA_SECTION);
+    let count = 0;
+    for (let node = root as Node | null; node; node = walker.nextNode()) {
+      const inner = shadowOf(node);
+      count += Number(!(node instanceof ShadowRoot)) + (inner ? countIn(inner) : 0);
+    }
+    return count;
+  };
+  return document.documentElement ? countIn(document.documentElement) : 0;
+}
 
-export const isInside = (element: Element, ...scopes: Element[]): boolean =>
-  scopes.some((scope) => holds(scope, element));
+export const isInside = (element: Element, scopes: Element[]): boolean => scopes.some((scope) => holds(scope, element));
+
+export const FRAME_HOLDER = 'iframe, frame, webview';
+
+/** A `<webview>` has an `<iframe>` of Electron's inside. */
+export const frameHolders = (): Element[] =>
+  everywhere(FRAME_HOLDER).filter((holder) => parentOf(holder)?.localName !== 'webview');
+
+export const webviews = (): Element[] => everywhere('webview');
 
 export const holdsFrame = (element: Element): boolean =>
   [element, ...descendantsOf(element)].some((each) => each.matches('iframe, object, embed'));
@@ -21,7 +41,10 @@ export const holdsFrame = (element: Element): boolean =>
 /** A form's fields hide its own properties of the same name, and `children` is a likely one. */
 export function childNodesOf(parent: Node): Node[] {
   const assigned = parent instanceof HTMLSlotElement ? parent.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : Array.from((shadowOf(parent) ?? parent).childNodes);
+  if (assigned.length > 0) return assigned;
+  const nodes: Node[] = [];
+  for (let node = (shadowOf(parent) ?? parent).firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
 }
 
 export const descendantsOf = (parent: Node): Element[] =>
@@ -48,10 +71,13 @@ export const holds = (outer: Element, inner: Element): boolean => lineageOf(inne
 export const rootOf = (node: Node): Document | ShadowRoot => node.getRootNode() as Document | ShadowRoot;
 
 export function shadowRootsIn(scope: ParentNode): ShadowRoot[] {
-  return Array.from(scope.querySelectorAll('*')).flatMap((element) => {
-    const root = shadowOf(element);
-    return root ? [root, ...shadowRootsIn(root)] : [];
-  });
+  const roots: ShadowRoot[] = [];
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  while (walker.nextNode()) {
+    const root = shadowOf(walker.currentNode);
+    if (root) roots.push(root, ...shadowRootsIn(root));
+  }
+  return roots;
 }
 
 /** In the document and in every shadow root that is known. */

@@ -1,8 +1,13 @@
 // What a frame shows.
 import type { Box, Point } from './aim.page.js';
-import { elementAt, isVisible } from './tree.page.js';
+import { editorAround } from './controls.page.js';
+import { elementAt } from './tree.page.js';
+
+export { isVisible } from './tree.page.js';
 
 export const isHidden = (): boolean => document.hidden;
+
+export const rootElement = (): Element => document.documentElement;
 
 export const viewport = (): Box => ({ x: 0, y: 0, width: innerWidth, height: innerHeight });
 
@@ -11,10 +16,8 @@ export async function frames(count: number): Promise<void> {
 }
 
 export function boxOf(element: Element): Box {
-  const { x, y, width, height } = element.getBoundingClientRect();
+  const { x, y, width, height } = (editorAround(element) ?? element).getBoundingClientRect();
   return { x, y, width, height };
 }
-
-export const anyVisible = (...elements: Element[]): boolean => elements.some(isVisible);
 
 export const isHoveredAt = ({ x, y }: Point): boolean => elementAt(x, y)?.matches(':hover') ?? true;

@@ -1,56 +1,79 @@
 import type { NativeImage } from 'electron';
-import type { Core } from '../../../core/feature.js';
+import { now } from '../../../../shared/clock.js';
 import { ownerOf, typeOf } from '../../../core/pages/placement.js';
-import type { Dom, Handle } from '../dom.js';
+import type { Context } from '../../../core/routing/route.js';
 import { blocked } from '../input/reach.js';
-import { Finder, type Locator } from '../locate.js';
-import { withPageLock } from '../pageLock.js';
-import { retryOnPage } from '../retryOnPage.js';
-import { capture } from './capture.js';
-import { overlay, viewsOn } from './childViews.js';
+import { patienceWithin } from '../scene/enterFrames.js';
+import type { Handle } from '../scene/frame.js';
+import type { Layer } from '../scene/layers.js';
+import type { Scene } from '../scene/scene.js';
+import { Finder } from '../targets/finder.js';
+import type { Locator } from '../targets/locator.js';
+import { asOnScreen, capture, notDrawn } from './capture.js';
+import { compose } from './compose.js';
+import { toPng } from './png.js';
 
-export async function takeScreenshot(core: Core, dom: Dom, locator?: Locator, maxWidth = Infinity): Promise<Buffer> {
-  const image = await withPageLock(dom.page, dom.deadline, async () =>
-    locator ? ofElement(dom, await new Finder(dom, core.redactor).one(locator), locator) : ofPage(core, dom),
-  );
+/** When a page was last scrolled back, after the picture of an element. */
+let scrolledAt = -Infinity;
+
+export async function takeScreenshot(
+  { redactor, previousReplyAt }: Context,
+  scene: Scene,
+  locator?: Locator,
+  maxWidth = Infinity,
+): Promise<Buffer> {
+  const image = locator
+    ? await ofElement(scene, await new Finder(scene, redactor).one(locator), locator)
+    : await ofWindow(scene, Math.max(previousReplyAt, scrolledAt));
   const { width, height } = image.getSize();
-  if (width <= maxWidth) return image.toPNG();
-  return image.resize({ width: maxWidth, height: Math.max(1, Math.round((height * maxWidth) / width)) }).toPNG();
+  if (width <= maxWidth) return toPng(image);
+  return toPng(image.resize({ width: maxWidth, height: Math.max(1, Math.round((height * maxWidth) / width)) }));
 }
 
-async function ofPage({ pages }: Core, dom: Dom): Promise<NativeImage> {
-  const { contents } = dom.page;
-  let image = await capture(dom);
-  const owner = typeOf(contents) === 'window' ? ownerOf(contents) : undefined;
-  if (!owner) return image;
-  const scale = image.getSize().width / owner.getContentBounds().width;
-  for (const { contents: view, origin } of viewsOn(owner.contentView)) {
-    if (view === contents || pages.get(view.id)?.status !== 'ready') continue;
-    const top = await retryOnPage(
-      pages,
-      { window: view.id, deadline: dom.deadline, intent: 'watch', isPatient: false },
-      capture,
-    );
-    image = overlay(image, top, { x: Math.round(origin.x * scale), y: Math.round(origin.y * scale) });
-  }
-  return image;
+/** It has all that the caller can have heard of, and all that a page has loaded. */
+async function ofWindow(scene: Scene, heardAt: number): Promise<NativeImage> {
+  const { layers, main, deadline } = scene;
+  const changedAt = Math.max(heardAt, ...scene.tops.map(({ page }) => now() - (Date.now() - page.documentSince)));
+  const window = ownerOf(main.page.contents);
+  if (!window || layers.length === 0) return capture(main, changedAt);
+
+  // One that is covered may show through, and one that loads or hangs is still on the screen.
+  const pictureOf = ({ page }: Layer): Promise<NativeImage | undefined> => {
+    const top = scene.topOf(page);
+    return top ? capture(top, changedAt) : asOnScreen(page, patienceWithin(deadline)).catch(() => undefined);
+  };
+  const images = await Promise.all(layers.map(pictureOf));
+  const pictures = layers.flatMap(({ bounds }, index) => (images[index] ? [{ image: images[index], bounds }] : []));
+  const [first] = pictures;
+  if (!first || window.isDestroyed()) throw notDrawn(main.page.id);
+  if (pictures.length === 1 && typeOf(layers[0]?.page.contents ?? main.page.contents) === 'window') return first.image;
+
+  const scale = first.image.getSize().width / first.bounds.width;
+  const [width = 0, height = 0] = window.getContentSize().map((length) => Math.round(length * scale));
+  const placed = pictures.map(({ image, bounds: { x, y } }) => ({
+    image,
+    at: { x: Math.round(x * scale), y: Math.round(y * scale) },
+  }));
+  return compose({ width, height }, window.getBackgroundColor(), placed);
 }
 
 /** It is scrolled into view for the picture, and back again. */
-async function ofElement(dom: Dom, element: Handle, locator: Locator): Promise<NativeImage> {
-  const aim = await dom.on(element, 'aim', false, false);
-  if ('obstacle' in aim && !(await dom.on(element, 'anyVisible'))) throw blocked(locator, aim.obstacle);
-  const owners = await dom.ownersOf(element.frameId);
+async function ofElement(scene: Scene, element: Handle, locator: Locator): Promise<NativeImage> {
+  const { top } = element.frame;
+  scene.subject = top.page;
+  const aim = await element.call('aim', { needsEnabled: false, mayScroll: false });
+  if ('obstacle' in aim && !(await element.call('isVisible'))) throw blocked(locator, aim.obstacle);
+  const owners = element.frame.owners.filter(({ frame }) => frame.top === top);
   const lineage = [element, ...owners];
-  await Promise.all(lineage.map((handle) => dom.on(handle, 'rememberScroll')));
+  await Promise.all(lineage.map((handle) => handle.call('rememberScroll')));
   try {
-    await dom.on(element, 'reveal');
-    const image = await capture(dom);
-    let box = await dom.on(element, 'boxOf');
-    for (const owner of owners) box = await dom.on(owner, 'boxThrough', box);
+    await element.call('reveal');
+    const image = await capture(top);
+    let box = await element.call('boxOf');
+    for (const owner of owners) box = await owner.call('boxThrough', box);
 
     const size = image.getSize();
-    const scale = size.width / (await dom.inTop('viewport')).width;
+    const scale = size.width / (await top.call('viewport')).width;
     const span = (start: number, length: number, limit: number): [number, number] => {
       const from = Math.max(0, Math.round(start * scale));
       return [from, Math.min(limit, Math.round((start + length) * scale)) - from];
@@ -59,6 +82,7 @@ async function ofElement(dom: Dom, element: Handle, locator: Locator): Promise<N
     if (width > 0 && height > 0) return image.crop({ x, y, width, height });
     throw blocked(locator, { reason: 'not-visible', how: 'is not visible: no pixel of it is in the window' });
   } finally {
-    await Promise.allSettled(lineage.map(({ frameId }) => dom.call(frameId, 'restoreScroll')));
+    await Promise.allSettled(lineage.map(({ frame }) => frame.call('restoreScroll')));
+    scrolledAt = now();
   }
 }

@@ -1,18 +1,17 @@
-import type { Handle } from '../dom.js';
-
 /** One line of an outline. A piece of text has the role `text`, and the text as its name. */
-export interface Item {
+export interface Item<Source> {
   role: string;
   name: string;
   value?: string;
   /** Names by which the value may be a secret. */
   valueNames?: string[];
   states: string[];
-  handle?: Handle;
+  /** The element: itself in the page, its id on the way, and its handle in the main process. */
+  source: Source;
   isOperable: boolean;
-  children: Item[];
-  /** For text: neighbours that are laid out in the same block read as one. */
-  block?: number;
+  /** A custom element, which may have a role that only Chromium knows. */
+  isOpaque?: boolean;
+  children: Item<Source>[];
 }
 
 /** Chromium's own roles, and ARIA's older names, as an outline spells them. */
@@ -20,13 +19,11 @@ const SYNONYMS = new Map(
   Object.entries({
     img: 'image',
     statictext: 'text',
-    disclosuretriangle: 'button',
-    disclosuretrianglegrouped: 'button',
+    presentation: 'none',
     colorwell: 'color',
     inputtime: 'time-field',
     date: 'date-field',
     datetime: 'date-field',
-    iframepresentational: 'iframe',
   }),
 );
 
@@ -35,10 +32,21 @@ export function roleNamed(name: string): string {
   return SYNONYMS.get(role) ?? role;
 }
 
-export function everyItem(items: Item[], all: Item[] = []): Item[] {
+export function everyItem<Source>(items: Item<Source>[], all: Item<Source>[] = []): Item<Source>[] {
   for (const item of items) {
     all.push(item);
     everyItem(item.children, all);
   }
   return all;
+}
+
+const FLAGS = ['checked', 'pressed', 'selected', 'expanded', 'disabled', 'readonly', 'required', 'invalid', 'focused'];
+
+/** From the values of ARIA's states. */
+export function flagsOf(valueOf: (flag: string) => unknown): string[] {
+  return FLAGS.flatMap((flag) => {
+    const value = String(valueOf(flag));
+    if (value === 'mixed') return `${flag}=mixed`;
+    return value === 'true' ? flag : flag === 'expanded' && value === 'false' ? 'collapsed' : [];
+  });
 }

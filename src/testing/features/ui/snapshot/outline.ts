@@ -1,11 +1,11 @@
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
-import type { Handle } from '../dom.js';
-import type { Item } from './item.js';
+import type { Handle } from '../scene/frame.js';
+import { CUT, lineOf, linesBelow, valueShown } from './line.js';
+import type { Item } from './readItems.js';
 
 /** Of the children that are shown of one parent. Long lists are cut first, so that the page keeps its shape. */
 const MIN_WIDTH = 6;
 const MAX_OPTIONS = 25;
-const MAX_NAME_LENGTH = 300;
 const LONGEST_REF = 'e000000';
 
 export interface Outline {
@@ -62,41 +62,17 @@ class Writer {
 
   private addItem(item: Item, indent: string): void {
     if (this.isFull) return;
-    const { role, name, states, handle, children } = item;
+    const { role, source, children } = item;
     const isDropDown = role === 'combobox' && item !== this.root;
     const width = isDropDown ? Math.min(this.width, MAX_OPTIONS) : this.width;
-    const [first] = children;
-    const onlyText =
-      item.value === undefined &&
-      children.length === 1 &&
-      first?.role === 'text' &&
-      first.states.every((state) => states.includes(state));
-    const value = onlyText ? first.name : item.value;
+    const maxLength = Math.floor(Math.min(this.maxBytes / 3, this.width * 20));
     // What is cut gets a ref too, to ask for the rest with.
-    const isLong = children.length > width || (value?.length ?? 0) > this.maxTextLength;
-    const words = [
-      role,
-      name && this.quote(name, role === 'text' ? this.maxTextLength : MAX_NAME_LENGTH),
-      handle && (item.isOperable || isLong) && `[ref=${this.refOf(handle)}]`,
-      ...states.map((state) => `[${state}]`),
-    ];
-    const head = words.filter(Boolean).join(' ');
-    this.push(indent + (value === undefined ? head : `${head}: ${this.quote(value, this.maxTextLength)}`));
-    if (!onlyText) this.add(children, `${indent}  `, width);
-  }
-
-  private get maxTextLength(): number {
-    return Math.floor(Math.min(this.maxBytes / 3, this.width * 20));
-  }
-
-  /** Masked before it is cut, which could part a secret from its name. */
-  private quote(raw: string, maxLength: number): string {
-    const text = this.redactor.text(raw);
-    if (text.length <= maxLength) return JSON.stringify(text);
-    this.isCut = true;
-    const half = Math.floor(maxLength / 2);
-    const cut = `${text.slice(0, half)}…[cut ${text.length - 2 * half} chars]…${text.slice(text.length - half)}`;
-    return JSON.stringify(cut.toWellFormed());
+    const isLong = children.length > width || (valueShown(item)?.length ?? 0) > maxLength;
+    const ref = source && (item.isOperable || isLong) ? this.refOf(source) : undefined;
+    const line = lineOf(item, ref, maxLength, this.redactor);
+    this.isCut ||= CUT.test(line);
+    this.push(indent + line);
+    this.add(linesBelow(item), `${indent}  `, width);
   }
 
   private push(line: string): void {

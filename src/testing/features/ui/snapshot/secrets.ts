@@ -2,11 +2,11 @@ import { MASK } from '../../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { everyItem, type Item } from './item.js';
 
-/** A field that Chromium masks still shows its length. */
+/** A field that is drawn as dots still shows its length. */
 const BULLETS = /^[•●]+$/;
 
 /** A field's value also turns up in the name of whatever its label names. */
-export function maskSecrets(items: Item[], redactor: Redactor): void {
+export function maskSecrets(items: Item<unknown>[], redactor: Redactor): void {
   const all = everyItem(items);
   const secrets = all.flatMap((item) => {
     const { value, valueNames } = item;

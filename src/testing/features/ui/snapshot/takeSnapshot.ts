@@ -3,9 +3,10 @@ import { advice, byCaller, option } from '../../../../shared/advice.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import { clip } from '../../../../shared/values/json.js';
 import { words } from '../../../core/routing/inputs.js';
-import type { Dom } from '../dom.js';
-import { Finder, type Locator } from '../locate.js';
-import { refs } from '../refs.js';
+import type { Scene } from '../scene/scene.js';
+import { Finder } from '../targets/finder.js';
+import type { Locator } from '../targets/locator.js';
+import { refs } from '../targets/refs.js';
 import { outline } from './outline.js';
 import { readItems } from './readItems.js';
 
@@ -23,17 +24,17 @@ export const snapshotOutput = z.object({
 });
 
 export async function takeSnapshot(
-  dom: Dom,
+  scene: Scene,
   redactor: Redactor,
   locator: Locator | undefined,
   maxBytes = DEFAULT_SNAPSHOT_BYTES,
 ): Promise<z.output<typeof snapshotOutput>> {
-  const { page } = dom;
-  const scopes = locator && (await new Finder(dom, redactor).some(locator));
-  const items = await readItems(dom, redactor, scopes);
+  const { page } = scene.main;
+  const scopes = locator && (await new Finder(scene, redactor).some(locator));
+  const items = await readItems(scene, redactor, { scopes });
   const title = clip(redactor.text(page.contents.getTitle()), MAX_TITLE_LENGTH);
   const budget = Math.max(MIN_TEXT_BYTES, maxBytes - ENVELOPE_BYTES - Buffer.byteLength(title));
-  const { text, isCut } = outline(items, budget, redactor, (handle) => refs.of(dom, handle));
+  const { text, isCut } = outline(items, budget, redactor, (handle) => refs.of(scene, handle));
   return {
     title,
     text,

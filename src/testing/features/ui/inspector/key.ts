@@ -1,1 +1,0 @@
-export const INSPECTOR_KEY = 'electron-dev-harness.inspector';

@@ -1,0 +1,44 @@
+// Electron's `toPNG` takes three times as long as this, all of it on the app's main thread.
+import type { NativeImage } from 'electron';
+import { promisify } from 'node:util';
+import { constants, crc32, deflate } from 'node:zlib';
+
+const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
+const EIGHT_BIT_RGB = [8, 2, 0, 0, 0];
+
+export async function toPng(image: NativeImage): Promise<Buffer> {
+  const { width, height } = image.getSize();
+  const bitmap = image.toBitmap();
+  const pixels = new Uint32Array(bitmap.buffer, bitmap.byteOffset, width * height);
+  const rows = Buffer.allocUnsafe((width * 3 + 1) * height);
+  for (let from = 0, to = 0; from < pixels.length;) {
+    // Each row begins with its filter, which is none.
+    rows[to++] = 0;
+    for (const end = from + width; from < end; from++) {
+      const argb = pixels[from] as number;
+      if (argb >>> 24 !== 255) return image.toPNG();
+      rows[to++] = argb >> 16;
+      rows[to++] = argb >> 8;
+      rows[to++] = argb;
+    }
+  }
+  const data = await promisify(deflate)(rows, { level: constants.Z_BEST_SPEED, chunkSize: 1 << 20 });
+  const header = Buffer.from([...word(width), ...word(height), ...EIGHT_BIT_RGB]);
+  return Buffer.concat([
+    SIGNATURE,
+    ...chunk('IHDR', header),
+    ...chunk('IDAT', data),
+    ...chunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
+function word(value: number): Buffer {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(value);
+  return bytes;
+}
+
+function chunk(type: string, data: Buffer): Buffer[] {
+  const body = Buffer.concat([Buffer.from(type), data]);
+  return [word(data.length), body, word(crc32(body))];
+}

@@ -1,0 +1,99 @@
+// What an element is called and what it holds, after the W3C's "Accessible Name and Description Computation".
+import { labelsOf } from '../inspector/controls.page.js';
+import { contentOf } from '../inspector/fields.page.js';
+import { generatedText, isInline } from '../inspector/text.page.js';
+import { childNodesOf } from '../inspector/tree.page.js';
+
+const CAPTION = ':scope > :is(legend, caption, title)';
+/** What a row of a tree or an item of a menu holds, and is not named by. */
+const NESTED = '[role="group"], [role="tree"], [role="menu"], [role="listbox"], [role="grid"]';
+const BUTTON_WORDS: Record<string, string> = { submit: 'Submit', reset: 'Reset', file: 'Choose File' };
+
+export const tidy = (name: string | null | undefined): string => name?.replace(/\s+/g, ' ').trim() ?? '';
+
+/** Text as it is drawn. An icon font's glyphs are no text. */
+export function asDrawn(data: string, style: CSSStyleDeclaration): string {
+  const text = data.replace(/\p{Co}/gu, '');
+  const { whiteSpaceCollapse: collapse } = style;
+  const spaced =
+    collapse === 'collapse' || collapse === 'preserve-breaks'
+      ? text.replace(collapse === 'collapse' ? /[ \t\n\r\f]+/g : /[ \t]+/g, ' ')
+      : text;
+  if (!spaced.trim()) return spaced;
+  if (style.getPropertyValue('-webkit-text-security') !== 'none') return '•'.repeat(spaced.length);
+  const { textTransform } = style;
+  if (textTransform === 'capitalize') return spaced.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase());
+  return textTransform === 'uppercase'
+    ? spaced.toUpperCase()
+    : textTransform === 'lowercase'
+      ? spaced.toLowerCase()
+      : spaced;
+}
+
+/** The name that the page has given it, other than by its content or its tooltip. */
+export function givenName(element: Element): string {
+  const labels = (element.ariaLabelledByElements ?? []).map((label) =>
+    textFor(label, label === element ? undefined : element, !label.checkVisibility()),
+  );
+  return tidy(labels.join(' ')) || tidy(element.getAttribute('aria-label')) || tidy(nativeName(element));
+}
+
+function nativeName(element: Element): string | null | undefined {
+  const labels = labelsOf(element).map((label) => textFor(label, element));
+  if (labels.some(tidy)) return labels.join(' ');
+  if (element instanceof HTMLInputElement) {
+    const { type, value, alt } = element;
+    return (/^(?:button|submit|reset)$/.test(type) && value) || (type === 'image' ? alt : BUTTON_WORDS[type]);
+  }
+  if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
+  if (element instanceof HTMLImageElement) return element.alt;
+  const hasCaption = element instanceof SVGElement || element.matches('fieldset, table');
+  const caption = hasCaption && element.querySelector(CAPTION);
+  return caption ? textFor(caption, undefined, caption instanceof SVGElement) : undefined;
+}
+
+export const tooltipOf = (element: Element): string =>
+  tidy(element.getAttribute('title')) || tidy(element.getAttribute('placeholder') ?? element.ariaPlaceholder);
+
+export const nameByContent = (element: Element): string => tidy(contentText(element, undefined, false));
+
+function contentText(element: Element, named: Element | undefined, showsHidden: boolean): string {
+  const style = getComputedStyle(element);
+  const isShown = showsHidden || style.visibility === 'visible';
+  const drawn = (text: string): string => (isShown ? asDrawn(text, style) : '');
+  const parts = childNodesOf(element).map((node) =>
+    node instanceof Text
+      ? drawn(node.data)
+      : node instanceof Element && !node.matches(NESTED)
+        ? textFor(node, named, showsHidden)
+        : '',
+  );
+  return [drawn(generatedText(element, '::before')), ...parts, drawn(generatedText(element, '::after'))].join('');
+}
+
+/** What an element adds to the name of `named`. */
+function textFor(element: Element, named: Element | undefined, showsHidden = false): string {
+  if (element === named || element.matches('script, style')) return '';
+  const { display } = getComputedStyle(element);
+  if (!showsHidden && (display === 'none' || element.ariaHidden === 'true')) return '';
+  const isField = element.matches('textarea, select, input:not([type="checkbox" i], [type="radio" i])');
+  const own = isField ? valueOf(element) : tidy(element.getAttribute('aria-label')) || element.getAttribute('alt');
+  if (own || isField || element.matches('br')) return ` ${own ?? ''} `;
+  const content = element.matches('svg') ? (nativeName(element) ?? '') : contentText(element, named, showsHidden);
+  if (!tidy(content)) return element.hasAttribute('title') ? ` ${tooltipOf(element)} ` : content;
+  return isInline(display) ? content : ` ${content} `;
+}
+
+/** Of a field, a list or a gauge. A secret is as many dots. */
+export function valueOf(element: Element): string {
+  const spoken =
+    element.getAttribute('aria-valuetext') || (!element.matches('input') && element.getAttribute('aria-valuenow'));
+  if (spoken) return spoken;
+  if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? '';
+  if (element instanceof HTMLProgressElement && element.position < 0) return '';
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
+  if (element instanceof HTMLInputElement && element.files)
+    return Array.from(element.files, ({ name }) => name).join(', ');
+  const { value, isDotted } = contentOf(element);
+  return isDotted ? '•'.repeat(value.length) : value;
+}

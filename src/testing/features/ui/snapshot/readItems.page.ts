@@ -1,0 +1,214 @@
+// Turns a document into the few items that a reader needs. Chromium's accessibility tree has much the same, and takes
+// ten times as long to read.
+import { CLICKED_BY_LABEL, editorAround, labelsOf } from '../inspector/controls.page.js';
+import { note } from '../inspector/identity.page.js';
+import { idOf } from '../inspector/ids.page.js';
+import { hasClickListener } from '../inspector/listeners.page.js';
+import { seenElements } from '../inspector/seen.page.js';
+import { generatedText, isInline } from '../inspector/text.page.js';
+import { childNodesOf, everywhere, focusedElement, holds, lineageOf } from '../inspector/tree.page.js';
+import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
+import { everyItem, type Item } from './item.js';
+import { asDrawn, givenName, nameByContent, tooltipOf, valueOf } from './names.page.js';
+import { isFocusable, roleOf, statesOf } from './roles.page.js';
+
+/** Neighbouring texts that are set in the same block read as one. */
+type Found = Item<Element> & { block?: Element };
+
+const OPERABLE = new Set([...CONTROL_ROLES, ...PICKER_ROLES, 'listbox', 'option', 'treeitem', 'canvas']);
+/** Their insides only repeat their value. */
+const FIELDS = new Set(['textbox', 'searchbox', 'spinbutton', 'slider', 'progressbar', 'meter', ...PICKER_ROLES]);
+/** These say nothing unless they have a name. */
+const WRAPPERS = new Set([
+  ...['generic', 'none', 'paragraph', 'group', 'rowgroup', 'separator', 'scrollbar'],
+  ...['strong', 'emphasis', 'code', 'mark', 'time', 'subscript', 'superscript'],
+]);
+const NAMED_BY_CONTENT =
+  /^(?:button|link|checkbox|radio|switch|tab|menuitem.*|option|treeitem|heading|.*cell|.*header|tooltip|term)$/;
+const SHOWN_EMPTY = /^(?:cell|gridcell|progressbar|iframe|webview)$/;
+const NO_CONTENT = 'img, br, iframe, frame, webview, canvas, video, audio, input, textarea';
+const HIDDEN = '[inert], [aria-hidden="true" i]:not(html, body, :focus-within)';
+const DRAG_CURSOR = /^(?:grab|move|.*-resize)$/;
+const MAX_TEXT_AS_NAME = 200;
+
+interface Around {
+  block: Element;
+  cursor: string;
+}
+
+/** With `scopes`, only what is inside those elements. */
+export function readItems(scopes?: Element[]): { items: Item<number>[]; moment: number } {
+  const items = itemsInDocument(scopes);
+  const pack = ({ source, children, block: _block, ...rest }: Found): Item<number> => ({
+    ...rest,
+    source: idOf(source),
+    children: children.map(pack),
+  });
+  return { items: items.map(pack), moment: note([...new Set(everyItem(items).map(({ source }) => source))]) };
+}
+
+export function itemsInDocument(scopes?: Element[]): Found[] {
+  const modals = everywhere('dialog:modal');
+  const focused = focusedElement();
+  const front =
+    modals.findLast((modal) => focused && holds(modal, focused)) ?? modals.at(-1) ?? document.documentElement;
+  const wanted = new Set(scopes?.map((scope) => (holds(scope, front) ? front : scope)) ?? [front]);
+  const isRoot = (element: Element): boolean => {
+    const outer = lineageOf(element).slice(1);
+    return holds(front, element) && !outer.some((step) => wanted.has(step) || step.matches(HIDDEN));
+  };
+  const reader = new Reader(seenElements(), focused);
+  const roots = [...wanted].filter((root) => root && isRoot(root));
+  return joinText(roots.flatMap((root) => reader.itemsOf(root, { block: root, cursor: 'auto' })));
+}
+
+class Reader {
+  constructor(
+    private readonly seen: Set<Element>,
+    private readonly focused: Element | null,
+  ) {}
+
+  itemsOf(element: Element, around: Around): Found[] {
+    const style = getComputedStyle(element);
+    const { display, cursor } = style;
+    if (display === 'none' || element.matches(HIDDEN)) return [];
+    if (display !== 'contents' && !this.seen.has(element) && !element.checkVisibility()) return [];
+    const inside = { block: isInline(display) ? around.block : element, cursor };
+    if (element.localName === 'br') return [this.text('\n', element.parentElement ?? element, around.block)];
+    if (style.visibility !== 'visible') return this.contentOf(element, undefined, inside);
+
+    const control = element instanceof HTMLLabelElement ? element.control : null;
+    // A label is all that is drawn of many a checkbox.
+    const standsIn = control?.matches(CLICKED_BY_LABEL) && !control.checkVisibility({ visibilityProperty: true });
+    const subject = standsIn ? (control as Element) : element;
+    const role = roleOf(subject);
+    const isField = FIELDS.has(role) || (role === 'combobox' && element.matches('input, textarea, :read-write'));
+    const children = isField || element.matches(NO_CONTENT) ? [] : this.contentOf(element, style, inside);
+    if (control && !standsIn) return isNamedByLabel(control) ? children.filter((child) => !isText(child)) : children;
+
+    const isHandle = element.matches('[draggable="true" i]') || (DRAG_CURSOR.test(cursor) && cursor !== around.cursor);
+    const looksClickable = cursor === 'pointer' && around.cursor !== 'pointer';
+    // A listener alone says little on what holds controls: frameworks listen on the root.
+    const isOperable =
+      !element.matches('html, body') &&
+      (OPERABLE.has(role) ||
+        isHandle ||
+        looksClickable ||
+        isFocusable(element) ||
+        (takesClicks(element) && !children.some(holdsOperable)));
+    const isWrapper = WRAPPERS.has(role);
+    const name = role === 'none' ? '' : givenName(subject);
+    const isTitledIcon = (): boolean => element.hasAttribute('title') && joinText(children).length === 0;
+    if (isWrapper && !name && !isOperable && !isTitledIcon()) return children;
+
+    const item: Found = {
+      role: role === 'none' ? 'generic' : role,
+      name,
+      states: [...statesOf(subject, role, this.focused), ...(isHandle ? ['draggable'] : []), ...this.unseen(element)],
+      source: element,
+      isOperable,
+      isOpaque:
+        (isOperable && isWrapper && element.localName.includes('-') && element.matches(':defined')) || undefined,
+      children: [],
+    };
+    if (isField || subject.matches('select:not([multiple], [size]), input[type="file" i]')) setValue(item, subject);
+    adopt(item, joinText(children), element);
+    const isEmpty = !item.name && item.value === undefined && item.children.length === 0;
+    return isEmpty && !isOperable && !SHOWN_EMPTY.test(role) ? [] : [item];
+  }
+
+  /** Without `style`, the element's own text is not drawn. */
+  private contentOf(element: Element, style: CSSStyleDeclaration | undefined, inside: Around): Found[] {
+    if (element instanceof HTMLSelectElement) return this.optionsOf(element);
+    const showsText = style && !element.matches('details:not([open])');
+    const text = (data: string): Found[] =>
+      showsText && data ? [this.text(asDrawn(data, style), element, inside.block)] : [];
+    const content = childNodesOf(element).flatMap((node) =>
+      node instanceof Element ? this.itemsOf(node, inside) : node instanceof Text ? text(node.data) : [],
+    );
+    if (!(element instanceof HTMLElement)) return content;
+    return [...text(generatedText(element, '::before')), ...content, ...text(generatedText(element, '::after'))];
+  }
+
+  /** Those of a drop-down have no place in the layout. */
+  private optionsOf(holder: Element): Found[] {
+    const shown = Array.from(holder.children).filter(
+      (child) => child.matches('option, optgroup') && getComputedStyle(child).display !== 'none',
+    );
+    return shown.map((source) => ({
+      role: roleOf(source),
+      name: givenName(source),
+      states: statesOf(source, 'option', null),
+      source,
+      isOperable: false,
+      children: this.optionsOf(source),
+    }));
+  }
+
+  private text(name: string, source: Element, block: Element): Found {
+    return { role: 'text', name, states: this.unseen(source), source, isOperable: false, children: [], block };
+  }
+
+  /** A field is often hidden under a drawing of itself. */
+  private unseen(element: Element): string[] {
+    const shown = this.seen.has(element) ? undefined : (editorAround(element) ?? element);
+    const isUnseen = shown && !this.seen.has(shown) && !shown.matches('input, textarea, select, svg *');
+    return isUnseen ? ['not visible'] : [];
+  }
+}
+
+/** Chromium counts all inside an editor as such. */
+const takesClicks = (element: Element): boolean => hasClickListener(element) && !element.matches(':read-write');
+
+const isText = ({ role }: Found): boolean => role === 'text';
+
+const holdsOperable = ({ isOperable, children }: Found): boolean => isOperable || children.some(holdsOperable);
+
+const isNamedByLabel = (control: Element): boolean =>
+  !control.matches(`${HIDDEN}, [aria-label], [aria-labelledby]`) &&
+  control.checkVisibility({ visibilityProperty: true }) &&
+  labelsOf(control).length > 0;
+
+function setValue(item: Found, field: Element): void {
+  const isGauge = /slider|progressbar|meter/.test(item.role) && !field.matches('input, progress, meter');
+  item.value = (!(isGauge && !field.matches('[aria-valuetext], [aria-valuenow]')) && valueOf(field)) || undefined;
+  if (item.value && !isGauge)
+    item.valueNames = [
+      item.name || tooltipOf(field),
+      ...['type', 'name', 'id', 'autocomplete'].flatMap((name) => field.getAttribute(name) ?? []),
+    ];
+}
+
+function joinText(items: Found[]): Found[] {
+  const joined: Found[] = [];
+  for (const item of items) {
+    const last = joined.at(-1);
+    const isSameRun =
+      last && isText(last) && isText(item) && last.block === item.block && last.states.length === item.states.length;
+    if (!isSameRun) joined.push({ ...item });
+    else if (!last.name.trim()) Object.assign(last, item);
+    else last.name += /\s$/.test(last.name) ? item.name.replace(/^ (?! )/, '') : item.name;
+  }
+  for (const item of joined) item.name = item.name.trim();
+  return joined.filter((item) => !isText(item) || item.name);
+}
+
+/** Says each thing once: in the name, or in the children. */
+function adopt(item: Found, children: Found[], element: Element): void {
+  const isAllText = children.every(isText);
+  const text = isAllText ? children.map(({ name }) => name).join(' ') : '';
+  const [first] = children;
+  const tooltip = tooltipOf(element);
+  const isPlain = item.role === 'generic';
+  // A sign such as × says less than a tooltip does.
+  if (!item.name && isAllText && !/[\p{L}\p{N}]/u.test(text)) item.name = tooltip;
+  if (item.name) item.children = text === item.name ? [] : children;
+  else if (NAMED_BY_CONTENT.test(item.role) && (isAllText || item.isOperable))
+    Object.assign(item, { name: text || nameByContent(element) || tooltip, children: children.filter(holdsOperable) });
+  else if (isPlain && isAllText && text.length < MAX_TEXT_AS_NAME) item.name = text;
+  else if (isPlain && children.length === 1 && first && isIcon(first)) item.name = tooltip || first.name;
+  else Object.assign(item, { name: isPlain ? '' : tooltip, children });
+}
+
+const isIcon = ({ role, isOperable, children }: Found): boolean =>
+  (role === 'image' || role === 'generic') && !isOperable && children.length === 0;
