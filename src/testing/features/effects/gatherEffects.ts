@@ -40,7 +40,7 @@ export async function gatherEffects(
   next: () => Promise<Reply>,
 ): Promise<Reply & { effects?: z.output<typeof effectsOutput> }> {
   requireTraffic(undefined, advice`Leave out effects and settle, and read ${mention('GET /dev/logs')}.`);
-  const [stateSince, uiSince] = await Promise.all([watchState(core, request, scope.id), watchUi(core, request)]);
+  const [stateSince, uiSince] = await Promise.all([watchState(core, request, scope.id), watchUi(core, request, scope)]);
   const seen = new Effects();
   scope.isFollowed = true;
   gathering.set(scope, seen);

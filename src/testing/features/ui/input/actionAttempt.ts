@@ -37,6 +37,10 @@ export function act(
   );
 }
 
+const noTarget = (): { element?: number } => ({});
+/** The id of the element that a request has acted on. */
+export const targetOf = (scope: RequestScope): ReturnType<typeof noTarget> => scope.data(noTarget);
+
 /** An element that an action has found, with how to speak of it. */
 export interface Found extends Place {
   locator: Locator;
@@ -99,6 +103,7 @@ export class ActionAttempt {
     const target = (this.target = await this.locate(spot, mayHaveChanged));
     this.locator = target.locator;
     this.report.target = target.description;
+    targetOf(this.scope).element = target.element.id;
     await this.enter(target.element.frame.top);
     return target;
   }

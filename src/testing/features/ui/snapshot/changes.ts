@@ -4,8 +4,13 @@ import type { Deadline } from '../../../../shared/deadline.js';
 import { asFailure, type FailureReply } from '../../../../shared/failure.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import type { Core } from '../../../core/feature.js';
+import type { Page } from '../../../core/pages/page.js';
 import { pageBusy } from '../../../core/pages/pageFailures.js';
+import type { Pages } from '../../../core/pages/pages.js';
+import { isVisible, ownerOf } from '../../../core/pages/placement.js';
 import type { ScopedRequest } from '../../../core/requests/requests.js';
+import type { RequestScope } from '../../../core/requests/requestScope.js';
+import { targetOf } from '../input/actionAttempt.js';
 import { retryOnPage } from '../retryOnPage.js';
 import type { Scene } from '../scene/scene.js';
 import { sceneFor, type Locator } from '../targets/locator.js';
@@ -35,6 +40,20 @@ interface Reading {
 
 const flatten = (items: Item[]): Item[] => items.flatMap((item) => [item, ...flatten(linesBelow(item))]);
 
+/** A line each, since to open or close one is often all that an action does. */
+const otherWindows = (pages: Pages, own: Page): Item[] =>
+  pages
+    .all()
+    .filter(({ contents }) => ownerOf(contents) !== ownerOf(own.contents) && isVisible(contents))
+    .map(({ id, contents }) => ({
+      role: 'window',
+      name: contents.getTitle(),
+      states: [`window=${id}`],
+      source: undefined,
+      isOperable: false,
+      children: [],
+    }));
+
 const isFocused = ({ states }: Item): boolean => states.includes('focused');
 
 /** The focus moves with nearly every action, and is no change to the line that it leaves. */
@@ -42,10 +61,14 @@ const wordsOf = (item: Item): string =>
   JSON.stringify([item.role, item.name, valueShown(item), item.states.filter((state) => state !== 'focused')]);
 
 /** Resolves once the window has been read. That it cannot be read fails nothing else. */
-export async function watchUi(core: Core, request: ScopedRequest): Promise<(end: Deadline) => Promise<UiReport>> {
+export async function watchUi(
+  core: Core,
+  request: ScopedRequest,
+  scope: RequestScope,
+): Promise<(end: Deadline) => Promise<UiReport>> {
   const failed = (error: unknown): UiReport => ({ omitted: 0, error: asFailure(error).reply });
   try {
-    const since = await readBefore(core, request);
+    const since = await readBefore(core, request, scope);
     return async (end) => (await since?.(end).catch(failed)) ?? { omitted: 0 };
   } catch (error) {
     return async () => failed(error);
@@ -56,6 +79,7 @@ export async function watchUi(core: Core, request: ScopedRequest): Promise<(end:
 async function readBefore(
   { pages, redactor }: Core,
   { window, input, deadline }: ScopedRequest,
+  scope: RequestScope,
 ): Promise<((end: Deadline) => Promise<UiReport | undefined>) | undefined> {
   const ref = [input, input.from, input.to].map((target) => (target as Locator | undefined)?.ref).find(Boolean);
   const asked = sceneFor(pages, { ref }, window);
@@ -65,20 +89,24 @@ async function readBefore(
     const how = { ...asked, window: page.id, deadline: limit, intent: 'glance', isPatient: false } as const;
     const reading = retryOnPage(pages, how, async (scene) => ({
       scene,
-      items: flatten(await readItems(scene, redactor)),
+      items: [...otherWindows(pages, page), ...flatten(await readItems(scene, redactor))],
     }));
     return limit.enforce(reading, () => pageBusy(page.id, limit.ms));
   };
   // The request's own work must be left some time.
   const before = await read(deadline.within(Math.min(READ_MS, Math.ceil(deadline.remaining / 4))));
   return async (end) =>
-    page.status === 'closed' ? undefined : report(before, await read(end.within(READ_MS)), redactor);
+    page.status === 'closed'
+      ? undefined
+      : report(before, await read(end.within(READ_MS)), targetOf(scope).element, redactor);
 }
 
-function report(before: Reading, after: Reading, redactor: Redactor): UiReport {
+/** That an action's own target has taken the focus is no news. */
+function report(before: Reading, after: Reading, target: number | undefined, redactor: Redactor): UiReport {
   const { added, removed, renewed } = compareLines(before.items, after.items, wordsOf, ({ source }) => source?.id);
   const hadFocus = new Set(before.items.filter(isFocused).map(({ source }) => source?.id));
-  const isNews = (item: Item): boolean => added.has(item) || (isFocused(item) && !hadFocus.has(item.source?.id));
+  const isNews = (item: Item): boolean =>
+    added.has(item) || (isFocused(item) && item.source?.id !== target && !hadFocus.has(item.source?.id));
   const shown = [
     ...after.items.filter(isNews),
     ...after.items.filter((item) => item.isOperable && renewed.has(item) && !isNews(item)),

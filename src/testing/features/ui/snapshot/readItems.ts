@@ -19,7 +19,11 @@ interface Reading {
 }
 
 /** Secret values are masked. */
-export async function readItems(scene: Scene, redactor: Redactor, { scopes, isForControl }: Reading = {}): Promise<Item[]> {
+export async function readItems(
+  scene: Scene,
+  redactor: Redactor,
+  { scopes, isForControl }: Reading = {},
+): Promise<Item[]> {
   await Promise.all([openShadowRoots(scene), isForControl || findClickListeners(scene)]);
   const items = await (scopes ? perFrame(scopes, (frame, own) => readFrame(scene, frame, own)) : readViews(scene));
   maskSecrets(items, redactor);
