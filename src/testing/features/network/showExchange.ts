@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { now } from '../../../shared/clock.js';
+import { now, roundMs } from '../../../shared/clock.js';
 import { PROCESSES } from '../../../shared/processes.js';
 import { MASK } from '../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
@@ -41,7 +41,7 @@ export function showExchange(exchange: Exchange, redactor: Redactor): z.output<t
     method,
     url: clip(redactor.text(url), SHORT_URL_LENGTH),
     status,
-    ms: Math.round((ms ?? now() - startedAt) * 10) / 10,
+    ms: roundMs(ms ?? now() - startedAt),
     error: error && clip(redactor.text(error), MAX_ERROR_LENGTH),
     pending: ms === undefined || undefined,
     fault: fault && true,
