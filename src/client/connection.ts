@@ -131,6 +131,8 @@ export class Connection {
   private headers(): Record<string, string> {
     return {
       [CALLER_HEADER]: this.caller,
+      // Each MCP server has one reader, who gets each tip once.
+      'User-Agent': `electron-dev-harness (pid ${process.pid})`,
       // Node writes a header's characters as Latin-1.
       ...(this.token && { Authorization: `Bearer ${Buffer.from(this.token).toString('latin1')}` }),
       ...(this.appId && { [APP_ID_HEADER]: this.appId }),

@@ -3,11 +3,14 @@ import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { checkReply } from './replySchemas.js';
 
-/** Speaks to a harness as curl does: no headers of its own, and the path as it is given. */
+let requests = 0;
+
+/** Speaks to a harness as curl does, with the path as it is given. Each request is a new reader, who gets every tip. */
 export function clientFor(port) {
   async function http(method, path, body, { headers, ...options } = {}) {
     const payload =
       body === undefined || typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body);
+    headers = { 'User-Agent': `test ${++requests}`, ...headers };
     const sending = request({ host: '127.0.0.1', port, method, path, headers, ...options });
     const [response] = await once(sending.end(payload), 'response');
     const bytes = await buffer(response);

@@ -7,7 +7,7 @@ const ajv = new Ajv({ strict: false });
 export function checkReply(method, url, reply) {
   const [path, query] = url.split('?');
   // These change the reply's shape.
-  if (reply.ok !== true || /\b(?:pick|maxBytes)=/.test(query)) return;
+  if (reply.ok !== true || /\b(?:pick=|maxBytes=|brief)/.test(query)) return;
   const route = inject('replySchemas').find((each) => each.method === method && new RegExp(each.pattern).test(path));
   if (!route || ajv.validate(route.schema, reply)) return;
   const errors = ajv.errors.map(

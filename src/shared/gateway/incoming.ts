@@ -51,6 +51,7 @@ export function readIncoming({ method = '', url = '', headers, socket }: Incomin
       allowedMs: Math.max(timeout, wait ?? 0),
       contentType: headers['content-type'],
       caller: CALLERS.find((name) => name === headers[CALLER_HEADER.toLowerCase()]),
+      userAgent: headers['user-agent'],
       lastEventId: headers['last-event-id'] as string | undefined,
       isTypedAddress: headers['sec-fetch-site'] === 'none',
     },

@@ -44,6 +44,7 @@ export interface AppRequest {
   allowedMs: number;
   contentType?: string;
   caller?: Caller;
+  userAgent?: string;
   lastEventId?: string;
   isTypedAddress?: boolean;
   run?: RunFacts;
