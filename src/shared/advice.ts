@@ -13,18 +13,21 @@ export type Words = string | Advice;
 export interface Reader {
   caller: Caller;
   routes: readonly RouteHead[];
+  /** Asked once for each tip in a reply. Without it, every tip is given. */
+  needsTip?(text: string): boolean;
 }
 
 type Part =
   | string
   | { route: string; input: Input; body?: Input }
   | { option: string; value?: string | number }
+  | { tip: Words }
   | Record<Caller, Words>;
 
 const CURL: Reader = { caller: 'http', routes: [] };
 let reader = CURL;
 
-/** In JSON it is a string. */
+/** In JSON it is a string, or nothing if all of it is tips that the reader has had. */
 export class Advice {
   readonly #parts: Part[];
 
@@ -32,14 +35,30 @@ export class Advice {
     this.#parts = parts.flatMap((part) => (part instanceof Advice ? part.#parts : part));
   }
 
-  toJSON(): string {
-    return this.#parts.reduce<string>((text, part) => {
-      if (typeof part === 'string') return text + part;
-      const words = 'route' in part ? routeInWords(part) : 'option' in part ? optionInWords(part) : part[reader.caller];
-      const added = typeof words === 'string' ? words : words.toJSON();
-      return text + (/(?:^|\. )$/.test(text) ? added.replace(/^the /, 'The ') : added);
-    }, '');
+  toJSON(): string | undefined {
+    const isOldTip = (part: Part): boolean =>
+      typeof part === 'object' && 'tip' in part && reader.needsTip?.(String(part.tip)) === false;
+    const parts = this.#parts.filter((part) => !isOldTip(part));
+    return parts.length === this.#parts.length ? textOf(parts) : textOf(parts).trim() || undefined;
   }
+
+  toString(): string {
+    return textOf(this.#parts);
+  }
+}
+
+const textOf = (parts: Part[]): string =>
+  parts.reduce<string>((text, part) => {
+    // A tip that is left out leaves two spaces side by side.
+    if (typeof part === 'string') return part === ' ' && text.endsWith(' ') ? text : text + part;
+    const added = String(wordsOf(part));
+    return text + (/(?:^|\. )$/.test(text) ? added.replace(/^the /, 'The ') : added);
+  }, '');
+
+function wordsOf(part: Exclude<Part, string>): Words {
+  if ('route' in part) return routeInWords(part);
+  if ('option' in part) return optionInWords(part);
+  return 'tip' in part ? part.tip : part[reader.caller];
 }
 
 /** The tag of a template whose values may be advice. One that is false or undefined is left out. */
@@ -61,6 +80,12 @@ export const mention = (route: string, input: Input = {}, body?: Input): Advice 
 export const option = (name: string, value?: string | number): Advice => new Advice([{ option: name, value }]);
 
 export const byCaller = (http: Words, client: Words, mcp = client): Advice => new Advice([{ http, client, mcp }]);
+
+/**
+ * A standing explanation, which each reader gets once. Not for what a reader must know to understand this very reply,
+ * such as a cut or a fault, nor for the next step after a failure.
+ */
+export const tip = (words: Words): Advice => new Advice([{ tip: words }]);
 
 export const TIMEOUT = option('timeout', 'MS');
 

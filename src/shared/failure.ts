@@ -30,7 +30,7 @@ export class Failure extends Error {
   readonly busyWindow?: number;
 
   constructor({ code, reason, detail, recovery, mayHaveRun = false, busyWindow, ...rest }: FailureFields) {
-    super(typeof detail === 'string' ? detail : detail.toJSON());
+    super(String(detail));
     this.busyWindow = busyWindow;
     this.reply = { ok: false, code, reason, detail, recovery, mayHaveRun, ...rest };
   }

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
+import { sentences } from './advice.js';
 import { now } from './clock.js';
-import { newest, type EntryPage } from './entryPage.js';
+import { newest, type EntryPage, type Wanted } from './entryPage.js';
 import { MIB } from './limits.js';
 import { folded, foldIntoLast, renumbered, timesOf } from './logRepeats.js';
 import { LogRing } from './logRing.js';
@@ -121,15 +122,17 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
   }
 
   /** The newest matches, as a reply. */
-  page<Entry>(filter: LogFilter, wanted: { since?: number; limit: number; maxBytes?: number }): EntryPage<Entry> {
+  page<Entry>(filter: LogFilter, wanted: Wanted): EntryPage<Entry> {
     const matches = this.foldNeighbours(this.matching(filter, wanted.since ?? 0));
-    const page = newest(this.buffer, matches, wanted, ({ json }) => JSON.parse(json) as Entry);
+    const page = newest(this.buffer, matches, wanted, ({ json }) => JSON.parse(json) as Entry, {
+      isError: ({ level }) => isAtLeast(level, 'error'),
+    });
     // An error that has been fixed since must not pass for one of this start.
     const { earlierCursor } = this;
     const isEarlier = ({ seq, source }: StoredLog): boolean => seq <= earlierCursor && source !== 'command';
     if (!matches.slice(matches.length - page.entries.length).some(isEarlier)) return page;
     const hint = `Entries up to seq ${earlierCursor} are from before the app's last start. since=${earlierCursor} leaves them out.`;
-    return { ...page, hint: [page.hint, hint].filter(Boolean).join(' ') };
+    return { ...page, hint: sentences(page.hint, hint) };
   }
 
   recentErrors(): JsonObject[] {

@@ -50,6 +50,9 @@ export interface RenderOptions {
 export const defaultBytesFor = (caller?: Caller): number | undefined =>
   caller === 'mcp' ? MCP_REPLY_BYTES : undefined;
 
+/** The `brief` of a request that gives none. */
+export const isBriefFor = (caller?: Caller): boolean => caller === 'mcp';
+
 /** A reply as HTTP, in its route's form, after `pick`, `maxBytes` and the size limit. */
 export function render(given: Reply, options: RenderOptions = {}): Rendered {
   const { route, redactor, reader } = options;

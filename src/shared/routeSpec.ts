@@ -16,6 +16,8 @@ export interface RouteHead {
   /** A word in capitals stands for the input field of that name. */
   path: string;
   summary: string;
+  /** For the index, where the summary's first clause is too long or says too little. */
+  gist?: string;
   /** How `data` is sent, if not in an envelope: its fields beside `ok`, by itself, as a PNG, or as a stream. */
   answers?: 'fields' | 'document' | 'image' | 'events';
 }

@@ -7,7 +7,7 @@ import { inputSchemaOf, TOOLS, type Tool } from './tools.js';
 
 declare const PACKAGE_VERSION: string;
 
-const INSTRUCTIONS = `Sees and drives a running Electron app. The loop: find a channel with channels, call it with invoke and effects: true, then look with snapshot or screenshot. After an edit, call status with wait and fresh: true. If the app has crashed or frozen, use write with the route restart. A failure says what to do next. Where they apply, the tools also take window (an id), timeout (ms), pick (a path in data) and maxBytes (20000 unless you ask for more). What JSON lacks is tagged: {"$js":"Date","value":"2030-01-31"}.`;
+const INSTRUCTIONS = `Sees and drives a running Electron app. The loop: find a channel with channels, call it with invoke and effects: true, then look with snapshot or screenshot. After an edit, call status with wait and fresh: true. If the app has crashed or frozen, use write with the route restart. A failure says what to do next. Where they apply, the tools also take window (an id), timeout (ms), pick (a path in data) and maxBytes (20000 unless you ask for more). Replies leave out what is empty or usual, unless brief is false. What JSON lacks is tagged: {"$js":"Date","value":"2030-01-31"}.`;
 
 export async function mcp(args: string[]): Promise<void> {
   const { values, rest, wantsHelp } = readOptions(args, { port: 'string' });

@@ -1,9 +1,10 @@
 // From a route's reply to a tool's result.
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { routes } from '../../client/routeTable.js';
+import { routes, type Input } from '../../client/routeTable.js';
 import { bodyInCurlLine } from '../../shared/curl.js';
-import { toolCallInWords } from '../../shared/mcpTools.js';
+import { toolCallInWords, toolOf } from '../../shared/mcpTools.js';
 import { orUndefined } from '../../shared/orUndefined.js';
+import { gistOf, INDEX_BYTES, indexLines, routesCalled } from '../../shared/routeIndex.js';
 import type { RouteSpec } from '../../shared/routeSpec.js';
 import { isJsonObject, type Json, type JsonObject } from '../../shared/values/json.js';
 
@@ -24,18 +25,30 @@ export const imageResult = (png: Buffer): CallToolResult => ({
   content: [{ type: 'image', mimeType: 'image/png', data: png.toString('base64') }],
 });
 
-/** In place of the index at `/`, whose curl lines are of no use here. */
-export function routesResult(): CallToolResult {
-  const lines = routes.map((route) => {
-    const { parameter, takesArguments, options, summary } = route;
-    const fields = options.map(
-      ({ name, required, schema }) => `${name}${required ? '' : '?'}${schema.enum ? `: ${schema.enum.join('|')}` : ''}`,
-    );
-    const all = [parameter, takesArguments && 'args: []', ...fields].filter(Boolean).join(', ');
-    return `${toolCallInWords(route).replace(/^the | tool/g, '')} (${all}): ${summary}`;
-  });
-  return text(lines.join('\n'));
+/** In place of `GET /`, whose curl lines are of no use here. By default it lacks the routes that the tools explain. */
+export function routesResult({ route: name, all }: Input): CallToolResult {
+  if (name) return text(routesCalled(routes, String(name)).map(inFull).join('\n'));
+  if (all) return text(routes.map(withOptions).join('\n'));
+  const rows = routes
+    .filter((route) => toolOf(route).chooser === 'route')
+    .map((route) => ({ label: `${toolOf(route).tool} ${route.name}(${inputsOf(route, true)})`, gist: gistOf(route) }));
+  const footer = `One route with all its options: ${toolCallInWords(routesCalled(routes, 'routes')[0] as RouteSpec, { route: 'NAME' })}.`;
+  return text([...indexLines(rows, INDEX_BYTES - footer.length), footer].join('\n'));
 }
+
+function inputsOf({ parameter, takesArguments, options }: RouteSpec, areBare?: boolean): string {
+  const fields = options.map(
+    ({ name, required, schema }) =>
+      `${name}${required ? '' : '?'}${schema.enum && !areBare ? `: ${schema.enum.join('|')}` : ''}`,
+  );
+  return [parameter, takesArguments && 'args: []', ...fields].filter(Boolean).join(', ');
+}
+
+const withOptions = (route: RouteSpec): string =>
+  `${toolCallInWords(route).replace(/^the | tool/g, '')} (${inputsOf(route)}): ${route.summary}`;
+
+const inFull = (route: RouteSpec): string =>
+  [withOptions(route), ...route.options.map(({ name, schema }) => `  ${name}: ${schema.description}`)].join('\n');
 
 /** With its example as `args`, and without what is empty. */
 function forAnAgent(entry: Json): Json {

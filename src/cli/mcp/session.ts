@@ -30,7 +30,7 @@ export class Session {
   async call(tool: Tool, given: Input, signal: AbortSignal): Promise<CallToolResult> {
     try {
       const { route, input } = routeOf(tool, given);
-      if (route.name === 'routes') return routesResult();
+      if (route.name === 'routes') return routesResult(input);
       await this.connection.preferOwnApp();
       // An app that was here may be restarting. Otherwise the agent should hear at once that there is none.
       const patience = { waitMs: Number(input.wait) || (this.hasMetApp ? RESTART_MS : 0), signal };
@@ -127,7 +127,7 @@ const unquoted = (value: unknown): unknown => (typeof jsonIn(value) === 'object'
 function isFiller({ options }: RouteSpec, [name, value]: [string, unknown]): boolean {
   const option = options.find((candidate) => candidate.name === name);
   const isEmpty = value === null || value === '' || (Array.isArray(value) && value.length === 0);
-  if (!option) return name === 'args' ? value === null : isEmpty || !value;
+  if (!option) return name === 'args' || name === 'brief' ? value === null : isEmpty || !value;
   // A queued answer or a set reply may be anything.
   return isEmpty && !option.required && option.schema.type !== undefined;
 }

@@ -52,6 +52,7 @@ export const commonOptions = z.object({
     .describe(`Milliseconds until the request is answered with a failure. The default is ${DEFAULT_TIMEOUT_MS}.`),
   pick: text().optional().describe('A part of `data`, such as `terminals.0.id`.'),
   maxBytes: integer(1).optional().describe('Cuts the reply to this size, and marks the cuts.'),
+  brief: flag().optional().describe('Leaves out what is [empty or usual](requests.md#brief-replies).'),
 });
 
 export type CommonOptions = z.output<typeof commonOptions>;

@@ -18,6 +18,8 @@ export interface Context extends Core, ScopedRequest, CommonOptions {
   askedBytes?: number;
   /** No caller can have heard of anything that has happened in the app since then. */
   previousReplyAt: number;
+  /** The caller has not said how much of a list it wants, and reads what it gets. */
+  isGlance?: boolean;
   /** For `/health` and a restart, under `run`. */
   run?: RunFacts;
   route: Route;

@@ -24,10 +24,10 @@ export const withoutLinks = (markdown: string): string =>
   markdown.replace(/ See \[[^\]]*\]\([^)]*\)\./g, '').replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
 
 export function routeSpec(route: Route): RouteSpec {
-  const { name, method, path, summary, answers, body, input } = route;
+  const { name, method, path, summary, gist, answers, body, input } = route;
   const { parameter } = pathParts(route);
   const options = optionSpecs(input, optionNames(route));
-  return { name, method, path, summary, answers, parameter, takesArguments: body === 'arguments', options };
+  return { name, method, path, summary, gist, answers, parameter, takesArguments: body === 'arguments', options };
 }
 
 export function exampleLine({ method, path, example }: Route, address: Address): string {

@@ -19,7 +19,7 @@ const viaOption = {
     ),
 };
 
-function callRoute(type: CallType, docs: Pick<Route, 'summary' | 'details' | 'example' | 'output'>): Route {
+function callRoute(type: CallType, docs: Pick<Route, 'summary' | 'gist' | 'details' | 'example' | 'output'>): Route {
   return defineRoute(`POST /ipc/${type}/CHANNEL`, {
     ...docs,
     name: type,
@@ -40,7 +40,7 @@ function callRoute(type: CallType, docs: Pick<Route, 'summary' | 'details' | 'ex
 const invoke = callRoute('invoke', {
   summary: "Invoke a channel from the page, and answer with the handler's result.",
   details:
-    "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments or [was skipped](discovery.md#how-a-call-reaches-its-handler).",
+    "The reply is the handler's envelope, or its value under `data`. `meta` has `via`, `window` and `ms`. After a throw, `meta.error` has the name, message, `code`, `cause` and main-side stack. `meta.hint` names a channel to prefer, or says that the bridge changed the arguments or, [once](requests.md#tips), that it [was skipped](discovery.md#how-a-call-reaches-its-handler).",
   output: z.unknown(),
   example: { body: { args: ['first', 2] } },
 });
@@ -84,6 +84,7 @@ const envelope = failureFields
 const batch = defineRoute('POST /ipc/batch', {
   name: 'batch',
   summary: `Make up to ${MAX_BATCH_CALLS} calls in one round trip to the page, in order or at once.`,
+  gist: 'Make many calls at once',
   details:
     '`data` has an envelope for each call, in order, and `meta.failed` counts those that failed. One failure costs no other call. `timeout` is for the whole batch. See [Batches](batches.md).',
   input: z.object({

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { CHANNEL_TYPES } from '../../../ipc/channelDefinitions.js';
+import { usually } from '../../core/routing/brief.js';
 import { channelStats } from '../stats/outputs.js';
 
 const optionalText = z.string().optional();
 
 export const channelEntry = z.object({
   channel: z.string(),
-  type: z.enum(CHANNEL_TYPES),
-  hasHandler: z.boolean(),
+  type: usually(z.enum(CHANNEL_TYPES), 'invoke'),
+  hasHandler: usually(z.boolean(), true),
   description: optionalText,
   // The handler's parameters after the event.
   signature: optionalText,

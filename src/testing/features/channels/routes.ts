@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { ChannelType } from '../../../ipc/channelDefinitions.js';
 import { ok } from '../../../ipc/envelope.js';
 import { sentences } from '../../../shared/advice.js';
+import { unlessEmpty } from '../../../shared/values/json.js';
 import { HOOKS, requireHooks } from '../../core/degradation.js';
+import { inBrief, usually } from '../../core/routing/brief.js';
 import { text, words } from '../../core/routing/inputs.js';
 import { defineRoute, featureRoutes } from '../../core/routing/route.js';
 import { handlerDetails, inFull } from '../signatures/describeHandler.js';
@@ -19,20 +21,22 @@ import { channelsFeature } from './setup.js';
 const notRead = (count: number): string =>
   `${count} ${count === 1 ? 'handler has' : 'handlers have'} not been read for a signature and a comment yet. Ask again.`;
 
+const countField = usually(z.number(), 0);
+
 const list = defineRoute('GET /ipc/channels', {
   name: 'channels',
   summary: "List the app's channels, with descriptions, signatures and examples.",
   details:
-    'The counts are of all that match. Without `limit`, `pick` or `maxBytes` the reply stays under 20 KB: `omitted` counts the entries that are left out, and `more` names the next of them. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
+    'The counts are of all that match. Without `limit`, `pick` or `maxBytes` the reply stays under 20 KB, and [with no option](requests.md#long-lists) under 4 KB: `omitted` counts the entries that are left out, and `more` names the next of them. The list has what is declared, what is registered now, and the pushes seen so far. [Discovery](discovery.md) explains the fields.',
   input: channelFilter.extend(pageOptions),
   output: z.object({
     count: z.number(),
-    described: z.number(),
-    invoke: z.number(),
-    send: z.number(),
-    receive: z.number(),
+    described: countField,
+    invoke: countField,
+    send: countField,
+    receive: countField,
     dropped: z.number().optional(),
-    categories: z.string().array(),
+    categories: inBrief(z.string().array(), (names) => unlessEmpty(names as string[])),
     channels: channelEntry.array(),
     omitted: z.number().optional(),
     more: z.string().array().optional(),
@@ -44,7 +48,11 @@ const list = defineRoute('GET /ipc/channels', {
     const listing = new Listing(context);
     const { matches: channels, unread } = await listing.matching(filter);
     const isWhole = context.pick !== undefined || context.askedBytes !== undefined;
-    const page = pageOf(listing, channels, { offset, limit: limit ?? (isWhole ? Infinity : undefined) });
+    const page = pageOf(listing, channels, {
+      offset,
+      limit: limit ?? (isWhole ? Infinity : undefined),
+      isGlance: context.isGlance,
+    });
     const countOf = (type: ChannelType): number => channels.filter((entry) => entry.type === type).length;
     return ok({
       count: channels.length,
@@ -63,6 +71,7 @@ const list = defineRoute('GET /ipc/channels', {
 const show = defineRoute('GET /ipc/channels/CHANNEL', {
   name: 'channel',
   summary: 'Show one channel, with the types that it takes and the start of its handler.',
+  gist: 'Its types and code',
   details:
     "`data` is an entry of the list, with the handler's first lines in `code`, the app's own types that its signature names in `types`, and `inputSchema` where `defineHandler` has a schema. A name of more than one type lists the others in `alsoTypes`.",
   input: z.object({ channel: text() }),
@@ -98,6 +107,7 @@ const show = defineRoute('GET /ipc/channels/CHANNEL', {
 const doctor = defineRoute('GET /ipc/doctor', {
   name: 'doctor',
   summary: 'Find the drift between the channels that are declared, handled, called and described.',
+  gist: 'Find misspelt and unhandled channels',
   details:
     '[Discovery](discovery.md#the-doctor) lists the kinds. `dropped` counts stray calls that were forgotten to make room.',
   output: z.object({ findings: finding.array(), dropped: z.number().optional() }),

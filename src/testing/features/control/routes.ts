@@ -78,6 +78,7 @@ const quit = defineRoute('POST /control/quit', {
 const restart = defineRoute('POST /control/restart', {
   name: 'restart',
   summary: 'Start the command of run again, and answer once a window can take calls.',
+  gist: 'Restart the app',
   details:
     'It quits the app as `/control/quit` does, ends the command and all that it started, and starts it anew. A blocked app is killed. The default `timeout` is 120 s. If the new start fails, the reply [says how](restarts.md).',
   input: z.object({ force }),

@@ -77,6 +77,7 @@ const list = defineRoute('GET /dev/dialogs', {
 const queue = defineRoute('POST /dev/dialogs', {
   name: 'queueDialog',
   summary: 'Queue the answer to a dialog that your next call will open, or answer an open one.',
+  gist: 'Answer a native dialog',
   details: `A queued answer serves one dialog of that method, within ${QUEUE_MS / 1000} s. Answers as \`GET\` would. See [Dialogs](dialogs.md).`,
   input: z.object({
     method: choice(DIALOG_METHODS).optional().describe("Of Electron's `dialog` or of the page, or a menu's `popup`."),

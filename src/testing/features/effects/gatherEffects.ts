@@ -9,6 +9,7 @@ import type { IpcCall } from '../../core/ipc/ipcCall.js';
 import type { ScopedRequest } from '../../core/requests/requests.js';
 import type { RequestScope } from '../../core/requests/requestScope.js';
 import { awaitTail } from '../../core/requests/tail.js';
+import { notInBrief } from '../../core/routing/brief.js';
 import { words } from '../../core/routing/inputs.js';
 import { logEntry } from '../logs/routes.js';
 import { logsFeature } from '../logs/setup.js';
@@ -20,9 +21,12 @@ import { Effects } from './effects.js';
 import { ioEntry, ioHint, showActs } from './ioEffects.js';
 import { LAST_READ_MS, watchState, type StateReport } from './watchState.js';
 
+/** The order of the list says enough. */
+const unplaced = { seq: notInBrief(z.number()), time: notInBrief(z.string()) };
+
 export const effectsOutput = z.object({
-  logs: logEntry.array(),
-  ipc: traceEntry.array(),
+  logs: logEntry.extend(unplaced).array(),
+  ipc: traceEntry.extend(unplaced).array(),
   io: ioEntry.array().optional(),
   state: z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }).array(),
   ui: uiChanges.optional(),

@@ -43,6 +43,7 @@ function doubtAbout({ get }: Context, channel: string, procedure: string): Words
 const add = defineRoute('POST /ipc/faults', {
   name: 'addFault',
   summary: "Delay a channel, fail it or give a set reply, for the UI's calls too.",
+  gist: 'Delay, fail or answer a channel',
   details:
     '`data` is the fault. It replaces the earlier one of that channel or procedure. `meta.hint` says if no call of the procedure has been seen. See [Faults](faults.md).',
   input: z.object({

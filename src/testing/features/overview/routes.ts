@@ -1,7 +1,5 @@
-import { app } from 'electron';
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
-import { quotingHint } from '../../../shared/badJsonAdvice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { asFailure, type Failure } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
@@ -10,59 +8,19 @@ import { appFacts } from '../../core/appFacts.js';
 import { degradations } from '../../core/degradation.js';
 import { needsReload } from '../../core/pages/pageFailures.js';
 import { integer, words } from '../../core/routing/inputs.js';
-import { addedFields, addedObstacle, defineRoute, featureRoutes, optionNames } from '../../core/routing/route.js';
+import { addedFields, addedObstacle, defineRoute, featureRoutes } from '../../core/routing/route.js';
 import type { Context } from '../../core/routing/route.js';
-import { exampleLine } from '../../core/routing/routeSpec.js';
 import { openApiDocument } from './openApiDocument.js';
+import { routeList } from './routeList.js';
 import { overviewFeature } from './setup.js';
 
 /** How long a plain health check gives the page to show that it is not hung. */
 const GLANCE_MS = 500;
 
-const index = defineRoute('GET /', {
-  name: 'routes',
-  summary: 'List every route, with an example of each.',
-  details: 'Enough to start with no docs. A browser gets the [dashboard](clients.md#the-dashboard) here.',
-  output: z.object({
-    app: z.string(),
-    start: z.string(),
-    arguments: z.string(),
-    shells: z.string().optional(),
-    replies: z.string(),
-    options: z.string(),
-    routes: z
-      .object({
-        method: z.string(),
-        path: z.string(),
-        summary: z.string(),
-        options: z.string().optional(),
-        curl: z.string(),
-      })
-      .array(),
-  }),
-  handle: (_input, { routes, address }) =>
-    ok({
-      app: app.getName(),
-      start:
-        'Find a channel at /ipc/channels, call it at /ipc/invoke/CHANNEL, and add ?effects=true to see the logs, pushes and change of state that it caused.',
-      arguments:
-        'The body is JSON. No body: no arguments. {"args":[a,b]}: a list. Anything else: the one argument. What JSON lacks is tagged: {"$js":"Date","value":"2030-01-31"}.',
-      shells: quotingHint(process.platform),
-      replies: '{ok:true,data} or {ok:false,code,detail,recovery}. recovery says what to do next.',
-      options: 'On every route: ?window=ID, ?timeout=MS, ?pick=a.b.0 (a part of data), ?maxBytes=N.',
-      routes: routes.map((route) => ({
-        method: route.method,
-        path: route.path,
-        summary: route.summary,
-        options: optionNames(route).join(', ') || undefined,
-        curl: exampleLine(route, address),
-      })),
-    }),
-});
-
 const health = defineRoute('GET /health', {
   name: 'health',
   summary: 'Say which app this is, and whether a window can take calls.',
+  gist: 'Whether the app is ready',
   details:
     '`stale` lists the [source files that differ from the code that runs](rebuilds.md). It and `faults` are there while there are any. `degraded` lists the [features that could not hook into Electron](compatibility.md#degraded-features). While `ready` is false, `notReady` gives the reason. Under `run`, `previous` says how the start before this one ended. If `wait` runs out, the reply is a `NOT_INITIALIZED` failure with the same `data`.',
   input: z.object({
@@ -138,10 +96,11 @@ async function obstacleToCalls({ pages, window }: Context, deadline: Deadline): 
 const openApi = defineRoute('GET /openapi.json', {
   name: 'openapi',
   summary: 'Describe every route, and each described channel, in OpenAPI 3.1.',
+  gist: 'OpenAPI, over 100 KB',
   details: 'The reply is the document itself. With `pick` or `maxBytes`, it is under `data` in an envelope.',
   output: z.record(z.string(), z.unknown()),
   answers: 'document',
   handle: (_input, context) => ok(openApiDocument(context)),
 });
 
-export const overviewRoutes = featureRoutes(overviewFeature, [index, health, openApi]);
+export const overviewRoutes = featureRoutes(overviewFeature, [routeList, health, openApi]);

@@ -13,6 +13,7 @@ const output = z.object({ handlers: z.record(z.string(), handler), dropped: z.nu
 const readStats = defineRoute('GET /ipc/stats', {
   name: 'stats',
   summary: "Show calls, errors and latency for each channel, the UI's own calls included.",
+  gist: 'Calls, errors and latency by channel',
   details:
     "`handlers` is by channel. A throw or a [returned failure](requests.md#replies) is an error, and `errorRate` runs from 0 to 1. An invoke and a send channel of one name are added up. Times are the handler's own, and percentiles are within 4% before they are rounded. `pending` appears while calls have not returned, and `dropped` counts calls on channels beyond the first 10,000. A channel with [procedures](trace.md#procedures) lists up to 30, those with most errors and calls first. `omittedProcedures` counts the rest, which `GET /ipc/channels/CHANNEL` has.",
   output,

@@ -2,11 +2,18 @@ import { z } from 'zod';
 import { advice, option } from '../../../shared/advice.js';
 import { now, roundMs } from '../../../shared/clock.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
+import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
+import { shrink } from '../../../shared/values/shrink.js';
 import { requireHooks, requireTraffic } from '../../core/degradation.js';
+import { inBrief, usually } from '../../core/routing/brief.js';
+import { windowField } from '../../core/routing/envelope.js';
 import { choice, flag, text } from '../../core/routing/inputs.js';
+import { timeField } from '../../core/routing/paging.js';
 import { PORT_HOOKS } from '../ports/setup.js';
 import { maskedValues } from './maskEntry.js';
 import { TRACE_TYPES, type TraceEntry } from './trace.js';
+
+const GLANCED_VALUE_BYTES = 160;
 
 export const traceFilter = {
   channel: text().optional().describe('Only this channel, in any case. A `*` at the end matches any rest.'),
@@ -46,11 +53,11 @@ export function requireVisible({ type }: TraceFilter): void {
 
 export const traceEntry = z.object({
   seq: z.number(),
-  time: z.string(),
-  type: z.enum(TRACE_TYPES),
+  time: timeField,
+  type: usually(z.enum(TRACE_TYPES), 'invoke'),
   channel: z.string(),
   procedure: z.string().optional(),
-  window: z.number().optional(),
+  window: windowField,
   direction: z.enum(['in', 'out']).optional(),
   port: z.number().optional(),
   pid: z.number().optional(),
@@ -58,15 +65,23 @@ export const traceEntry = z.object({
   sync: z.boolean().optional(),
   unsent: z.boolean().optional(),
   args: z.unknown().array(),
-  result: z.unknown().optional(),
+  result: inBrief(z.unknown().optional(), (result) => (isTaggedUndefined(result) ? undefined : result)),
   error: z.string().optional(),
   pending: z.boolean().optional(),
   fault: z.boolean().optional(),
   ms: z.number().optional(),
 });
 
+type ShownEntry = z.output<typeof traceEntry>;
+
+export const withShortValues = (entry: ShownEntry): ShownEntry => ({
+  ...entry,
+  args: shrink(entry.args as Json[], GLANCED_VALUE_BYTES) as Json[],
+  result: entry.result === undefined ? undefined : shrink(entry.result as Json, GLANCED_VALUE_BYTES),
+});
+
 /** An entry as a caller sees it, with its secrets masked. */
-export function showEntry(entry: TraceEntry, redactor: Redactor): z.output<typeof traceEntry> {
+export function showEntry(entry: TraceEntry, redactor: Redactor): ShownEntry {
   const { seq, type, channel, procedure, window, marks, startedAt, endSeq } = entry;
   const ms = endSeq === 0 ? now() - startedAt : entry.ms;
   return {
