@@ -1,9 +1,10 @@
 // What the gateway answers in the place of an app that cannot.
 import { ok } from '../../ipc/envelope.js';
 import { advice, mention } from '../advice.js';
+import { isGlance } from '../entryPage.js';
 import { badOption, invalid, notReady, type Failure, type Reply } from '../failure.js';
 import { LEVEL_SYNONYMS, type LogBuffer, type LogFilter } from '../logBuffer.js';
-import { defaultBytesFor } from '../render.js';
+import { defaultBytesFor, isBriefFor } from '../render.js';
 import type { JsonSchema } from '../routeSpec.js';
 import { clip } from '../values/json.js';
 import { numberIn, type Incoming } from './incoming.js';
@@ -47,7 +48,10 @@ export function logsFrom(logs: LogBuffer, { query = new URLSearchParams(), forAp
   const options = Object.fromEntries(
     Object.entries(LOG_OPTIONS).map(([name, schema]) => [name, optionIn(query, name, schema)]),
   ) as unknown as LogFilter & { since?: number; limit: number; maxBytes?: number };
-  return ok(logs.page(options, { ...options, maxBytes: options.maxBytes ?? defaultBytesFor(forApp.caller) }));
+  const { caller } = forApp;
+  const isBrief = query.has('brief') ? !/false|0/i.test(query.get('brief') as string) : isBriefFor(caller);
+  const maxBytes = options.maxBytes ?? defaultBytesFor(caller);
+  return ok(logs.page(options, { ...options, maxBytes, isGlance: isGlance(query, caller, isBrief) }));
 }
 
 function optionIn(query: URLSearchParams, name: string, schema: JsonSchema): unknown {

@@ -2,13 +2,16 @@ import { app } from 'electron';
 import { advice, TIMEOUT } from '../../shared/advice.js';
 import { now } from '../../shared/clock.js';
 import { Deadline } from '../../shared/deadline.js';
+import { isGlance } from '../../shared/entryPage.js';
 import { asFailure, timedOut, type Failure, type Reply } from '../../shared/failure.js';
 import type { AppRequest, Body, ReplyHead } from '../../shared/gateway/protocol.js';
-import { defaultBytesFor, render } from '../../shared/render.js';
+import { defaultBytesFor, isBriefFor, render } from '../../shared/render.js';
 import { allRoutes } from '../allRoutes.js';
 import { degradations } from '../core/degradation.js';
 import type { Core } from '../core/feature.js';
+import { briefReply } from '../core/routing/envelope.js';
 import type { CommonOptions } from '../core/routing/inputs.js';
+import { Readers } from '../core/routing/readers.js';
 import type { Route, Stream } from '../core/routing/route.js';
 import { asText } from './jsonBody.js';
 import { refuseOwnWebviews } from './ownWebviews.js';
@@ -30,6 +33,7 @@ interface Exchange {
 /** Takes a request from the gateway to its route, and sees that it gets exactly one answer. */
 export class Responder {
   private readonly router = new Router(allRoutes.routes);
+  private readonly readers = new Readers(allRoutes.routes);
   private readonly unanswered = new Map<number, Exchange>();
   private readonly streams: ReplyStreams;
   private backstop?: NodeJS.Timeout;
@@ -81,6 +85,7 @@ export class Responder {
     const options = (exchange.options = readCommonOptions(match));
     const askedBytes = options.maxBytes;
     options.maxBytes ??= defaultBytesFor(request.caller);
+    options.brief ??= isBriefFor(request.caller);
     const input = readInput(match, asText(body), request.contentType);
     if (deadline.passed) throw timedOut(`The request used up its ${deadline.ms} ms before it began.`, MORE_TIME, false);
 
@@ -93,6 +98,7 @@ export class Responder {
       ...options,
       askedBytes,
       previousReplyAt: this.previousReplyAt,
+      isGlance: isGlance(match.query, request.caller, options.brief),
       address,
       run: request.run,
       route,
@@ -117,7 +123,8 @@ export class Responder {
     const { request, options, running: route } = exchange;
     if (this.unanswered.get(request.id) !== exchange) return;
     if (reply.ok && route?.answers === 'events') return this.answerWithStream(exchange, reply.data as Stream);
-    const reader = request.caller && { caller: request.caller, routes: allRoutes.routes };
+    const reader = this.readers.of(request);
+    if (options?.brief && route) reply = briefReply(reply, route, { ...options, reader, appPath: app.getAppPath() });
     // A reply that did not need a lost hook may still be the poorer for it.
     const degraded = route && degradations()?.map(({ feature }) => feature);
     const meta = degraded && { degraded };

@@ -1,3 +1,4 @@
+import { tip } from '../../../shared/advice.js';
 import { asFailure, Failure, resultTooLarge, type FailureReply, type Reply } from '../../../shared/failure.js';
 import { MAX_REPLY_BYTES, MIB, TOO_LARGE } from '../../../shared/limits.js';
 import type { Core } from '../../core/feature.js';
@@ -51,12 +52,14 @@ export async function callInBatch(context: Context, whole: RequestScope, batch: 
   // A bridge may have only one of the two methods. A call that was cut may not have learnt its way.
   const bridged = entries.some(({ call }, index) => call?.via === 'bridge' && !isCut(results[index]));
   const which = !bridged ? 'Calls' : direct?.isInvoke ? 'The invokes' : 'The sends';
+  const skipped = `${which} went straight to ipcRenderer, so the preload's checks were skipped.`;
   const meta = {
     via: direct && !bridged ? 'ipcRenderer' : 'bridge',
     window: page.id,
     ms: whole.elapsedMs,
     failed: data.filter(({ ok, meta }) => !ok || (meta as CallMeta | undefined)?.handlerFailed).length,
-    hint: direct && `${which} went straight to ipcRenderer, so the preload's checks were skipped.`,
+    // Where `via` is the bridge, nothing else says that some calls skipped it.
+    hint: direct && (bridged ? skipped : tip(skipped)),
   };
   return { ok: true, data, meta };
 }

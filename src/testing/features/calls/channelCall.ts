@@ -1,5 +1,5 @@
 import { messageOf, ok } from '../../../ipc/envelope.js';
-import { advice, mention, sentences, type Words } from '../../../shared/advice.js';
+import { advice, mention, sentences, tip, type Words } from '../../../shared/advice.js';
 import type { Failure } from '../../../shared/failure.js';
 import { encode } from '../../../shared/values/encode.js';
 import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
@@ -156,7 +156,8 @@ export class ChannelCall extends ProxiedCall<ChannelRequest> {
     const asTheUi = path && advice`The UI's way is ${mention('POST /bridge/call/PATH', { path })}.`;
     const rename =
       this.otherBridge && `If ${this.otherBridge} is the bridge, name it with --bridge or the bridge option.`;
-    return sentences(`${why}, so the preload's checks were skipped.`, asTheUi ?? rename);
+    const otherWay = asTheUi ?? rename;
+    return sentences(tip(`${why}, so the preload's checks were skipped.`), otherWay && tip(otherWay));
   }
 
   private async dispatch(): Promise<Settled> {

@@ -8,6 +8,7 @@ import { executeFeature } from './setup.js';
 const execute = defineRoute('POST /test/execute', {
   name: 'execute',
   summary: 'Run JavaScript in the page, or with process=main in the main process, as the DevTools console would.',
+  gist: 'Run {js} in the page, or with process=main',
   details:
     'The body is `{"js": "…"}`, or bare code with `Content-Type: text/javascript`. `data` is the last value, awaited if it is a promise. `await` works, `const` may be declared again, and a strict CSP is no obstacle. A throw is a `RUNTIME` failure with `meta.error`. A loop of the code\'s own [is stopped](debugging.md#hangs) at the deadline. In main, the first use adds a global `require` that resolves from the app\'s folder.',
   input: z.object({

@@ -20,6 +20,7 @@ const FROM_NOW_ON = 'Have the app send it again, and it is kept in full.';
 const list = defineRoute('GET /dev/network', {
   name: 'network',
   summary: 'Read the latest HTTP requests of the pages and of the main process.',
+  gist: 'Latest HTTP requests',
   details:
     "The newest `limit`, oldest first. A page's own scripts, styles and images are listed only if they fail. `window` keeps to one page. `unwatched` says what could not be seen. See [The network](network.md).",
   input: z.object({

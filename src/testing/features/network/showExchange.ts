@@ -4,6 +4,8 @@ import { PROCESSES } from '../../../shared/processes.js';
 import { MASK } from '../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { clip, setOwn, unlessEmpty } from '../../../shared/values/json.js';
+import { windowField } from '../../core/routing/envelope.js';
+import { timeField } from '../../core/routing/paging.js';
 import type { Exchange, RawHeaders } from '../networkTap/networkLog.js';
 
 const SHORT_URL_LENGTH = 300;
@@ -14,9 +16,9 @@ const SECRET_HEADER = /^(?:x-)?auth(?:entication)?$|-(?:auth|subscription|functi
 
 export const exchangeEntry = z.object({
   seq: z.number(),
-  time: z.string(),
+  time: timeField,
   process: z.enum(PROCESSES),
-  window: z.number().optional(),
+  window: windowField,
   type: z.string().optional(),
   method: z.string().optional(),
   url: z.string(),

@@ -25,6 +25,7 @@ const listed = ({ get, redactor }: Context): z.output<typeof networkFaultEntry>[
 const add = defineRoute('POST /dev/network/faults', {
   name: 'addNetworkFault',
   summary: 'Delay, fail or answer HTTP requests, or take the app offline, in the pages and the main process.',
+  gist: 'Delay, fail or answer HTTP requests',
   details:
     '`data` is the fault. It replaces an earlier one with the same `url` and `method`. `hint` says what it may not reach. See [Network faults](network.md#faults).',
   input: faultInput,

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { tip } from '../../../shared/advice.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { clip, unlessEmpty } from '../../../shared/values/json.js';
+import { words } from '../../core/routing/inputs.js';
 import { writeOutput } from '../recording/outputFiles.js';
 import { gapsField, whereFields } from '../recording/outputs.js';
 import type { RecordedProcess } from '../recording/recordedProcess.js';
@@ -37,7 +39,7 @@ export const ranOutput = z.object({
   omitted: z.number().optional(),
   file: z.string().optional(),
   gaps: gapsField,
-  note: z.string(),
+  note: words().optional(),
 });
 
 type RanFunction = z.output<typeof ranFunction>;
@@ -81,7 +83,7 @@ export function report(
       ? orUndefined(() => writeOutput('json', JSON.stringify(whole).replace(/(?<=[[,])\{"/g, '\n{"')))
       : undefined,
     gaps: recording.listGaps(),
-    note: NOTE,
+    note: tip(NOTE),
   };
 }
 
