@@ -9,35 +9,32 @@ Start it once, in the background: \`npx electron-dev-harness run --keep -- npm r
 
 \`\`\`sh
 # Wait until the app runs your edit, or learn why not.
-curl -s 'localhost:3010/health?wait=30000&fresh=true'
-# Find IPC channels and their signatures. Call one through the real page.
-curl -s 'localhost:3010/ipc/channels?search=WORD'
-curl -s 'localhost:3010/ipc/invoke/CHANNEL?effects=true' -d '{"args":[]}'
-# Stores, errors, and failed HTTP requests.
-curl -s localhost:3010/dev/state-full
-curl -s 'localhost:3010/dev/logs?level=warn&limit=20'
-curl -s 'localhost:3010/dev/network?errors'
-# Look, and act as a person would.
+curl -s 'localhost:3010/health?wait=30000&fresh'
+# Act as a person would, by name or by a snapshot's ref. Also fill, press.
+curl -s 'localhost:3010/ui/click?brief&effects' -d '{"role":"button","name":"NAME"}'
+curl -s 'localhost:3010/ui/wait?brief' -d '{"text":"TEXT"}'
+# Or call IPC. With no api.invoke, this skips the preload's checks.
+curl -s 'localhost:3010/ipc/channels?brief&search=WORD'
+curl -s 'localhost:3010/ipc/invoke/CHANNEL?brief&effects' -d '{"args":[]}'
+# Only if effects did not tell you:
 curl -s localhost:3010/ui/snapshot
-curl -s 'localhost:3010/ui/click?ran=true' -d '{"role":"button","name":"NAME"}'
-curl -s localhost:3010/ui/wait -d '{"text":"TEXT"}'
+curl -s 'localhost:3010/dev/logs?brief&level=warn'
+curl -s 'localhost:3010/dev/network?brief&errors'
+curl -s localhost:3010/dev/stores-state
 curl -s localhost:3010/dev/ui-anomalies
 curl -s localhost:3010/ui/screenshot -o /tmp/app.png
-# Run code in the page, or with ?process=main.
-curl -s localhost:3010/test/execute -d '{"js":"document.title"}'
-# Call it before and after an action: what leaks?
-curl -s -X POST localhost:3010/debug/memory
-# Every route, such as IPC and network faults.
+# Run code in the page, or with &process=main.
+curl -s 'localhost:3010/test/execute?brief' -d '{"js":"document.title"}'
+# Faults, leaks and all other routes. One in full: /?route=PATH
 curl -s localhost:3010
 \`\`\`
 
-- On any call or action, \`effects=true\` adds its logs, IPC, state changes, files and requests.
-- \`ran=true\` names your functions that ran, and the errors they swallowed.
-- \`profile=true\` names those that took the time.
+- On any call or action, \`effects\` adds its logs, IPC, state changes, files and requests.
+- \`ran\` names your functions that ran and the errors they swallowed, and \`profile\` the slow ones.
+- \`brief\` leaves out what is empty or usual. \`pick=a.b\` gives one part.
 - A failure has \`recovery\`: do what it says. Repeat a call only if \`mayHaveRun\` is false, or it is safe twice.
 - With no watcher, or after a crash: \`curl -s -X POST localhost:3010/control/restart\`
 - Turn source maps on. For electron-vite: \`--watch --sourcemap\`.
-- Use \`/ui/wait\`, not sleep. Shorten a reply with \`?pick=a.b\` or \`?maxBytes=N\`.
 - In cmd, quote as \`curl "URL" -d "{\\"js\\":\\"1\\"}"\`. In PowerShell, the same after \`curl.exe --%\`.
 - Calls act on the app's real data.`;
 

@@ -10,7 +10,7 @@ import { inShell } from '../support/shell.js';
 import { pictureOf } from '../support/ui.js';
 import { windowsArguments } from '../support/windowsShell.js';
 
-const FILLED_IN = { WORD: 'terminal', CHANNEL: 'terminal:create', NAME: 'New terminal', TEXT: 'Terminal 3' };
+const FILLED_IN = { WORD: 'terminal', CHANNEL: 'terminal:create', NAME: 'New terminal', TEXT: 'Terminal 2' };
 
 async function expectToWork(script, { port, home }) {
   const lines = script.split('\n').filter((line) => line.startsWith('curl '));
