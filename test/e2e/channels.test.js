@@ -127,7 +127,7 @@ describe('stats', () => {
 
 it('the index has a curl line for each route, and the reading ones work', async () => {
   await makeRequestIn(app);
-  const { routes } = (await app.get('/')).data;
+  const { routes } = (await app.get('/?all=true')).data;
   expect(routes.map(({ path }) => path)).toEqual(
     expect.arrayContaining(['/health', '/ipc/invoke/CHANNEL', '/control/quit']),
   );

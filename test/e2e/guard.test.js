@@ -193,7 +193,7 @@ describe('a token', () => {
     expect(await reasonWith({ Authorization: 'Bearer s3cre' })).toBe('bad-token');
     expect(await reasonWith({ Cookie: 'token=s3cret' })).toBe('bad-token');
     expect(await reasonWith({ Authorization, Origin: 'null' })).toBe('web-page');
-    const index = await locked.get('/', { headers: { Authorization } });
+    const index = await locked.get('/?all=true', { headers: { Authorization } });
     expect(index.data.routes[0].curl).toContain('Bearer $DEV_HARNESS_TOKEN');
     expect(index.raw + locked.output()).not.toContain('s3cret');
     if (canSwitchUser)

@@ -28,7 +28,10 @@ it('starts before the app, says how to start it, and finds, calls and sees it be
     const { channels } = await mcp.json('channels', { search: 'send text by-id' });
     const { channel, exampleArgs } = channels.find((entry) => entry.channel === 'send-text-to-terminal-by-id');
     const args = [{ ...exampleArgs[0], text: `echo $((${number}*111))`, submit: true }];
-    expect(await mcp.json('invoke', { channel, args })).toMatchObject({ ok: true, meta: { via: 'bridge' } });
+    expect(await mcp.json('invoke', { channel, args, brief: false })).toMatchObject({
+      ok: true,
+      meta: { via: 'bridge' },
+    });
     expect((await mcp.json('wait', { text: String(number * 111) })).ok).toBe(true);
     const [{ type, mimeType, data }] = (await mcp.call('screenshot')).content;
     expect([type, mimeType, pictureOf(Buffer.from(data, 'base64')).width]).toEqual(['image', 'image/png', 1000]);
@@ -96,8 +99,13 @@ describe('with an app of 500 channels and a token', () => {
   });
 
   it('reaches every route, and only GET routes through read', async () => {
-    const { routes } = (await mcp.app.get('/', { headers: { Authorization: 'Bearer sesame' } })).data;
-    expect((await mcp.text('read', { route: 'routes' })).split('\n')).toHaveLength(routes.length);
+    const { routes } = (await mcp.app.get('/?all=true', { headers: { Authorization: 'Bearer sesame' } })).data;
+    expect((await mcp.text('read', { route: 'routes', options: { all: true } })).split('\n')).toHaveLength(
+      routes.length,
+    );
+    const index = await mcp.text('read', { route: 'routes' });
+    expect([Buffer.byteLength(index) < 4000, index]).toEqual([true, expect.stringContaining('write restart(force?)')]);
+    expect(await mcp.text('read', { route: 'routes', options: { route: 'trace' } })).toContain('errors: Only calls');
     const { tools } = await mcp.client.listTools();
     await mcp.call('write', { route: 'addNetworkFault', options: { url: '/notes', reply: { body: [1] }, times: 1 } });
     await mcp.call('execute', { js: `fetch('http://127.0.0.1:${await freePort()}/notes')`, process: 'main' });
@@ -129,13 +137,22 @@ describe('with an app of 500 channels and a token', () => {
     ).toBe('typed');
   });
 
+  it('is brief, and gives a tip once to each session', async () => {
+    const call = { channel: 'echo', args: [1], via: 'ipcRenderer' };
+    const other = await openMcp({ home: mcp.app.home, env: { DEV_HARNESS_TOKEN: 'sesame' } });
+    for (const session of [mcp, other]) {
+      expect((await session.json('invoke', call)).meta).toEqual({ hint: expect.stringContaining('were skipped') });
+      expect(await session.text('invoke', call)).toBe('{"ok":true,"data":[1]}');
+    }
+  });
+
   it('says what ran, where the time went and what has grown', async () => {
     const { ran } = await mcp.json('invoke', { channel: 'echo', ran: true });
     expect(ran.functions).toContainEqual(expect.objectContaining({ at: expect.stringContaining('handlers.cjs:') }));
     expect((await mcp.json('act', { action: 'press', key: 'a', profile: true })).profile.file).toMatch(/cpuprofile$/);
     expect((await mcp.json('write', { route: 'profile', options: { ms: 10 } })).data.top).toBeInstanceOf(Array);
     await mcp.call('write', { route: 'memory' });
-    expect((await mcp.json('write', { route: 'memory' })).data.growth.listeners).toEqual([]);
+    expect((await mcp.json('write', { route: 'memory', brief: false })).data.growth.listeners).toEqual([]);
   });
 
   it('calls a send channel too, and takes one argument without its list', async () => {

@@ -30,7 +30,7 @@ it('is valid OpenAPI 3.1, with every route', async () => {
   const document = await documentOf();
   const validator = new Validator();
   expect([await validator.validate({ ...document }), validator.version]).toEqual([{ valid: true }, '3.1']);
-  const { routes } = (await app.get('/')).data;
+  const { routes } = (await app.get('/?all=true')).data;
   const described = ({ method, path }) =>
     document.paths[path.replace(/[A-Z]+/, (word) => `{${word.toLowerCase()}}`)]?.[method.toLowerCase()];
   expect(routes.filter((route) => !described(route))).toEqual([]);

@@ -61,7 +61,7 @@ describe('an app that knows nothing of the harness', () => {
 
   it('answers every core route', async () => {
     await makeRequestIn(app);
-    const { routes } = (await app.get('/')).data;
+    const { routes } = (await app.get('/?all=true')).data;
     const paths = routes
       .filter(({ method, path }) => method === 'GET' && path !== '/dev/events')
       .map(({ path }) => path.replace('CHANNEL', 'echo').replace('SOURCE', 'renderer').replace('SEQ', '1'));
