@@ -1,6 +1,7 @@
-import { Menu, type MenuItem } from 'electron';
+import { Menu } from 'electron';
 import { z } from 'zod';
 import { ok } from '../../../../ipc/envelope.js';
+import { sentences, type Advice } from '../../../../shared/advice.js';
 import { Failure, type Reply } from '../../../../shared/failure.js';
 import { requireHooks } from '../../../core/degradation.js';
 import type { Core } from '../../../core/feature.js';
@@ -11,19 +12,11 @@ import type { Context } from '../../../core/routing/route.js';
 import { appThrew } from '../appThrew.js';
 import { beginAction, CALLS_PATIENCE_MS } from '../input/focusAndMenuStubs.js';
 import { ownMenuOf, WINDOW_SETTINGS } from '../windowSettings.js';
-import { acceleratorOf, clickItem, findItem, itemsOf, labelOf, type Found } from './menuItems.js';
+import { trayListTip, trayTipFor } from './findTray.js';
+import { checkOf, clickItem, describeMenu, findItem, shownBy } from './menuItems.js';
+import type { Found, MenuEntry, Path } from './menuItems.js';
 
-export const menuEntry = z.object({
-  label: z.string(),
-  id: z.string().optional(),
-  role: z.string().optional(),
-  accelerator: z.string().optional(),
-  checked: z.boolean().optional(),
-  enabled: z.boolean().optional(),
-  visible: z.boolean().optional(),
-  items: z.record(z.string(), z.unknown()).array().optional(),
-});
-type MenuEntry = z.output<typeof menuEntry>;
+export const clickedItem = z.object({ path: z.string().array(), checked: z.boolean().optional() });
 
 /** A window may have a menu of its own, or have had it removed. */
 export function menuBarOf(page: Page | undefined): Menu | null {
@@ -42,41 +35,45 @@ async function menuFor({ pages, window, deadline }: Context): Promise<{ menu: Me
   return { menu: menuBarOf(page) ?? Menu.getApplicationMenu(), page };
 }
 
-function describe(item: MenuItem): MenuEntry {
-  const { id, role, type, checked, enabled, visible, submenu } = item;
-  return {
-    label: labelOf(item),
-    id,
-    role: role ?? undefined,
-    accelerator: acceleratorOf(item),
-    checked: type === 'checkbox' || type === 'radio' ? checked : undefined,
-    enabled: enabled ? undefined : false,
-    visible: visible ? undefined : false,
-    items: submenu ? itemsOf(submenu).map(describe) : undefined,
-  };
-}
-
 export async function readMenu(context: Context): Promise<MenuEntry[]> {
   const { menu } = await menuFor(context);
-  return menu ? itemsOf(menu).map(describe) : [];
+  return menu ? describeMenu(menu, context.redactor) : [];
 }
 
-export function clickMenu(
-  context: Context,
-  path: (string | number)[],
-): Promise<Reply<{ path: string[]; checked?: boolean }>> {
+export function clickMenu(context: Context, path: Path): Promise<Reply<z.output<typeof clickedItem>>> {
   return context.requests.run(context, async (scope) => {
     const { menu, page } = await menuFor(context);
-    const found = findItem(menu ?? new Menu(), path);
-    clickMenuItem(context, scope, found, page, false);
-    // Most items tell the page, which then calls back.
-    const patience = context.deadline.within(CALLS_PATIENCE_MS);
-    if (page?.status === 'ready') await page.answers(patience);
-    await scope.untilIdle(patience);
-    const { type, checked } = found.item;
-    const data = { path: found.path, checked: type === 'checkbox' || type === 'radio' ? checked : undefined };
-    return { ...ok(data), meta: { window: page?.id } };
+    try {
+      const report = clickPath(context, scope, menu ?? new Menu(), path, page);
+      await awaitAnswer(context, scope, page);
+      return { ...ok(report()), meta: { window: page?.id } };
+    } catch (error) {
+      if (!(error instanceof Failure) || error.reply.reason !== 'unknown-item') throw error;
+      const inTray = trayTipFor(path);
+      throw error.with({ recovery: inTray ?? sentences(error.reply.recovery, trayListTip()) });
+    }
   });
+}
+
+/** Clicks an item. The result tells how the item stands later. `lister` is the request that lists this menu. */
+export function clickPath(
+  core: Core,
+  scope: RequestScope,
+  menu: Menu,
+  path: Path,
+  page: Page | undefined,
+  lister?: Advice,
+): () => z.output<typeof clickedItem> {
+  const found = findItem(menu, path, { shown: shownBy(core.redactor), lister });
+  clickMenuItem(core, scope, found, page, false);
+  return () => ({ path: found.path, checked: checkOf(found.item) });
+}
+
+/** Most items tell the page, which then calls back. */
+export async function awaitAnswer({ deadline }: Context, scope: RequestScope, page: Page | undefined): Promise<void> {
+  const patience = deadline.within(CALLS_PATIENCE_MS);
+  if (page?.status === 'ready') await page.answers(patience);
+  await scope.untilIdle(patience);
 }
 
 export function clickMenuItem(
