@@ -37,6 +37,11 @@ export class Redactor {
     return this.channels.has(channel);
   }
 
+  /** For what is hidden until it is asked for by this name. */
+  reveals(name: string): boolean {
+    return this.revealed.includes(name);
+  }
+
   /** Learns the bare secrets that a redacted channel is called with. */
   noteCall(channel: string, args: unknown[]): void {
     if (!this.hidesChannel(channel)) return;

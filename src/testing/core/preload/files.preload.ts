@@ -4,11 +4,12 @@ import { coverFileCalls, empties, followCall, type FileHook } from '../fileCalls
 import { tell } from './ipcRenderer.preload.js';
 import { onWork } from './requestIds.preload.js';
 
+/** A page that shares the built-ins could replace one and be handed a function of a module, which it may not have. */
+export const mayWatchModules = (): boolean => !process.sandboxed && (process.contextIsolated || 'require' in window);
+
 /** Reports the calls that name a file by its path, and that begin while the page works for a request. */
 export function reportFileChanges(): void {
-  // A page that shares the built-ins could replace one and be handed a function of `fs`, which it may not have.
-  const isSafe = process.contextIsolated || 'require' in window;
-  if (process.sandboxed || !process.getBuiltinModule || !isSafe) return;
+  if (!mayWatchModules() || !process.getBuiltinModule) return;
   const fs = process.getBuiltinModule('node:fs');
   const hook: FileHook = new DormantHook();
   coverFileCalls(hook, fs);

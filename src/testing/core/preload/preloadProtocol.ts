@@ -1,6 +1,7 @@
 // What the main process and the harness's own preload say to each other.
 import type { FileOp } from '../fileCalls.js';
 import type { CallType } from '../ipc/ipcCall.js';
+import type { NativeCall } from '../nativeCalls.js';
 import type { ListenersMessage } from './listenersProtocol.js';
 
 /** Messages go by `postMessage`, which fires no `ipc-message` event, and the app's listeners never get them. */
@@ -23,6 +24,9 @@ export const THREW_EVENT = 'electron-dev-harness:threw';
 
 /** Has the preload report at once the requests that it has timed. */
 export const REPORT_FETCHED_EVENT = 'electron-dev-harness:report-fetched';
+
+/** Has the preload report each `NativeCall` from now on. */
+export const WATCH_NATIVE_EVENT = 'electron-dev-harness:watch-native';
 
 /**
  * A function that a DevTools session may give the preload's world. It is called like a `working` message is sent, and so
@@ -97,6 +101,8 @@ export type PreloadMessage =
   | { kind: 'unsent'; type: CallType; channel: string; args: string; stack: string; pageStack?: string }
   /** The page's own process has changed a file, or failed to. */
   | { kind: 'file'; requestId: string; op: FileOp; path: string; to?: string; error?: string }
+  /** With `call`, that one begins. Without, it has ended. */
+  | { kind: 'native'; id: number; call?: NativeCall; error?: string }
   | { kind: 'fetched'; requests: TimedRequest[] }
   | { kind: 'password'; value: string }
   | ListenersMessage

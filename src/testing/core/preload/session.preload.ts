@@ -8,6 +8,7 @@ import { reportFetched } from './fetched.preload.js';
 import { reportFileChanges } from './files.preload.js';
 import { beforeEachCall, tell } from './ipcRenderer.preload.js';
 import { watchListeners } from './listeners.preload.js';
+import { reportNativeCalls } from './native.preload.js';
 import { guardOrders, hideListeners, takeOrders } from './orders.preload.js';
 import { watchPasswords } from './passwords.preload.js';
 import { followRequests, labelCalls } from './requestIds.preload.js';
@@ -77,6 +78,7 @@ if (process.isMainFrame) {
     watchListeners,
     reportFetched,
     reportFileChanges,
+    reportNativeCalls,
     ...watchers,
   ]) {
     try {
