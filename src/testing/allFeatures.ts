@@ -5,6 +5,7 @@ import { faultsFeature } from './features/faults/setup.js';
 import { instancesFeature } from './features/instances/setup.js';
 import { ioFeature } from './features/io/setup.js';
 import { logsFeature } from './features/logs/setup.js';
+import { nativeFeature } from './features/native/setup.js';
 import { networkTapFeature } from './features/networkTap/setup.js';
 import { portsFeature } from './features/ports/setup.js';
 import { statsFeature } from './features/stats/setup.js';
@@ -28,4 +29,5 @@ export const allFeatures: Feature[] = [
   instancesFeature,
   networkTapFeature,
   ioFeature,
+  nativeFeature,
 ];

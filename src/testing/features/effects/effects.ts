@@ -1,5 +1,6 @@
 import { foldIntoLast } from '../../../shared/logRepeats.js';
 import { Acts } from '../io/acts.js';
+import { NativeActs } from '../native/nativeActs.js';
 import type { TraceEntry } from '../trace/trace.js';
 
 const MAX_ENTRIES = 100;
@@ -10,11 +11,13 @@ export class Effects {
   readonly logs: string[] = [];
   readonly ipc: TraceEntry[] = [];
   readonly io = new Acts();
+  readonly native = new NativeActs();
   readonly omitted = { logs: 0, ipc: 0 };
   private repeats = 0;
 
   get count(): number {
-    return this.logs.length + this.repeats + this.ipc.length + this.omitted.logs + this.omitted.ipc + this.io.changes;
+    const acts = this.io.changes + this.native.count;
+    return this.logs.length + this.repeats + this.ipc.length + this.omitted.logs + this.omitted.ipc + acts;
   }
 
   addLog(json: string): void {

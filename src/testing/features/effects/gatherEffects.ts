@@ -13,6 +13,7 @@ import { notInBrief } from '../../core/routing/brief.js';
 import { words } from '../../core/routing/inputs.js';
 import { logEntry } from '../logs/routes.js';
 import { logsFeature } from '../logs/setup.js';
+import { nativeEntry } from '../native/nativeActs.js';
 import { showEntry, traceEntry } from '../trace/readTrace.js';
 import { traceFeature } from '../trace/setup.js';
 import type { TraceEntry } from '../trace/trace.js';
@@ -28,6 +29,7 @@ export const effectsOutput = z.object({
   logs: logEntry.extend(unplaced).array(),
   ipc: traceEntry.extend(unplaced).array(),
   io: ioEntry.array().optional(),
+  native: nativeEntry.array().optional(),
   state: z.object({ path: z.string(), before: z.unknown().optional(), after: z.unknown().optional() }).array(),
   ui: uiChanges.optional(),
   errors: z.record(z.string(), z.unknown()).optional(),
@@ -55,7 +57,7 @@ export async function gatherEffects(
       scope,
       request.input.settle as number | undefined,
       () => seen.count,
-      () => seen.io.isUnfinished,
+      () => seen.io.isUnfinished || seen.native.isUnfinished,
     );
   await core.places.prepared();
   await request.deadline.extendedBy(LAST_READ_MS).wait(core.get(logsFeature).caughtUp());
@@ -75,12 +77,16 @@ function report(
   window: UiReport,
 ): z.output<typeof effectsOutput> {
   const entryOf = (call?: IpcCall): TraceEntry | undefined => call && get(traceFeature).entryOf.get(call);
-  const left = Object.entries({ ...seen.omitted, io: seen.io.omitted, state: omitted, ui: window.omitted }).filter(
-    ([, count]) => count > 0,
-  );
+  const left = Object.entries({
+    ...seen.omitted,
+    io: seen.io.omitted,
+    native: seen.native.omitted,
+    state: omitted,
+    ui: window.omitted,
+  }).filter(([, count]) => count > 0);
   const firstSuspect = entryOf(suspects[0])?.seq;
   const hint = sentences(
-    left.some(([name]) => name !== 'io' && name !== 'ui') &&
+    left.some(([name]) => ['logs', 'ipc', 'state'].includes(name)) &&
       advice`The rest is in ${mention('GET /dev/logs')}, ${mention('GET /ipc/trace')} and ${mention('GET /dev/state-full')}.`,
     window.omitted > 0 && advice`${mention('GET /ui/snapshot')} has the whole window.`,
     isPartial &&
@@ -93,6 +99,7 @@ function report(
     logs: seen.logs.map((json) => JSON.parse(json)),
     ipc: seen.ipc.filter((entry) => entry !== entryOf(own)).map((entry) => showEntry(entry, redactor)),
     io: showActs(seen.io, redactor),
+    native: seen.native.show(redactor),
     state: changes,
     ui: window.ui,
     errors: unlessEmpty({ ...errors, ...(window.error && { ui: window.error }) }),
