@@ -50,6 +50,7 @@ it('tells the procedures of a channel apart in the trace, the stats and the chan
     [1, 2].map((result) => ({ procedure: 'notes.add', result })),
   );
   expect(await traced('procedure=NOTES.*')).toHaveLength(3);
+  expect(await traced('search=REMOVE+pc')).toMatchObject([{ procedure: 'notes.remove' }]);
   expect(await countsOf('rpc')).toEqual([
     ['notes.remove', 1, 1],
     ['notes.add', 2, 0],

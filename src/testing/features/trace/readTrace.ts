@@ -31,11 +31,16 @@ function nameTest(pattern: string | undefined): (name: string | undefined) => bo
     start === undefined ? name?.toLowerCase() === wanted : name?.toLowerCase().startsWith(start) === true;
 }
 
-export function traceTest({ channel, procedure, type, errors, window }: TraceFilter): (entry: TraceEntry) => boolean {
+export function traceTest(
+  { channel, procedure, type, errors, window }: TraceFilter,
+  search = '',
+): (entry: TraceEntry) => boolean {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const [hasChannel, hasProcedure] = [nameTest(channel), nameTest(procedure)];
   return (entry) =>
     hasChannel(entry.channel) &&
     hasProcedure(entry.procedure) &&
+    words.every((word) => `${entry.channel} ${entry.procedure ?? ''}`.toLowerCase().includes(word)) &&
     (type ?? entry.type) === entry.type &&
     (!errors || entry.hasFailed) &&
     (window ?? entry.window) === entry.window;
