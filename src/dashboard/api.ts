@@ -1,10 +1,12 @@
 // The page's way to the routes. The token stays in this tab, and travels by header alone.
 import type { Fail } from '../ipc/envelope.js';
+import type { JsonObject } from '../shared/values/json.js';
 
 const TOKEN_KEY = 'token';
 
-export type Failure = Fail & { reason?: string; mayHaveRun?: boolean };
-export type Reply<Fields> = ({ ok: true } & Fields) | Failure;
+export type Failure = Fail & { reason?: string; mayHaveRun?: boolean; data?: JsonObject };
+/** `headers` is missing if nothing has answered. */
+export type Reply<Fields> = (({ ok: true } & Fields) | Failure) & { headers?: Headers };
 
 const UNREACHABLE: Failure = {
   ok: false,
@@ -33,6 +35,8 @@ const CUT_OFF: Failure = {
 export const FROZEN_AFTER_MS = 5000;
 const QUICK_MS = 2000;
 export const WINDOWS = `/dev/windows?timeout=${QUICK_MS}`;
+/** A person can browse far more than the routes give by default. */
+export const MAX_BYTES = 8_000_000;
 
 /** Takes `#token=…` out of the address, where the history and a screenshot would keep it. */
 export function takeTokenFromAddress(): void {
@@ -56,10 +60,13 @@ export function withQuery(path: string, query: Query): string {
 }
 
 /** The app that answered first. Another that takes its port is sent nothing. */
-let appId: string | null = null;
+export let appId: string | null = null;
+
+/** Changes when the app restarts. */
+export const runOf = (reply?: Reply<object>): string | undefined => reply?.headers?.get('X-Harness-Pid') ?? undefined;
 
 /** A picture comes under `image`. */
-export async function ask<Fields>(path: string, init: RequestInit = {}): Promise<Reply<Fields & { headers: Headers }>> {
+export async function ask<Fields>(path: string, init: RequestInit = {}): Promise<Reply<Fields>> {
   const token = sessionStorage.getItem(TOKEN_KEY);
   const headers = {
     // A header holds bytes, not characters.
@@ -78,9 +85,9 @@ export async function ask<Fields>(path: string, init: RequestInit = {}): Promise
 }
 
 /** `fetch` fails alike whether or not the request got there, so the app is first asked whether it is there. */
-export async function send(path: string, body: string): Promise<Reply<object>> {
+export async function send<Fields>(path: string, body: string): Promise<Reply<Fields>> {
   const before = await ask(WINDOWS, { signal: AbortSignal.timeout(FROZEN_AFTER_MS) });
   if (!before.ok) return { ...before, detail: `The call was not sent. ${before.detail}`, mayHaveRun: false };
-  const reply = await ask(path, { method: 'POST', body });
+  const reply = await ask<Fields>(path, { method: 'POST', body });
   return reply === UNREACHABLE ? CUT_OFF : reply;
 }

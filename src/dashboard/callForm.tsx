@@ -1,116 +1,88 @@
-import { Fragment, type VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { bodyInCurlLine, curlLine, encodeName } from '../shared/curl.js';
-import type { Json } from '../shared/values/json.js';
-import { hasToken, send, withQuery, type Reply } from './api.js';
-import { Details } from './channelDetails.js';
-import { Check, Empty } from './parts.js';
+import { hasToken, send, withQuery } from './api.js';
+import { CallReply, type Call } from './callReply.js';
+import { draftOf, keepDraft } from './drafts.js';
+import { useRedraw } from './hooks.js';
+import { Check, type ViewProps } from './parts.js';
 import type { ChannelEntry } from './replies.js';
-import { Tree } from './tree.js';
 
-interface CallFormProps {
+/** The last on each channel, which outlasts a look at another. */
+const calls = new Map<string, Call>();
+
+export function CallForm({
+  entry,
+  view,
+  onChanged,
+}: {
   entry: ChannelEntry;
-  window?: number;
+  view: ViewProps;
   onChanged(): void;
-}
-
-/** For each channel, and they outlast a look at another. */
-const drafts = new Map<string, string>();
-const replies = new Map<string, Reply<object> | 'waiting'>();
-
-export function CallForm({ entry, window, onChanged }: CallFormProps): VNode {
-  const { channel, type, description, example } = entry;
-  const route = `/ipc/${type}/${encodeName(channel)}`;
-  const [body, setBody] = useState(drafts.get(route) ?? bodyInCurlLine(example ?? '') ?? '');
-  const [effects, setEffects] = useState(false);
-  const reply = replies.get(route);
+}): VNode {
+  const { window, options, set } = view;
+  const route = `/ipc/${entry.type}/${encodeName(entry.channel)}`;
+  const [, redraw] = useRedraw();
   const [copied, setCopied] = useState('');
+  const { text: body = bodyInCurlLine(entry.example ?? '') ?? '', whyNotKept } = draftOf(entry);
+  const last = calls.get(route);
+  const isWaiting = last && !last.reply;
 
-  const path = withQuery(route, { effects, window });
+  const output = useRef<HTMLDivElement>(null);
+  const atFirst = useRef(last);
+  useLayoutEffect(() => {
+    if (last !== atFirst.current) output.current?.firstElementChild?.scrollIntoView({ block: 'nearest' });
+  }, [last]);
+
+  const path = withQuery(route, { effects: options.effects, profile: options.profile, window });
   const curl = curlLine(
     { port: Number(location.port), needsToken: hasToken() },
     { method: 'POST', path, body: body.trim() || undefined },
   );
   const call = async (event: Event): Promise<void> => {
     event.preventDefault();
-    if (reply === 'waiting') return;
-    replies.set(route, 'waiting');
-    onChanged();
-    replies.set(route, await send(path, body));
+    if (calls.has(route) && !calls.get(route)?.reply) return;
+    const sent = { sentAt: Date.now(), withEffects: Boolean(options.effects) };
+    calls.set(route, sent);
+    redraw();
+    calls.set(route, { ...sent, reply: await send(path, body) });
     onChanged();
   };
-  const facts = Object.entries({
-    Signature: entry.signature,
-    Reads: entry.reads?.join(', '),
-    Arguments: entry.args,
-    'Seen with': entry.observedArgs,
-    Prefer: entry.prefer,
-    Source: entry.source,
-    Handler: type !== 'receive' && !entry.hasHandler && 'none',
-  });
 
   return (
     <>
-      <h2>
-        <code>{channel}</code> <span class="tag">{type}</span>
-      </h2>
-      {description && <p>{description}</p>}
-      <dl>
-        {facts.map(
-          ([name, value]) =>
-            value && (
-              <Fragment key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </Fragment>
-            ),
-        )}
-      </dl>
-      <Details entry={entry} />
-      {type === 'receive' ? (
-        <Empty>The main process pushes on this channel. Its messages are in the trace.</Empty>
-      ) : (
-        <form onSubmit={(event) => void call(event)}>
-          <label for="arguments">Arguments, as JSON</label>
-          <textarea
-            id="arguments"
-            rows={4}
-            spellcheck={false}
-            placeholder={'Nothing, one value, or {"args": [first, second]}'}
-            value={body}
-            onInput={({ currentTarget: { value } }) => {
-              drafts.set(route, value);
-              setBody(value);
-            }}
-            onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && void call(event)}
-          />
-          <div class="actions">
-            <button class="primary" title="Ctrl+Enter" aria-disabled={reply === 'waiting'}>
-              Call
-            </button>
-            <button type="button" onClick={() => void navigator.clipboard.writeText(curl).then(() => setCopied(curl))}>
-              {copied === curl ? 'Copied' : 'Copy as curl'}
-            </button>
-            <Check label="With effects" isOn={effects} set={setEffects} />
-          </div>
-          <pre class="curl">{curl}</pre>
-        </form>
-      )}
-      <div role="status" aria-label="Reply">
-        {reply === 'waiting' && <Empty>Waiting for the reply…</Empty>}
-        {reply && reply !== 'waiting' && (
-          <>
-            <Verdict reply={reply} />
-            <Tree value={reply as unknown as Json} openDepth={2} />
-          </>
-        )}
+      <form onSubmit={(event) => void call(event)}>
+        <label for="arguments">Arguments, as JSON</label>
+        <textarea
+          id="arguments"
+          rows={3}
+          spellcheck={false}
+          // Or the browser would store the text by itself.
+          autocomplete="off"
+          placeholder={'Nothing, one value, or {"args": [first, second]}'}
+          value={body}
+          onInput={(event) => {
+            keepDraft(entry, event.currentTarget.value);
+            redraw();
+          }}
+          onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && void call(event)}
+        />
+        {whyNotKept && <small class="muted">A reload forgets these arguments, since {whyNotKept}.</small>}
+        <div class="actions">
+          <button class="primary" title="Ctrl+Enter" aria-disabled={isWaiting}>
+            Call
+          </button>
+          <button type="button" onClick={() => void navigator.clipboard.writeText(curl).then(() => setCopied(curl))}>
+            {copied === curl ? 'Copied' : 'Copy as curl'}
+          </button>
+          <Check label="With effects" value={options.effects} set={(effects) => set({ effects })} />
+          <Check label="With profile" value={options.profile} set={(profile) => set({ profile })} />
+        </div>
+        <pre class="block muted">{curl}</pre>
+      </form>
+      <div ref={output} class="reply" role="status" aria-label="Reply">
+        {last && <CallReply call={last} />}
       </div>
     </>
   );
-}
-
-function Verdict({ reply }: { reply: Reply<{ meta?: { handlerFailed?: true; errors?: unknown[] } }> }): VNode {
-  if (!reply.ok) return <h3 class="bad">Failed: {reply.code}</h3>;
-  if (reply.meta?.handlerFailed) return <h3 class="bad">The handler answered with a failure</h3>;
-  return reply.meta?.errors ? <h3 class="bad">Answered, with uncaught errors</h3> : <h3 class="good">Succeeded</h3>;
 }

@@ -1,33 +1,45 @@
 import { createContext } from 'preact';
-import { useContext, useEffect, useState } from 'preact/hooks';
-import { ask, withQuery, type Failure, type Query, type Reply } from './api.js';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { ask, type Failure, type Reply } from './api.js';
 
-/** A view keeps what was typed in it while another is shown, but asks for nothing. */
+/** A view keeps what it has while another is shown, but asks for nothing. */
 export const IsShown = createContext(true);
 
-/** Runs `step` now, and again `everyMs` after each run, while the tab is shown. Nothing piles up behind a slow app. */
+/**
+ * Runs `step` now, `everyMs` after each run while the tab is shown, and when the user comes back from another window.
+ * Nothing piles up behind a slow app.
+ */
 export function useRepeat(step: (isCurrent: () => boolean) => Promise<void>, everyMs: number, inputs: unknown[]): void {
   const isShown = useContext(IsShown);
   useEffect(() => {
     if (!isShown) return undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    let isCurrent = true;
-    const run = async (isFirst: boolean): Promise<void> => {
-      if (isFirst || !document.hidden) await step(() => isCurrent);
-      if (isCurrent && everyMs < Infinity) timer = setTimeout(() => void run(false), everyMs);
+    let [isCurrent, isRunning] = [true, false];
+    const run = async (isWanted = true): Promise<void> => {
+      if (isRunning) return;
+      clearTimeout(timer);
+      isRunning = true;
+      if (isWanted) await step(() => isCurrent);
+      isRunning = false;
+      if (isCurrent && everyMs < Infinity) timer = setTimeout(() => void run(!document.hidden), everyMs);
     };
-    void run(true);
+    const onFocus = (): void => void run();
+    addEventListener('focus', onFocus);
+    void run();
     return () => {
       isCurrent = false;
       clearTimeout(timer);
+      removeEventListener('focus', onFocus);
     };
   }, [everyMs, isShown, ...inputs]);
 }
 
 export interface Loaded<Fields> {
-  /** The last good reply, which stays while the app is away. */
-  reply?: Fields & { headers: Headers };
-  failure?: Failure;
+  /** The last good reply for this path, which stays while the app is away. */
+  reply?: Reply<Fields> & { ok: true };
+  /** When that came, in epoch milliseconds. */
+  readAt?: number;
+  failure?: Reply<Fields> & Failure;
 }
 
 export function useRoute<Fields>(
@@ -36,51 +48,50 @@ export function useRoute<Fields>(
   inputs: unknown[],
   patienceMs?: number,
 ): Loaded<Fields> {
-  const [loaded, setLoaded] = useState<Loaded<Fields>>({});
+  const [loaded, setLoaded] = useState<Loaded<Fields> & { path?: string }>({});
   const load = async (isCurrent: () => boolean): Promise<void> => {
     const reply = await ask<Fields>(path, { signal: patienceMs ? AbortSignal.timeout(patienceMs) : null });
-    if (isCurrent()) setLoaded((old) => (reply.ok ? { reply } : { reply: old.reply, failure: reply }));
+    if (!isCurrent()) return;
+    setLoaded((old) =>
+      reply.ok ? { path, reply, readAt: Date.now() } : { ...(old.path === path && old), path, failure: reply },
+    );
   };
   useRepeat(load, everyMs, [path, ...inputs]);
-  return loaded;
+  return loaded.path === path ? loaded : {};
 }
 
-export const FEED_LENGTH = 300;
-const FEED_EVERY_MS = 400;
-
-export interface Entry {
-  seq: number;
-  pending?: boolean;
+/** For what is kept outside of the component. The number changes with each call of the function. */
+export function useRedraw(): [number, () => void] {
+  const [count, setCount] = useState(0);
+  return [count, () => setCount((old) => old + 1)];
 }
 
-export interface Feed<Item> {
-  entries: Item[];
-  hasOlder: boolean;
-  failure?: Failure;
+export interface Action<Fields> {
+  /** The one that is under way, or else the last. */
+  path?: string;
+  isWaiting: boolean;
+  reply?: Reply<Fields>;
+  start(path: string, init?: RequestInit): void;
+  dismiss(): void;
 }
 
-type Page<Item> = { data: { entries: Item[]; cursor: number; omitted?: number } };
-
-/** The newest entries of the logs or the trace. A flood costs no more than a trickle, since the harness does the cutting. */
-export function useFeed<Item extends Entry>(path: string, query: Query, isPaused: boolean, run: unknown): Feed<Item> {
-  const [feed, setFeed] = useState<Feed<Item>>({ entries: [], hasOlder: false });
-  const source = `${String(run)} ${withQuery(path, query)}`;
-  const [known] = useState({ source, entries: [] as Item[], cursor: 0, hasOlder: false });
-
-  const load = async (isCurrent: () => boolean): Promise<void> => {
-    if (known.source !== source) Object.assign(known, { source, entries: [], cursor: 0, hasOlder: false });
-    else if (isPaused) return;
-    // A call that was pending is read again, for its result.
-    const since = (known.entries.find(({ pending }) => pending)?.seq ?? known.cursor + 1) - 1;
-    const reply: Reply<Page<Item>> = await ask(withQuery(path, { ...query, since, limit: FEED_LENGTH }));
-    if (!isCurrent()) return;
-    if (!reply.ok) return setFeed((old) => ({ ...old, failure: reply }));
-    const { entries, cursor, omitted } = reply.data;
-    const all = [...known.entries.filter(({ seq }) => seq <= since), ...entries];
-    Object.assign(known, { cursor, entries: all.slice(-FEED_LENGTH) });
-    known.hasOlder ||= Boolean(omitted) || all.length > FEED_LENGTH;
-    setFeed({ entries: known.entries, hasOlder: known.hasOlder });
+/** Requests that change something, one at a time. */
+export function useAction<Fields>(onDone?: () => void): Action<Fields> {
+  const [last, setLast] = useState<{ path?: string; reply?: Reply<Fields> }>({});
+  const isBusy = useRef(false);
+  const run = async (path: string, init?: RequestInit): Promise<void> => {
+    if (isBusy.current) return;
+    isBusy.current = true;
+    setLast({ path });
+    const reply = await ask<Fields>(path, { method: 'POST', ...init });
+    isBusy.current = false;
+    setLast({ path, reply });
+    onDone?.();
   };
-  useRepeat(load, FEED_EVERY_MS, [source, isPaused]);
-  return feed;
+  return {
+    ...last,
+    isWaiting: isBusy.current,
+    start: (path, init) => void run(path, init),
+    dismiss: () => setLast({}),
+  };
 }

@@ -1,146 +1,97 @@
 import { render, type VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { FROZEN_AFTER_MS, hasToken, setToken, takeTokenFromAddress, WINDOWS, withQuery, type Failure } from './api.js';
+import { useEffect } from 'preact/hooks';
+import { hasToken, setToken } from './api.js';
 import { ChannelsView } from './channelsView.js';
-import { LogsView, TraceView } from './feedViews.js';
-import { IsShown, useRoute } from './hooks.js';
-import { Choice, Problem } from './parts.js';
-import type { WindowEntry } from './replies.js';
+import { LogsView, NetworkView, TraceView } from './feedViews.js';
+import { HealthView } from './healthView.js';
+import { IsShown } from './hooks.js';
+import { Choice, type Choices } from './parts.js';
+import { go, optionsSetter, place, watchPlace, type Place } from './place.js';
+import { ProfileView } from './profileView.js';
 import { ScreenView } from './screenView.js';
 import { StateView } from './stateView.js';
+import { Banners, Status } from './status.js';
+import { useApp } from './useApp.js';
 
 const VIEWS = Object.entries({
   Channels: ChannelsView,
   State: StateView,
   Logs: LogsView,
   Trace: TraceView,
+  Network: NetworkView,
   Screen: ScreenView,
-});
-const HEARTBEAT_MS = 1000;
-const ABSENCES: Record<string, string> = {
-  'app-starting': 'Starting…',
-  'startup-error': 'Failed to start',
-  'app-exited': 'Exited',
-  'main-blocked': 'Not responding',
-  frozen: 'Not responding',
-};
+  Profile: ProfileView,
+  Health: HealthView,
+}).map(([label, View]) => ({ label, View, name: label.toLowerCase() }));
+/** With no window chosen, these show all. The others show the default one. */
+const LISTS = ['logs', 'trace', 'network'];
 
-const viewInAddress = (): number =>
-  Math.max(
-    0,
-    VIEWS.findIndex(([name]) => `#${name.toLowerCase()}` === location.hash),
-  );
-
-function Dashboard(): VNode {
-  const [view, setView] = useState(viewInAddress);
-  const [tokens, setTokens] = useState(0);
-  const [chosenWindow, chooseWindow] = useState('');
-  const { reply, failure } = useRoute<{ data: WindowEntry[] }>(WINDOWS, HEARTBEAT_MS, [tokens], FROZEN_AFTER_MS);
-  const name = decodeURIComponent(reply?.headers.get('X-Harness-App') ?? 'electron-dev-harness');
-  const windows = reply?.data ?? [];
-  const window = windows.find(({ id }) => String(id) === chosenWindow)?.id;
-  // A page is known to be busy only once something has asked it.
-  const health = useRoute(
-    withQuery('/health', { window, wait: HEARTBEAT_MS }),
-    HEARTBEAT_MS,
-    [tokens],
-    FROZEN_AFTER_MS,
-  );
-  const trouble = failure ?? (health.failure?.reason === 'startup-error' ? health.failure : undefined);
-  const run = reply?.headers.get('X-Harness-Pid');
-
+function Dashboard({ view, window, options }: Place): VNode {
+  const app = useApp(window);
+  const shown = VIEWS.findIndex(({ name }) => name === view);
+  const title = app.name ?? 'electron-dev-harness';
+  useEffect(() => void (document.title = `${title} · ${VIEWS[shown]?.label}`), [title, shown]);
   const open = (index: number): void => {
-    history.replaceState(null, '', `#${VIEWS[index]?.[0].toLowerCase()}`);
-    setView(index);
+    go({ view: VIEWS[index]?.name }, 'step');
     document.getElementById(`tab-${index}`)?.focus();
   };
-  useEffect(() => void (document.title = `${name} · harness`), [name]);
-  useEffect(() => {
-    addEventListener('hashchange', () => {
-      takeTokenFromAddress();
-      setView(viewInAddress());
-    });
-    addEventListener('keydown', (event) => {
-      const search = document.querySelector<HTMLElement>('[role=tabpanel]:not([hidden]) [type=search]');
-      if (event.key !== '/' || !search || (event.target as Element).matches('input, textarea')) return;
-      event.preventDefault();
-      search.focus();
-    });
-  }, []);
+  const windows = app.windows.map(({ id, title: text = '' }): Choices[0] => [
+    String(id),
+    `${id}: ${text.slice(0, 30)}`,
+  ]);
 
   return (
     <>
       <header>
-        <h1>{name}</h1>
+        <h1>{title}</h1>
         <div
           role="tablist"
           aria-label="Views"
-          onKeyDown={({ key }) => {
+          onKeyDown={({ key, altKey, metaKey }) => {
             const step = { ArrowRight: 1, ArrowLeft: VIEWS.length - 1 }[key];
-            if (step) open((view + step) % VIEWS.length);
+            // With these keys, an arrow is the browser's Back or Forward.
+            if (step && !altKey && !metaKey) open((shown + step) % VIEWS.length);
           }}
         >
-          {VIEWS.map(([label], index) => (
+          {VIEWS.map(({ label }, index) => (
             <button
               key={label}
               id={`tab-${index}`}
               role="tab"
-              aria-selected={index === view}
-              tabIndex={index === view ? 0 : -1}
+              aria-selected={index === shown}
+              tabIndex={index === shown ? 0 : -1}
               onClick={() => open(index)}
             >
               {label}
             </button>
           ))}
         </div>
-        {windows.length > 1 && (
+        {(window || windows.length > 1) && (
           <Choice
             label="Window"
-            value={window === undefined ? '' : chosenWindow}
-            options={[
-              ['', 'Main window'],
-              ...windows.map(({ id, title: text }): [string, string] => [String(id), `${id}: ${text.slice(0, 40)}`]),
-            ]}
-            set={chooseWindow}
+            value={window}
+            choices={[['', LISTS.includes(view) ? 'All windows' : 'Default window'], ...windows]}
+            set={(id) => go({ window: id || undefined }, 'step')}
           />
         )}
-        <Link
-          failure={trouble}
-          page={reply && (windows.find(({ id }) => id === window) ?? windows.find((entry) => entry.default) ?? null)}
-        />
+        <Status app={app} />
       </header>
-      <Problem failure={trouble} />
-      {failure?.reason === 'other-app' && (
-        <p class="problem" role="alert">
-          Another app has taken this port. <button onClick={() => location.reload()}>Switch to it</button>
-        </p>
-      )}
-      {failure?.reason === 'bad-token' ? (
-        <TokenForm onGiven={() => setTokens(tokens + 1)} />
+      <Banners app={app} />
+      {app.trouble?.reason === 'bad-token' ? (
+        <TokenForm onGiven={app.refresh} />
       ) : (
         <main>
-          {run &&
-            VIEWS.map(([label, View], index) => (
-              <div key={label} class="column" role="tabpanel" aria-label={label} hidden={index !== view}>
-                <IsShown.Provider value={index === view}>
-                  <View run={run} window={window} />
+          {app.name &&
+            VIEWS.map(({ label, View, name }, index) => (
+              <div key={name} class="column" role="tabpanel" aria-label={label} hidden={index !== shown}>
+                <IsShown.Provider value={index === shown}>
+                  <View app={app} window={window} options={options[name] ?? {}} set={optionsSetter(name)} />
                 </IsShown.Provider>
               </div>
             ))}
         </main>
       )}
     </>
-  );
-}
-
-/** `page` is null if the app has none, and undefined until the first reply. */
-function Link({ failure, page }: { failure?: Failure; page?: WindowEntry | null }): VNode {
-  const away = failure?.code === 'UNAUTHORIZED' ? 'Refused' : (ABSENCES[failure?.reason ?? ''] ?? 'Reconnecting…');
-  const trouble = failure ? away : (page?.status === 'busy' || page?.status === 'crashed') && `Page ${page.status}`;
-  return (
-    <span role="status" class={`link ${trouble ? 'bad' : 'good'}`}>
-      {trouble || (page === undefined ? 'Connecting…' : 'Connected')}
-    </span>
   );
 }
 
@@ -163,5 +114,27 @@ function TokenForm({ onGiven }: { onGiven(): void }): VNode {
   );
 }
 
-takeTokenFromAddress();
-render(<Dashboard />, document.body);
+/** A quick app has answered before the second click of a double click, or the first repeat of a held key. */
+function ignoreRepeat(event: MouseEvent | KeyboardEvent): void {
+  const target = event.target as Element;
+  const isRepeat =
+    event instanceof KeyboardEvent
+      ? event.repeat && event.key === 'Enter' && (event.ctrlKey || event.metaKey || !target.matches('textarea'))
+      : event.detail > 1 && target.closest('button');
+  if (!isRepeat) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+addEventListener('click', ignoreRepeat, true);
+addEventListener('keydown', ignoreRepeat, true);
+addEventListener('keydown', (event) => {
+  const search = document.querySelector<HTMLElement>('[role=tabpanel]:not([hidden]) [type=search]');
+  if (event.key !== '/' || !search || (event.target as Element).matches('input:not([type=checkbox]), textarea')) return;
+  event.preventDefault();
+  search.focus();
+});
+watchPlace(
+  VIEWS.map(({ name }) => name),
+  () => render(<Dashboard {...place} />, document.body),
+);

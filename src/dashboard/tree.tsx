@@ -8,7 +8,7 @@ const MAX_TEXT_LENGTH = 20_000;
 
 type Part = [name: string, value: Json];
 
-function partsOf(value: Json): Part[] | undefined {
+export function partsOf(value: Json): Part[] | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   if (!isJsonObject(value) || value.$js === undefined) return Object.entries(value);
   if (value.$js === 'Map' && Array.isArray(value.value)) {

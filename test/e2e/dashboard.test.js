@@ -1,36 +1,11 @@
-import { chromium } from 'playwright';
-import { describe, expect, inject, it, onTestFinished } from 'vitest';
-import { writeFiles } from '../support/appFolder.js';
-import { forWholeFile, freePort } from '../support/launch.js';
-import { plainMain, runApp, sharedRun } from '../support/run.js';
+import { describe, expect, it } from 'vitest';
+import { sharedBrowser } from '../support/dashboard.js';
+import { plainMain, sharedRun } from '../support/run.js';
 import { inShell } from '../support/shell.js';
 
 const MARKUP = '<img src=x onerror=globalThis.pwned=1>';
 
-const shared = forWholeFile(async (onCleanUp) => {
-  const browser = await chromium.launch({ executablePath: inject('browser'), args: ['--disable-gpu'] });
-  onCleanUp(() => browser.close());
-  return { browser };
-});
-
-async function openDashboard(port, rest = '') {
-  const context = await shared.browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
-  onTestFinished(() => context.close());
-  const page = await context.newPage();
-  const requested = [];
-  const errors = [];
-  page.on('request', (request) => requested.push(request.url())).on('pageerror', (error) => errors.push(error));
-  const response = await page.goto(`http://localhost:${port}/${rest}`);
-  const open = (name) => page.getByRole('tab', { name }).click();
-  return {
-    page,
-    response,
-    requested,
-    errors,
-    open,
-    text: (selector = 'main') => expect.poll(() => page.locator(selector).innerText()),
-  };
-}
+const openDashboard = sharedBrowser();
 
 describe('the dashboard of an app with 1,000 channels', () => {
   const app = sharedRun({
@@ -48,7 +23,7 @@ describe('the dashboard of an app with 1,000 channels', () => {
   });
 
   it('searches, calls a channel and shows it in the trace, by keyboard alone', async () => {
-    const { page, text, requested, errors } = await openDashboard(app.port);
+    const { page, text, requested } = await openDashboard(app.port);
     await page.locator('[role=option]').first().waitFor();
     await page.keyboard.press('/');
     await page.keyboard.type('CHANNEL-99');
@@ -59,16 +34,16 @@ describe('the dashboard of an app with 1,000 channels', () => {
     await page.keyboard.type('{"args":["marker"]}');
     await page.keyboard.press('Control+Enter');
     await text('[aria-label=Reply]').toMatch(/Succeeded.*data 990/s);
-    await page.locator('[aria-selected=true] .p50').waitFor();
+    await page.locator('[aria-selected=true] .inner').waitFor();
 
     await page.getByRole('tab', { selected: true }).focus();
-    for (let presses = 0; presses < 2; presses++) await page.keyboard.press('ArrowLeft');
+    for (let presses = 0; presses < 3; presses++) await page.keyboard.press('ArrowRight');
     await text().toMatch(/channel-990 \("marker"\) → 990/);
     await page.locator('summary:visible').last().press('Enter');
     await text().toContain('result 990');
     await page.getByRole('tab', { name: 'Channels' }).click();
     await text('[aria-label=Call]').toMatch(/^channel-990.*Succeeded/s);
-    expect([errors, requested.filter((url) => !url.includes(`//localhost:${app.port}/`))]).toEqual([[], []]);
+    expect(requested.filter((url) => !url.includes(`//localhost:${app.port}/`))).toEqual([]);
   });
 
   it('starts from the example, shows what to prefer, and copies a curl line that works', async () => {
@@ -80,26 +55,26 @@ describe('the dashboard of an app with 1,000 channels', () => {
     const { stdout } = await inShell(await page.evaluate(() => navigator.clipboard.readText()));
     expect(JSON.parse(stdout).data).toEqual(["it's"]);
     await page.getByLabel('Arguments').fill('{oops');
-    await page.getByRole('button', { name: 'Call' }).click();
+    await page.getByRole('button', { name: 'Call', exact: true }).click();
     await text('[aria-label=Reply]').toContain('No double quote arrived');
   });
 
   it("shows a channel's signature, code and procedures, and a repeated log line once", async () => {
     await app.invoke('rpc', 'notes.add');
     await app.inMain(`for (let time = 0; time < 3; time++) console.warn('Retrying')`);
-    const { page, open, text } = await openDashboard(app.port);
+    const { page, open, press, text } = await openDashboard(app.port);
     await page.getByRole('searchbox').fill('params =');
     await text('[aria-label=Call]').toMatch(/^rpc.*\(procedure, params = \{}\).*notes\.add 1×/s);
     await page.getByText('Code', { exact: true }).click();
     await text('[aria-label=Call]').toContain('=> params');
-    await open('Trace');
-    await text().toContain('rpc › notes.add');
+    await press('See its messages');
+    await text().toMatch(/^(?!.*channel-990).*rpc › notes\.add/s);
     await open('Logs');
     await text().toMatch(/3× Retrying/);
   });
 
   it("shows the app's text as text in every view", async () => {
-    const { page, open, text, errors } = await openDashboard(app.port);
+    const { page, open, text } = await openDashboard(app.port);
     await app.invoke(MARKUP, MARKUP);
     await app.inPage(`console.log(${JSON.stringify(MARKUP)}); __devHarnessState = () => ${JSON.stringify(MARKUP)}`);
     await page.getByRole('searchbox').fill('<img');
@@ -113,7 +88,6 @@ describe('the dashboard of an app with 1,000 channels', () => {
       ]);
     }
     await expect.poll(() => page.getByRole('img').evaluate((image) => image.naturalWidth)).toBe(800);
-    expect(errors).toEqual([]);
   });
 
   it('keeps a bounded list under a flood of logs, and finishes a pending call', async () => {
@@ -121,7 +95,13 @@ describe('the dashboard of an app with 1,000 channels', () => {
     await app.inMain(`{ const { write } = process.stdout; process.stdout.write = () => true;
       for (let line = 1; line <= 20_000; line++) console.log('flood', line); process.stdout.write = write; }`);
     await text().toContain('flood 20000');
-    expect(await page.locator('details').count()).toBe(300);
+    expect(await page.getByRole('log').locator('details').count()).toBe(300);
+    const opened = page.locator('summary', { hasText: 'flood 20000' });
+    await opened.click();
+    await text().toContain('msg "flood 20000"');
+    await app.inMain(`for (let line = 1; line <= 50; line++) console.log('later', line)`);
+    await text().toContain('later 50');
+    expect((await opened.boundingBox()).y).toBeGreaterThan(0);
     await page.getByRole('searchbox').fill('flood 16001');
     await text().toContain('flood 16001');
 
@@ -160,91 +140,4 @@ describe('the dashboard of an app with 1,000 channels', () => {
       .toBeGreaterThanOrEqual(2);
     expect(await app.inMain(`${frames}.filter((frame) => frame.origin.includes('localhost')).length`)).toBe(0);
   });
-});
-
-it('takes a token from the address or a form, and reconnects after a restart', async () => {
-  const port = await freePort();
-  const start = (line, folder) =>
-    runApp({
-      folder,
-      options: ['--port', String(port)],
-      env: { DEV_HARNESS_TOKEN: 'a+b/c=', LINE: line },
-      files: plainMain(`console.log(process.env.LINE); await openWindow();`),
-      waitFor: 'server',
-    });
-  const first = await start('first run');
-  const byForm = await openDashboard(port, '#logs');
-  await byForm.page.getByLabel('needs its token').fill('a+b/c=');
-  await byForm.page.keyboard.press('Enter');
-  await byForm.text().toContain('first run');
-
-  const { page, open, text, requested } = await openDashboard(port, '#token=a+b/c=');
-  await open('Logs');
-  await text().toContain('first run');
-  expect([page.url(), ...requested.slice(1)].filter((url) => url.includes('token'))).toEqual([]);
-  await first.kill();
-  await text('.link').toBe('Reconnecting…');
-  const second = await start('second run', first.folder);
-  await text().toMatch(/^(?!.*first run).*second run/s);
-
-  await second.kill();
-  await start('another app');
-  await page.getByRole('button', { name: 'Switch to it' }).click();
-  await text().toContain('another app');
-});
-
-it('says when a scan has failed, a page or the app is frozen, and a call has taken the app with it', async () => {
-  const app = await runApp({
-    files: plainMain(`
-      ipcMain.handle('die', () => process.kill(process.pid, 'SIGKILL'));
-      ipcMain.handle('decline', () => ({ success: false }));
-      await openWindow();`),
-  });
-  const { page, text, open } = await openDashboard(app.port);
-  const call = async (channel) => {
-    await open('Channels');
-    await page.getByRole('option', { name: channel }).click();
-    await page.getByRole('button', { name: 'Call', exact: true }).click();
-  };
-  await call('decline');
-  await text('[aria-label=Reply]').toContain('answered with a failure');
-  await open('Screen');
-  await text().toContain('Nothing looks broken');
-
-  await app.inMain(`require('electron').webContents.fromId(1).forcefullyCrashRenderer()`);
-  await text('.link').toBe('Page crashed');
-  await page.getByRole('button', { name: 'Refresh' }).click();
-  await text().toContain('The scan has failed');
-  await text().not.toContain('Nothing looks broken');
-  await app.post('/control/reload');
-  await app.inPage('void setTimeout(() => { for (;;); }, 100)');
-  await text('.link').toBe('Page busy');
-  await app.post('/control/reload');
-
-  const { pid } = (await app.get('/health')).data;
-  await app.inMain(`void setTimeout(() => { while (!require('node:fs').existsSync('thaw')); }, 100)`);
-  await text('.link').toBe('Not responding');
-  await writeFiles(app.folder, { thaw: '' });
-  await text('.link').toBe('Connected');
-  expect((await app.get('/health')).data.pid).toBe(pid);
-
-  await call('die');
-  await text('[aria-label=Reply]').toMatch(/app-exited.*mayHaveRun true/s);
-  await call('die');
-  await text('[aria-label=Reply]').toMatch(/The call was not sent.*mayHaveRun false/s);
-});
-
-it('says that the app has failed to start, and that it has exited, and comes back after a restart', async () => {
-  const files = { 'main.cjs': `throw new Error('No config');` };
-  const app = await runApp({ files, options: ['--keep'], waitFor: 'server' });
-  const { page, text } = await openDashboard(app.port);
-  await text('.link').toBe('Failed to start');
-  await text('.problem').toContain('No config');
-  await app.post('/control/quit');
-  await text('.link').toBe('Exited');
-  await page.reload();
-  await text('.link').toBe('Exited');
-  await writeFiles(app.folder, plainMain('await openWindow();'));
-  await app.post('/control/restart');
-  await text('.link').toBe('Connected');
 });
