@@ -140,9 +140,9 @@ it("gives the roles, names and states that Chromium's accessibility tree has", a
     const [, role, name = '""'] = /^ *([\w-]+)(?: ("(?:\\.|[^"\\])*"))?/.exec(line);
     return [role, JSON.parse(name), ...FLAGS.filter((flag) => line.includes(`[${flag}`))].join(' | ');
   });
-  // An outline gives a control's image, and a field in a label, no line of its own in the same place.
+  // An outline has no line for a nameless group, nor for the image that names a control.
   const compared = (lines) =>
-    lines.filter((line) => !/^(?: \||text |caption |image \| (?:Logo|Drawn))/.test(line)).sort();
+    lines.filter((line) => !/^(?: \||text |caption |group \| $|image \| (?:Logo|Drawn))/.test(line)).sort();
   expect(compared(ours)).toEqual(compared(theirs));
   expect(ours.length).toBeGreaterThan(50);
 });

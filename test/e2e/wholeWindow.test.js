@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { plainMain, sharedRun } from '../support/run.js';
 import { refIn, uiOf, withoutRefs } from '../support/ui.js';
 import { startWindowManager } from '../support/windowManager.js';
@@ -44,7 +44,7 @@ describe('a window of sibling views', () => {
     back: button('Old'),
     front: `${button('Read')}<input aria-label="Find">`,
   };
-  beforeAll(() =>
+  beforeEach(() =>
     expect
       .poll(async () => (await app.get('/dev/windows')).data.map(({ status }) => status).join())
       .toBe('ready,ready,ready'),
@@ -218,7 +218,7 @@ describe('frames in other processes', () => {
     ).toBeGreaterThan(1);
     const file = join(app.folder, 'note.txt');
     await writeFile(file, 'x');
-    await app.post('/dev/dialogs', { method: 'showOpenDialog', answer: file });
+    await app.post('/dev/dialogs', { method: 'showOpenDialog', answer: { filePaths: [file] } });
     for (const [verb, body] of [
       ['click', { ref: refIn(await snapshot(), 'Deep') }],
       ['click', { selector: '#outer >>> #inner >>> button' }],

@@ -20,6 +20,13 @@ export const whileDrawing = (work: Promise<unknown>): Promise<unknown> => new De
 /** Lets the page draw what it has put off. */
 export const nextFrames = (top: Frame): Promise<unknown> => whileDrawing(top.call('frames', 2));
 
+/** Waits for what slides or fades to end, with at most a quarter of the time that is left. */
+export async function untilStill(frame: Frame, patienceMs: number): Promise<void> {
+  const { deadline } = frame.link;
+  const patience = deadline.within(Math.min(patienceMs, deadline.remaining / 4));
+  while (!patience.passed && (await frame.call('isInMotion'))) await whileDrawing(frame.call('frames', 1));
+}
+
 /**
  * A hidden page draws nothing and its timers crawl, and one without the focus has no focus events. This lends it what
  * it lacks for as long as a request needs that, while its window stays as it is.

@@ -3,7 +3,7 @@ import type { Redactor } from '../../../../shared/secrets/redactor.js';
 import type { Frame } from '../scene/frame.js';
 import type { Scene } from '../scene/scene.js';
 import { openShadowRoots } from '../scene/survey.js';
-import { nextFrames } from '../wake.js';
+import { untilStill } from '../wake.js';
 import { ANOMALY_KINDS, MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
 
 /** A drawer that is sliding in is off the screen for a moment. */
@@ -22,8 +22,7 @@ export async function findAnomalies(
   redactor: Redactor,
   kinds: readonly AnomalyKind[],
 ): Promise<z.output<typeof anomaliesOutput>> {
-  const patience = scene.deadline.within(Math.min(MOTION_PATIENCE_MS, scene.deadline.remaining / 2));
-  for (const top of scene.tops) while (!patience.passed && (await top.call('isInMotion'))) await nextFrames(top);
+  await Promise.all(scene.tops.map((top) => untilStill(top, MOTION_PATIENCE_MS)));
   await openShadowRoots(scene);
   const scans = await Promise.all(scene.frames.map((frame) => scanFrame(scene, frame, kinds)));
   const found = scans.flatMap((scan) => scan.anomalies);

@@ -5,7 +5,7 @@ import type { Point } from '../inspector/aim.page.js';
 import type { Frame } from '../scene/frame.js';
 import { placementOf, type Spot } from '../targets/spot.js';
 import { settle, type ActionAttempt, type Found } from './actionAttempt.js';
-import { HtmlDrag, notDropped, rest } from './htmlDrag.js';
+import { HtmlDrag, makeRoom, notDropped, rest } from './htmlDrag.js';
 import type { Modifier } from './keys.js';
 import { dragMouse } from './mouse.js';
 import { approach } from './pointer.js';
@@ -100,7 +100,7 @@ class Pointer {
   async moveTo(point: Point): Promise<void> {
     this.at = point;
     await (this.html ? this.html.moveTo(this.top, point) : dragMouse(this.top, 'mouseMoved', point, this.modifiers));
-    await settle([this.source]);
+    await makeRoom(this.source);
     if (this.html || !(await this.source.call('gesture')).isDragging) return;
     this.html = await this.top.link.deadline.enforce(this.intercepted.begun, () =>
       conflict(

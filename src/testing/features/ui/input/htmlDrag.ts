@@ -8,12 +8,14 @@ import type { Point } from '../inspector/aim.page.js';
 import type { Frame } from '../scene/frame.js';
 import { inWords, type Locator } from '../targets/locator.js';
 import type { Spot } from '../targets/spot.js';
+import { untilStill } from '../wake.js';
 import { settle, type ActionAttempt } from './actionAttempt.js';
 import { bitsOf, type Modifier } from './keys.js';
 
 /** Copy, link and move, as a file manager offers them. */
 const ANY_OPERATION = 1 | 2 | 16;
-const MOTION_PATIENCE_MS = 500;
+const MOTION_PATIENCE_MS = 300;
+const TURNS_AT_REST = 2;
 
 export class HtmlDrag {
   /** The page that it is over. */
@@ -68,15 +70,18 @@ export class HtmlDrag {
   }
 }
 
-/** A list makes room only when its rows have stopped sliding, and an area for drops may appear only as the drag enters. */
+/** An area for drops may appear only as the drag enters, and is then entered in turn. */
 export async function rest(frame: Frame, stayPut: () => Promise<void>): Promise<void> {
-  const { deadline } = frame.link;
-  const patience = deadline.within(Math.min(MOTION_PATIENCE_MS, deadline.remaining / 2));
-  for (let stillFrames = 0; stillFrames < 2 && !patience.passed;) {
+  for (let turn = 0; turn < TURNS_AT_REST; turn++) {
     await stayPut();
-    await settle([frame]);
-    stillFrames = (await frame.call('isInMotion')) ? 0 : stillFrames + 1;
+    await makeRoom(frame);
   }
+}
+
+/** A list that is dragged over while its rows slide may misjudge where the mouse is. */
+export async function makeRoom(frame: Frame): Promise<void> {
+  await settle([frame]);
+  await untilStill(frame, MOTION_PATIENCE_MS);
 }
 
 export function requireFiles(files: string[]): void {

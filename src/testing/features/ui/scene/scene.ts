@@ -61,7 +61,7 @@ export class Scene {
 
   /** Joins the answers of all frames. */
   async fromAll<Answer>(ask: (frame: Frame) => Promise<Answer[]>): Promise<Answer[]> {
-    return (await Promise.all(this.frames.map(ask))).flat();
+    return (await Promise.all(this.frames.map((frame) => ask(frame)))).flat();
   }
 }
 

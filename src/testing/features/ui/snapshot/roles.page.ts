@@ -1,7 +1,7 @@
 // An element's role and states, as Chromium gives them to a screen reader.
 import { isDisabled } from '../inspector/controls.page.js';
 import { choicesOf, editable } from '../inspector/fields.page.js';
-import { closest, parentOf } from '../inspector/tree.page.js';
+import { closest, FRAME_HOLDER, parentOf } from '../inspector/tree.page.js';
 import { CONTROL_ROLES } from '../roles.js';
 import { flagsOf, roleNamed } from './item.js';
 
@@ -101,7 +101,7 @@ export function statesOf(element: Element, role: string, focused: Element | null
     ...(/dialog$/.test(role) && (aria('modal') === 'true' || element.matches(':modal')) ? ['modal'] : []),
     ...(current && current !== 'false' ? ['current'] : []),
     ...(sort === 'ascending' || sort === 'descending' ? [`sorted=${sort}`] : []),
-    ...flagsOf((flag) => (flag === 'focused' ? element === focused : (native[flag] ?? isMarked(flag)))),
+    ...flagsOf((flag) => (flag === 'focused' ? element === focused && !element.matches(FRAME_HOLDER) : (native[flag] ?? isMarked(flag)))),
   ];
 }
 
