@@ -7,7 +7,7 @@ import { inRoot } from '../scripts/lib/paths.js';
 
 export const RUN = [process.execPath, inRoot('dist/testing/cli.cjs'), 'run', '--'];
 
-export async function open(runtime, { before = [], env, main = 'bench/plainApp/main.cjs' }) {
+export async function open(runtime, { before = [], env, isBare, main = 'bench/plainApp/main.cjs' }) {
   const [command, ...args] = [...before, runtime.executable, inRoot(main), ...runtime.flags];
   const startedAt = performance.timeOrigin + performance.now();
   const child = spawn(command, args, {
@@ -29,7 +29,7 @@ export async function open(runtime, { before = [], env, main = 'bench/plainApp/m
   const evaluate = (script) => (child.stdin.write(`${script}\n`), nextReport());
   const { sinceProcessStart, loadedAt } = await nextReport();
   // A contender that fails to attach must not pass for a fast one.
-  if ((before === RUN || env) && !port) await readUntil(() => port);
+  if ((before === RUN || env) && !isBare && !port) await readUntil(() => port);
   return {
     port,
     sinceProcessStart,

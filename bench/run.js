@@ -8,6 +8,7 @@ import { benchListing } from './listing.js';
 import { benchMemory } from './memory.js';
 import { benchRecording } from './recording.js';
 import { benchStores } from './stores.js';
+import { benchTask } from './task.js';
 import { benchUi } from './ui.js';
 
 const PARTS = {
@@ -19,6 +20,7 @@ const PARTS = {
   memory: benchMemory,
   stores: benchStores,
   ui: benchUi,
+  task: benchTask,
   recording: benchRecording,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -13,7 +13,7 @@ it('lists the lines that an action has changed, with refs that can be used', asy
     <button onclick="list.innerHTML = '<li>Milk <button onclick=this.remove()>Drop</button>'; count.textContent = '1 note'">Add</button>`);
   const { ui } = (await act('click', { name: 'Add' }, EFFECTS)).effects;
   expect(plain(ui)).toEqual({
-    added: ['text "1 note"', 'list', 'listitem', 'text "Milk"', 'button "Drop" [ref]'],
+    added: ['text "1 note"', 'text "Milk"', 'button "Drop" [ref]'],
     removed: ['text "0 notes"'],
   });
   const next = await act('click', { ref: refIn(ui.added.join('\n'), 'Drop') }, EFFECTS);
@@ -37,6 +37,17 @@ it('shows a row that has moved, and the new refs of rows that were only drawn an
   });
   expect((await changesOf('list.innerHTML += ""')).ui).toBeUndefined();
   expect(plain((await changesOf('bar.innerHTML += ""')).ui)).toEqual({ added: ['button "Save" [ref]'], removed: [] });
+});
+
+it.each([
+  ['a <dialog>', '<dialog id=box aria-label=Ask>', 'box.open ? box.close() : box.showModal()', 'dialog "Ask" [modal]'],
+  ['its own', '<div role=dialog id=box aria-label=Ask hidden>', 'page.ariaHidden = !(box.hidden = !box.hidden)', 'dialog "Ask"'],
+])('does not list all of a page as gone, and then as new, for a modal that is %s', async (_kind, box, toggle, line) => {
+  await show(`<main id=page><h1>Notes</h1><p id=count>1</p></main>${box}<p>Sure?</p><p>Really?</p>`);
+  const lines = [line, 'text "Sure?"', 'text "Really?"'];
+  const opened = (await changesOf(toggle)).ui;
+  expect([opened.added.map((each) => each.replace(' [focused]', '')), opened.removed]).toEqual([lines, []]);
+  expect((await changesOf(`${toggle}; count.textContent = 2`)).ui).toEqual({ added: ['text "2"'], removed: ['text "1"', ...lines] });
 });
 
 it('stays under 1.5 KB, says how much is left out, and masks', async () => {

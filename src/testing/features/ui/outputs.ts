@@ -1,10 +1,15 @@
 import { z } from 'zod';
+import { inBrief } from '../../core/routing/brief.js';
 
-const target = z.object({ selector: z.string(), text: z.string().optional() });
+const described = z.object({ selector: z.string(), text: z.string().optional() });
+const target = inBrief(described.optional(), (value) => {
+  const { text } = value as z.output<typeof described>;
+  return text && { text };
+});
 
 /** What every action reports. */
 export const actionReport = z.object({
-  target: target.optional(),
+  target,
   navigated: z.boolean().optional(),
   closed: z.boolean().optional(),
 });
@@ -15,14 +20,14 @@ export type ScrollPosition = z.output<typeof scrollPosition>;
 /** What some add to that. */
 const actionDetails = z
   .object({
-    to: target,
     checked: z.boolean(),
     value: z.string(),
     menu: z.string().array(),
     selected: z.object({ value: z.string(), label: z.string() }).array(),
     position: scrollPosition,
   })
-  .partial();
+  .partial()
+  .extend({ to: target });
 
 export const reportWith = (field: keyof typeof actionDetails.shape): z.ZodType<ActionReport> =>
   actionReport.extend({ [field]: actionDetails.shape[field] }) as z.ZodType<ActionReport>;

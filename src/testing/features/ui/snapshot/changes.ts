@@ -23,6 +23,7 @@ const MAX_BYTES = 1400;
 /** What is new says more than what has gone. */
 const BYTES_KEPT_FOR_REMOVED = 400;
 const MAX_TEXT_LENGTH = 200;
+const POP_UP = /dialog|menu|alert|tooltip/;
 const READ_MS = 1000;
 
 export const uiChanges = z.object({ added: z.string().array(), removed: z.string().array() });
@@ -38,7 +39,12 @@ interface Reading {
   items: Item[];
 }
 
-const flatten = (items: Item[]): Item[] => items.flatMap((item) => [item, ...flatten(linesBelow(item))]);
+/** Without indentation, a line such as `list` says nothing. */
+const isMereStructure = (item: Item): boolean =>
+  linesBelow(item).length > 0 && !item.name && !item.isOperable && item.states.length === 0 && !POP_UP.test(item.role);
+
+const flatten = (items: Item[]): Item[] =>
+  items.flatMap((item) => [...(isMereStructure(item) ? [] : [item]), ...flatten(linesBelow(item))]);
 
 /** A line each, since to open or close one is often all that an action does. */
 const otherWindows = (pages: Pages, own: Page): Item[] =>
@@ -57,8 +63,9 @@ const otherWindows = (pages: Pages, own: Page): Item[] =>
 const isFocused = ({ states }: Item): boolean => states.includes('focused');
 
 /** The focus moves with nearly every action, and is no change to the line that it leaves. */
-const wordsOf = (item: Item): string =>
-  JSON.stringify([item.role, item.name, valueShown(item), item.states.filter((state) => state !== 'focused')]);
+const unfocused = (item: Item): Item => ({ ...item, states: item.states.filter((state) => state !== 'focused') });
+
+const wordsOf = (item: Item): string => JSON.stringify([item.role, item.name, valueShown(item), unfocused(item).states]);
 
 /** Resolves once the window has been read. That it cannot be read fails nothing else. */
 export async function watchUi(
@@ -89,7 +96,7 @@ async function readBefore(
     const how = { ...asked, window: page.id, deadline: limit, intent: 'glance', isPatient: false } as const;
     const reading = retryOnPage(pages, how, async (scene) => ({
       scene,
-      items: [...otherWindows(pages, page), ...flatten(await readItems(scene, redactor))],
+      items: [...otherWindows(pages, page), ...flatten(await readItems(scene, redactor, { seesBehind: true }))],
     }));
     return limit.enforce(reading, () => pageBusy(page.id, limit.ms));
   };
@@ -133,7 +140,7 @@ function report(before: Reading, after: Reading, target: number | undefined, red
     removed: take(
       before.items.filter((item) => removed.has(item)),
       0,
-      (item) => lineOf(item, undefined, MAX_TEXT_LENGTH, redactor),
+      (item) => lineOf(unfocused(item), undefined, MAX_TEXT_LENGTH, redactor),
     ),
   };
   const count = shown.length + removed.size;

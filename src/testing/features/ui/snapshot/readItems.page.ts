@@ -4,11 +4,12 @@ import { CLICKED_BY_LABEL, editorAround, labelsOf } from '../inspector/controls.
 import { note } from '../inspector/identity.page.js';
 import { idOf } from '../inspector/ids.page.js';
 import { hasClickListener } from '../inspector/listeners.page.js';
+import { openPopUps } from '../inspector/popUps.page.js';
 import { seenElements } from '../inspector/seen.page.js';
 import { generatedText, isInline } from '../inspector/text.page.js';
-import { childNodesOf, everywhere, focusedElement, holds, lineageOf } from '../inspector/tree.page.js';
+import { childNodesOf, everywhere, focusedElement, holds, lineageOf, parentOf } from '../inspector/tree.page.js';
 import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
-import { everyItem, type Item } from './item.js';
+import type { Item } from './item.js';
 import { asDrawn, givenName, nameByContent, tooltipOf, valueOf } from './names.page.js';
 import { isFocusable, roleOf, statesOf } from './roles.page.js';
 
@@ -36,28 +37,29 @@ interface Around {
   cursor: string;
 }
 
-/** With `scopes`, only what is inside those elements. */
-export function readItems(scopes?: Element[]): { items: Item<number>[]; moment: number } {
-  const items = itemsInDocument(scopes);
-  const pack = ({ source, children, block: _block, ...rest }: Found): Item<number> => ({
-    ...rest,
-    source: idOf(source),
-    children: children.map(pack),
-  });
-  return { items: items.map(pack), moment: note([...new Set(everyItem(items).map(({ source }) => source))]) };
+/** With `scopes`, only what is inside those elements. With `seesBehind`, also what a modal has put out of reach. */
+export function readItems(scopes?: Element[], seesBehind = false): { items: Item<number>[]; moment: number } {
+  const sources = new Set<Element>();
+  const pack = ({ role, name, value, valueNames, states, source, isOperable, isOpaque, children }: Found): Item<number> => {
+    sources.add(source);
+    return { role, name, value, valueNames, states, source: idOf(source), isOperable, isOpaque, children: children.map(pack) };
+  };
+  return { items: itemsInDocument(scopes, seesBehind).map(pack), moment: note([...sources]) };
 }
 
-export function itemsInDocument(scopes?: Element[]): Found[] {
-  const modals = everywhere('dialog:modal');
+export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[] {
+  const modals = seesBehind ? [] : everywhere('dialog:modal');
   const focused = focusedElement();
-  const front =
-    modals.findLast((modal) => focused && holds(modal, focused)) ?? modals.at(-1) ?? document.documentElement;
+  const front = modals.findLast((modal) => focused && holds(modal, focused)) ?? modals.at(-1) ?? document.documentElement;
   const wanted = new Set(scopes?.map((scope) => (holds(scope, front) ? front : scope)) ?? [front]);
   const isRoot = (element: Element): boolean => {
     const outer = lineageOf(element).slice(1);
     return holds(front, element) && !outer.some((step) => wanted.has(step) || step.matches(HIDDEN));
   };
-  const reader = new Reader(seenElements(), focused);
+  // A page that draws its own modal hides all that lies beside the way up from it.
+  const aroundPopUps = new Set(seesBehind ? openPopUps().flatMap((popUp) => lineageOf(popUp).slice(1)) : []);
+  const isHidden = (element: Element): boolean => element.matches(HIDDEN) && !aroundPopUps.has(parentOf(element) as Element);
+  const reader = new Reader(seenElements(), focused, isHidden);
   const roots = [...wanted].filter((root) => root && isRoot(root));
   return joinText(roots.flatMap((root) => reader.itemsOf(root, { block: root, cursor: 'auto' })));
 }
@@ -66,12 +68,13 @@ class Reader {
   constructor(
     private readonly seen: Set<Element>,
     private readonly focused: Element | null,
+    private readonly isHidden: (element: Element) => boolean,
   ) {}
 
   itemsOf(element: Element, around: Around): Found[] {
     const style = getComputedStyle(element);
     const { display, cursor } = style;
-    if (display === 'none' || element.matches(HIDDEN)) return [];
+    if (display === 'none' || this.isHidden(element)) return [];
     if (display !== 'contents' && !this.seen.has(element) && !element.checkVisibility()) return [];
     const inside = { block: isInline(display) ? around.block : element, cursor };
     if (element.localName === 'br') return [this.text('\n', element.parentElement ?? element, around.block)];

@@ -16,27 +16,29 @@ interface Reading {
   scopes?: Handle[];
   /** Only a control is sought, so the plain elements that take clicks, which are slow to find, do not matter. */
   isForControl?: boolean;
+  /** Also what a modal has put out of reach. */
+  seesBehind?: boolean;
 }
 
 /** Secret values are masked. */
 export async function readItems(
   scene: Scene,
   redactor: Redactor,
-  { scopes, isForControl }: Reading = {},
+  { scopes, isForControl, seesBehind }: Reading = {},
 ): Promise<Item[]> {
   await Promise.all([openShadowRoots(scene), isForControl || findClickListeners(scene)]);
-  const items = await (scopes ? perFrame(scopes, (frame, own) => readFrame(scene, frame, own)) : readViews(scene));
+  const items = await (scopes ? perFrame(scopes, (frame, own) => readFrame(scene, frame, seesBehind, own)) : readViews(scene, seesBehind));
   maskSecrets(items, redactor);
   return items;
 }
 
 /** In reading order. A window's own page needs no heading, and nor does the only view. */
-async function readViews(scene: Scene): Promise<Item[]> {
+async function readViews(scene: Scene, seesBehind?: boolean): Promise<Item[]> {
   const { layers, main } = scene;
-  if (layers.length === 0 || (layers.length === 1 && layers[0]?.page === main.page)) return readFrame(scene, main);
+  if (layers.length === 0 || (layers.length === 1 && layers[0]?.page === main.page)) return readFrame(scene, main, seesBehind);
   const read = async ({ page, freeArea }: Layer): Promise<Item[]> => {
     const top = scene.topOf(page);
-    const children = top ? await readFrame(scene, top) : [];
+    const children = top ? await readFrame(scene, top, seesBehind) : [];
     if (top && typeOf(page.contents) === 'window') return children;
     const states = [`window=${page.id}`, ...(top ? [] : [freeArea > 0 ? page.status : 'covered'])];
     const source = await top?.call('rootElement');
@@ -47,14 +49,14 @@ async function readViews(scene: Scene): Promise<Item[]> {
   return (await Promise.all(inOrder.map(read))).flat();
 }
 
-async function readFrame(scene: Scene, frame: Frame, scopes?: Handle[]): Promise<Item[]> {
-  const read = await frame.call('readItems', scopes);
+async function readFrame(scene: Scene, frame: Frame, seesBehind?: boolean, scopes?: Handle[]): Promise<Item[]> {
+  const read = await frame.call('readItems', scopes, seesBehind);
   frame.readAt = read.moment;
   const all = everyItem(read.items).map((item) => Object.assign(item, { source: new Handle(frame, item.source) }));
   const withContent = async (item: Item): Promise<void> => {
     const inner = scene.frameIn(item.source as Handle);
     if (inner && inner.page !== frame.page) item.states.push(`window=${inner.page.id}`);
-    if (inner) item.children = await readFrame(scene, inner);
+    if (inner) item.children = await readFrame(scene, inner, seesBehind);
     else item.states.push('could not be read');
   };
   const items = all as unknown as Item[];
