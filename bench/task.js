@@ -19,7 +19,10 @@ const STEPS = [
   {
     shows: 'Jam',
     curl: (ref) => [act('click', { ref: ref('Add') })],
-    agentBrowser: (ref) => [['click', ref('Add')], ['snapshot', '--delta']],
+    agentBrowser: (ref) => [
+      ['click', ref('Add')],
+      ['snapshot', '--delta'],
+    ],
   },
   {
     shows: '1 done',
@@ -34,7 +37,10 @@ const STEPS = [
   {
     shows: 'Dark',
     curl: (ref) => [act('click', { ref: ref('Settings') })],
-    agentBrowser: (ref) => [['click', ref('Settings')], ['snapshot', '-i']],
+    agentBrowser: (ref) => [
+      ['click', ref('Settings')],
+      ['snapshot', '-i'],
+    ],
   },
   {
     shows: '',
@@ -61,7 +67,8 @@ const STEPS = [
 async function perform(tool, { run, close }, sigil) {
   let read = '';
   let commands = 0;
-  const ref = (words) => sigil + [...read.matchAll(new RegExp(`"${words}\\\\?" \\[[^\\]]*?ref=(e\\d+)`, 'g'))].at(-1)[1];
+  const ref = (words) =>
+    sigil + [...read.matchAll(new RegExp(`"${words}\\\\?" \\[[^\\]]*?ref=(e\\d+)`, 'g'))].at(-1)[1];
   for (const step of STEPS) {
     let shown = '';
     for (const command of step[tool](ref)) {

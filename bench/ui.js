@@ -23,15 +23,29 @@ const afterPause = (measure) => async () => {
 
 async function compareOn(runtime, { elements, rounds }, folder) {
   const rows = elements / ELEMENTS_A_ROW;
-  const apps = [await withCurl(runtime, rows), await withAgentBrowser(runtime, rows), await withDebuggingPort(runtime, rows)];
+  const apps = [
+    await withCurl(runtime, rows),
+    await withAgentBrowser(runtime, rows),
+    await withDebuggingPort(runtime, rows),
+  ];
   const [{ run: curl }, { run: agentBrowser }, { port }] = apps;
   const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
   const [page] = browser.contexts()[0].pages();
-  const starts = (await inTurns(21, apps.slice(0, 2).map(({ start }) => afterPause(timed(start))))).map(median);
-  console.log(`${elements} elements. curl starts in ${starts[0].toFixed(1)} ms, and agent-browser in ${starts[1].toFixed(1)} ms.`);
+  const starts = (
+    await inTurns(
+      21,
+      apps.slice(0, 2).map(({ start }) => afterPause(timed(start))),
+    )
+  ).map(median);
+  console.log(
+    `${elements} elements. curl starts in ${starts[0].toFixed(1)} ms, and agent-browser in ${starts[1].toFixed(1)} ms.`,
+  );
 
   const compare = async (name, ways, commands = 1) => {
-    const all = await inTurns(rounds, ways.map((way) => afterPause(timed(way))));
+    const all = await inTurns(
+      rounds,
+      ways.map((way) => afterPause(timed(way))),
+    );
     const [ours, theirs, playwright] = all.map((times, tool) => times.map((ms) => ms - commands * (starts[tool] ?? 0)));
     reportRatio(`${name}, to agent-browser`, ours, theirs);
     reportRatio('  to Playwright', ours, playwright);
@@ -64,7 +78,11 @@ async function compareOn(runtime, { elements, rounds }, folder) {
     () => agentBrowser('find', 'role', 'button', 'click', '--name', 'Star'),
     () => page.getByRole('button', { name: 'Star' }).click(),
   ]);
-  await compare('A click, and a screenshot at once', clicks.map((click, tool) => () => click().then(screenshots[tool])), 2);
+  await compare(
+    'A click, and a screenshot at once',
+    clicks.map((click, tool) => () => click().then(screenshots[tool])),
+    2,
+  );
 
   await Promise.all(apps.map(({ evaluate }) => evaluate('document.querySelector("#title").focus() ?? 0')));
   await compare('A key', [
@@ -77,7 +95,10 @@ async function compareOn(runtime, { elements, rounds }, folder) {
   const turns = (await apps[0].evaluate('document.querySelector("#title").value')).length;
   ok(turns > rounds);
   for (const [tool, { evaluate }] of apps.entries()) {
-    strictEqual(await evaluate('document.querySelector("#title").value + stars.textContent'), `${'a'.repeat(turns)}${3 * turns}`);
+    strictEqual(
+      await evaluate('document.querySelector("#title").value + stars.textContent'),
+      `${'a'.repeat(turns)}${3 * turns}`,
+    );
     strictEqual((await readFile(pictures[tool])).readUInt32BE(16), 1000);
   }
   await browser.close();

@@ -21,6 +21,8 @@ app.whenReady().then(async () => {
   await window.webContents.executeJavaScript('listed');
   console.log('bench {}');
   createInterface(process.stdin)
-    .on('line', async (script) => console.log(`bench ${JSON.stringify(await window.webContents.executeJavaScript(script))}`))
+    .on('line', async (script) =>
+      console.log(`bench ${JSON.stringify(await window.webContents.executeJavaScript(script))}`),
+    )
     .on('close', () => app.exit());
 });

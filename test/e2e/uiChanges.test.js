@@ -41,13 +41,21 @@ it('shows a row that has moved, and the new refs of rows that were only drawn an
 
 it.each([
   ['a <dialog>', '<dialog id=box aria-label=Ask>', 'box.open ? box.close() : box.showModal()', 'dialog "Ask" [modal]'],
-  ['its own', '<div role=dialog id=box aria-label=Ask hidden>', 'page.ariaHidden = !(box.hidden = !box.hidden)', 'dialog "Ask"'],
+  [
+    'its own',
+    '<div role=dialog id=box aria-label=Ask hidden>',
+    'page.ariaHidden = !(box.hidden = !box.hidden)',
+    'dialog "Ask"',
+  ],
 ])('does not list all of a page as gone, and then as new, for a modal that is %s', async (_kind, box, toggle, line) => {
   await show(`<main id=page><h1>Notes</h1><p id=count>1</p></main>${box}<p>Sure?</p><p>Really?</p>`);
   const lines = [line, 'text "Sure?"', 'text "Really?"'];
   const opened = (await changesOf(toggle)).ui;
   expect([opened.added.map((each) => each.replace(' [focused]', '')), opened.removed]).toEqual([lines, []]);
-  expect((await changesOf(`${toggle}; count.textContent = 2`)).ui).toEqual({ added: ['text "2"'], removed: ['text "1"', ...lines] });
+  expect((await changesOf(`${toggle}; count.textContent = 2`)).ui).toEqual({
+    added: ['text "2"'],
+    removed: ['text "1"', ...lines],
+  });
 });
 
 it('stays under 1.5 KB, says how much is left out, and masks', async () => {

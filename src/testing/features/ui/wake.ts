@@ -43,6 +43,11 @@ class Wakefulness {
     page.devtools.on('closed', () => (this.isEmulating = false));
   }
 
+  /** Whether it draws only because it is being kept awake. */
+  get isOffScreen(): boolean {
+    return this.hasUnthrottled || this.drawing !== undefined;
+  }
+
   /** Tells whether the page was asleep. */
   hold(holder: object, intent: Intent, top: Frame): Promise<boolean> {
     this.holders.add(holder);

@@ -4,13 +4,14 @@ import { CLICKED_BY_LABEL, CONTROL, isDisabled, labelsOf } from '../inspector/co
 import { inWords } from '../inspector/selectors.page.js';
 import { closest, elementAt, holds, isVisible, lineageOf } from '../inspector/tree.page.js';
 import type { Seen } from '../inspector/walk.page.js';
+import { isInEditor } from './context.page.js';
 import { isPassing } from './layers.page.js';
 
 /** Less than this is a sliver at the edge of a scroller. */
 const MIN_SIZE = 16;
 
-function isUsable({ element, box, style, isInEditor }: Seen): boolean {
-  if (isInEditor || sizeOf(box) < MIN_SIZE || !element.matches(CONTROL)) return false;
+function isUsable({ element, box, style }: Seen): boolean {
+  if (sizeOf(box) < MIN_SIZE || !element.matches(CONTROL) || isInEditor(element)) return false;
   return style.pointerEvents !== 'none' && !isDisabled(element) && !closest(element, '[aria-hidden="true" i]');
 }
 

@@ -5,6 +5,7 @@ import { walk, type Seen } from '../inspector/walk.page.js';
 import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
 import { everyItem } from '../snapshot/item.js';
 import { itemsInDocument } from '../snapshot/readItems.page.js';
+import { isInEditor } from './context.page.js';
 import { coveredControl, isPutAway, offscreenControl } from './controlRules.page.js';
 import { MAX_OF_A_KIND, type Anomaly, type AnomalyKind } from './kinds.js';
 import { frontTest, isShutToMouse } from './layers.page.js';
@@ -59,9 +60,9 @@ function rulesFor(unnamed: Set<Element>): Record<Exclude<AnomalyKind, 'blank-pag
     'broken-image': brokenImage,
     'leaked-value': leakedValue,
     'duplicate-id': duplicateIds(),
-    'unnamed-control': ({ element, box, isInEditor }) =>
+    'unnamed-control': ({ element, box }) =>
       // A list that drops from a control goes by that control's name.
-      unnamed.has(element) && sizeOf(box) > 1 && !isInEditor && element.role !== 'listbox'
+      unnamed.has(element) && sizeOf(box) > 1 && !isInEditor(element) && element.role !== 'listbox'
         ? () => `This <${element.localName}> has no text, label or aria-label, so nothing says what it does.`
         : undefined,
   };

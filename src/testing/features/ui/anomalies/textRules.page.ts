@@ -2,6 +2,7 @@ import { overlap, reachOf, sizeOf, type Span } from '../inspector/areas.page.js'
 import { selectorOf } from '../inspector/selectors.page.js';
 import { focusedElement } from '../inspector/tree.page.js';
 import type { Seen } from '../inspector/walk.page.js';
+import { isInCode, isInEditor, textsOf } from './context.page.js';
 
 const LEAK = /(?<![\w-])(?:(?:undefined)+|NaN[a-z]{0,3})(?![\w-])|\[object [A-Z]\w*\]/;
 const CONTEXT_LENGTH = 30;
@@ -16,8 +17,10 @@ function linesOf(text: Text): DOMRect[] {
   return Array.from(range.getClientRects()).filter((line) => sizeOf(line) > 0);
 }
 
-export const showsText = ({ texts, inner }: Seen): boolean =>
-  texts.flatMap(linesOf).some((line) => sizeOf(overlap(line, reachOf(inner))) > 0);
+export const showsText = ({ element, inner }: Seen): boolean =>
+  textsOf(element)
+    .flatMap(linesOf)
+    .some((line) => sizeOf(overlap(line, reachOf(inner))) > 0);
 
 function hasFadeOver(clipper: Element): boolean {
   const layers = [clipper.lastElementChild, clipper.nextElementSibling].flatMap((layer) =>
@@ -39,10 +42,11 @@ function saysSo(clipper: Element, isSideways: boolean): boolean {
 }
 
 export function clippedText(seen: Seen): (() => string) | undefined {
-  const { element, texts, inner, isInEditor, beyond } = seen;
-  if (isInEditor || beyond || element instanceof SVGElement) return undefined;
+  const { element, inner, beyond } = seen;
+  if (beyond || element instanceof SVGElement) return undefined;
   if (element instanceof HTMLInputElement) return clippedLabel(element, seen.style);
-  if (!inner.x.clipper && !inner.y.clipper) return undefined;
+  const texts = inner.x.clipper || inner.y.clipper ? textsOf(element) : [];
+  if (texts.length === 0 || isInEditor(element)) return undefined;
   const lines = texts.flatMap(linesOf);
   const lost = ({ clipper, start, end }: Span, edges: (line: DOMRect) => [number, number]): number =>
     !clipper
@@ -82,14 +86,15 @@ function cutOff(text: string, excess: number, isSideways: boolean, clipper: Elem
 }
 
 export function leakedValue(seen: Seen): (() => string) | undefined {
-  const { element, texts, isInCode, beyond } = seen;
-  if (isInCode || beyond) return undefined;
+  const { element, beyond } = seen;
+  if (beyond) return undefined;
+  const texts = textsOf(element);
   const text =
     element instanceof HTMLInputElement
       ? textOfField(element)
       : [...texts.map(({ data }) => data), ...chosenLabelsOf(element), ...generatedTextsOf(element)].join(' ');
   const leak = LEAK.exec(text);
-  if (!leak || (texts.length > 0 && !showsText(seen))) return undefined;
+  if (!leak || isInCode(element) || (texts.length > 0 && !showsText(seen))) return undefined;
   const around = text.slice(Math.max(0, leak.index - CONTEXT_LENGTH), leak.index + leak[0].length + CONTEXT_LENGTH);
   return () => `It shows ${JSON.stringify(around.replace(/\s+/g, ' ').trim())}.`;
 }

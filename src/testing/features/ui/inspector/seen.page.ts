@@ -3,9 +3,10 @@ import { editorAround } from './controls.page.js';
 import { boxesOf } from './tree.page.js';
 import { walk } from './walk.page.js';
 
-export function seenElements(): Set<Element> {
-  const seen = new Set<Element>();
-  walk(({ element, beyond }) => beyond || seen.add(element));
+/** With their styles, which are slow to get again. */
+export function seenElements(): Map<Element, CSSStyleDeclaration> {
+  const seen = new Map<Element, CSSStyleDeclaration>();
+  walk(({ element, style, beyond }) => beyond || seen.set(element, style));
   return seen;
 }
 

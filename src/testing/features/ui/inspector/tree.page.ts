@@ -47,8 +47,11 @@ export function childNodesOf(parent: Node): Node[] {
   return nodes;
 }
 
+export const childElementsOf = (parent: Node): Element[] =>
+  childNodesOf(parent).filter((node) => node instanceof Element);
+
 export const descendantsOf = (parent: Node): Element[] =>
-  childNodesOf(parent).flatMap((node) => (node instanceof Element ? [node, ...descendantsOf(node)] : []));
+  childElementsOf(parent).flatMap((child) => [child, ...descendantsOf(child)]);
 
 export function parentOf(node: Node): Element | null {
   const parent = (node as Element).assignedSlot ?? node.parentNode;
@@ -63,8 +66,10 @@ export function lineageOf(element: Element | null): Element[] {
   return lineage;
 }
 
-export const closest = (element: Element, selector: string): Element | undefined =>
-  lineageOf(element).find((step) => step.matches(selector));
+export function closest(element: Element, selector: string): Element | undefined {
+  for (let step: Element | null = element; step; step = parentOf(step)) if (step.matches(selector)) return step;
+  return undefined;
+}
 
 export const holds = (outer: Element, inner: Element): boolean => lineageOf(inner).includes(outer);
 

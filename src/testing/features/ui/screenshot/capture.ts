@@ -1,12 +1,12 @@
-import type { NativeImage } from 'electron';
+import { nativeImage, type NativeImage } from 'electron';
 import { advice, mention } from '../../../../shared/advice.js';
 import { now } from '../../../../shared/clock.js';
 import type { Deadline } from '../../../../shared/deadline.js';
 import { conflict, type Failure } from '../../../../shared/failure.js';
 import type { Page } from '../../../core/pages/page.js';
-import { isVisible, ownerOf } from '../../../core/pages/placement.js';
+import { isVisible, ownerOf, typeOf } from '../../../core/pages/placement.js';
 import type { Frame } from '../scene/frame.js';
-import { nextFrames } from '../wake.js';
+import { nextFrames, wakefulnessOf } from '../wake.js';
 
 /** By the fourth, what the page drew in the first has been handed to the display. */
 const FRAMES_TO_DISPLAY = 4;
@@ -18,18 +18,24 @@ export async function capture(top: Frame, changedAt = now()): Promise<NativeImag
   const { deadline } = top.link;
   const { contents } = page;
   const { width, height } = await top.call('viewport');
-  const owner = ownerOf(contents);
-  if (width === 0 || height === 0 || (!owner && !contents.isOffscreen())) throw notDrawn(page.id);
+  if (width === 0 || height === 0 || (!ownerOf(contents) && !contents.isOffscreen())) throw notDrawn(page.id);
 
-  // Only a page on the screen has been drawing by itself since then.
-  const hasBeenDrawing = isVisible(contents) && !owner?.isMinimized();
-  const framesOwed = FRAMES_TO_DISPLAY - (hasBeenDrawing ? Math.floor((now() - changedAt) / FRAME_MS) : 0);
-  if (framesOwed > 0) await top.call('frames', framesOwed);
+  const isOnScreen = isVisible(contents) && !wakefulnessOf(page).isOffScreen;
+  if (!isOnScreen || now() - changedAt < FRAMES_TO_DISPLAY * FRAME_MS) {
+    if (isOnScreen && typeOf(contents) !== 'webview') return redrawn(top);
+    await top.call('frames', FRAMES_TO_DISPLAY);
+  }
   for (; !deadline.passed; await nextFrames(top)) {
     const image = await asOnScreen(page, deadline);
     if (image) return image;
   }
   throw notDrawn(page.id);
+}
+
+/** The protocol has the page draw, and answers once that is on the screen. */
+async function redrawn({ link }: Frame): Promise<NativeImage> {
+  const { data } = await link.send('Page.captureScreenshot', { optimizeForSpeed: true });
+  return nativeImage.createFromBuffer(Buffer.from(data, 'base64'));
 }
 
 /** What it has drawn last. There is nothing for a moment while a surface is being replaced. */

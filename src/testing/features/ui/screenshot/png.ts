@@ -10,19 +10,22 @@ export async function toPng(image: NativeImage): Promise<Buffer> {
   const { width, height } = image.getSize();
   const bitmap = image.toBitmap();
   const pixels = new Uint32Array(bitmap.buffer, bitmap.byteOffset, width * height);
-  const rows = Buffer.allocUnsafe((width * 3 + 1) * height);
+  const length = (width * 3 + 1) * height;
+  // Each pixel is written as four bytes, the last of which the next one overwrites.
+  const rows = new DataView(new ArrayBuffer(length + 1));
   for (let from = 0, to = 0; from < pixels.length;) {
     // Each row begins with its filter, which is none.
-    rows[to++] = 0;
-    for (const end = from + width; from < end; from++) {
+    rows.setUint8(to++, 0);
+    for (const end = from + width; from < end; from++, to += 3) {
       const argb = pixels[from] as number;
       if (argb >>> 24 !== 255) return image.toPNG();
-      rows[to++] = argb >> 16;
-      rows[to++] = argb >> 8;
-      rows[to++] = argb;
+      rows.setUint32(to, argb << 8);
     }
   }
-  const data = await promisify(deflate)(rows, { level: constants.Z_BEST_SPEED, chunkSize: 1 << 20 });
+  const data = await promisify(deflate)(new Uint8Array(rows.buffer, 0, length), {
+    level: constants.Z_BEST_SPEED,
+    chunkSize: 1 << 20,
+  });
   const header = Buffer.from([...word(width), ...word(height), ...EIGHT_BIT_RGB]);
   return Buffer.concat([
     SIGNATURE,

@@ -65,7 +65,8 @@ const isFocused = ({ states }: Item): boolean => states.includes('focused');
 /** The focus moves with nearly every action, and is no change to the line that it leaves. */
 const unfocused = (item: Item): Item => ({ ...item, states: item.states.filter((state) => state !== 'focused') });
 
-const wordsOf = (item: Item): string => JSON.stringify([item.role, item.name, valueShown(item), unfocused(item).states]);
+const wordsOf = (item: Item): string =>
+  JSON.stringify([item.role, item.name, valueShown(item), unfocused(item).states]);
 
 /** Resolves once the window has been read. That it cannot be read fails nothing else. */
 export async function watchUi(

@@ -1,5 +1,4 @@
 // What an element is called and what it holds, after the W3C's "Accessible Name and Description Computation".
-import { labelsOf } from '../inspector/controls.page.js';
 import { contentOf } from '../inspector/fields.page.js';
 import { generatedText, isInline } from '../inspector/text.page.js';
 import { childNodesOf } from '../inspector/tree.page.js';
@@ -9,7 +8,7 @@ const CAPTION = ':scope > :is(legend, caption, title)';
 const NESTED = '[role="group"], [role="tree"], [role="menu"], [role="listbox"], [role="grid"]';
 const BUTTON_WORDS: Record<string, string> = { submit: 'Submit', reset: 'Reset', file: 'Choose File' };
 
-export const tidy = (name: string | null | undefined): string => name?.replace(/\s+/g, ' ').trim() ?? '';
+export const tidy = (name: string | null | undefined): string => (name ? name.replace(/\s+/g, ' ').trim() : '');
 
 /** Text as it is drawn. An icon font's glyphs are no text. */
 export function asDrawn(data: string, style: CSSStyleDeclaration): string {
@@ -31,16 +30,19 @@ export function asDrawn(data: string, style: CSSStyleDeclaration): string {
 }
 
 /** The name that the page has given it, other than by its content or its tooltip. */
-export function givenName(element: Element): string {
-  const labels = (element.ariaLabelledByElements ?? []).map((label) =>
+export function givenName(element: Element, labels: Element[] = []): string {
+  const parts = (element.ariaLabelledByElements ?? []).map((label) =>
     textFor(label, label === element ? undefined : element, !label.checkVisibility()),
   );
-  return tidy(labels.join(' ')) || tidy(element.getAttribute('aria-label')) || tidy(nativeName(element));
+  return (
+    tidy(parts.join(' ')) ||
+    tidy(element.getAttribute('aria-label')) ||
+    tidy(labels.map((label) => textFor(label, element)).join(' ')) ||
+    tidy(nativeName(element))
+  );
 }
 
 function nativeName(element: Element): string | null | undefined {
-  const labels = labelsOf(element).map((label) => textFor(label, element));
-  if (labels.some(tidy)) return labels.join(' ');
   if (element instanceof HTMLInputElement) {
     const { type, value, alt } = element;
     return (/^(?:button|submit|reset)$/.test(type) && value) || (type === 'image' ? alt : BUTTON_WORDS[type]);

@@ -1,6 +1,6 @@
 // Turns a document into the few items that a reader needs. Chromium's accessibility tree has much the same, and takes
 // ten times as long to read.
-import { CLICKED_BY_LABEL, editorAround, labelsOf } from '../inspector/controls.page.js';
+import { CLICKED_BY_LABEL, editorAround } from '../inspector/controls.page.js';
 import { note } from '../inspector/identity.page.js';
 import { idOf } from '../inspector/ids.page.js';
 import { hasClickListener } from '../inspector/listeners.page.js';
@@ -29,6 +29,7 @@ const NAMED_BY_CONTENT =
 const SHOWN_EMPTY = /^(?:cell|gridcell|progressbar|iframe|webview)$/;
 const NO_CONTENT = 'img, br, iframe, frame, webview, canvas, video, audio, input, textarea';
 const HIDDEN = '[inert], [aria-hidden="true" i]:not(html, body, :focus-within)';
+const PLAIN_TAG = /^(?:div|span|p|b|i|em|strong)$/;
 const DRAG_CURSOR = /^(?:grab|move|.*-resize)$/;
 const MAX_TEXT_AS_NAME = 200;
 
@@ -40,9 +41,29 @@ interface Around {
 /** With `scopes`, only what is inside those elements. With `seesBehind`, also what a modal has put out of reach. */
 export function readItems(scopes?: Element[], seesBehind = false): { items: Item<number>[]; moment: number } {
   const sources = new Set<Element>();
-  const pack = ({ role, name, value, valueNames, states, source, isOperable, isOpaque, children }: Found): Item<number> => {
+  const pack = ({
+    role,
+    name,
+    value,
+    valueNames,
+    states,
+    source,
+    isOperable,
+    isOpaque,
+    children,
+  }: Found): Item<number> => {
     sources.add(source);
-    return { role, name, value, valueNames, states, source: idOf(source), isOperable, isOpaque, children: children.map(pack) };
+    return {
+      role,
+      name,
+      value,
+      valueNames,
+      states,
+      source: idOf(source),
+      isOperable,
+      isOpaque,
+      children: children.map(pack),
+    };
   };
   return { items: itemsInDocument(scopes, seesBehind).map(pack), moment: note([...sources]) };
 }
@@ -50,7 +71,8 @@ export function readItems(scopes?: Element[], seesBehind = false): { items: Item
 export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[] {
   const modals = seesBehind ? [] : everywhere('dialog:modal');
   const focused = focusedElement();
-  const front = modals.findLast((modal) => focused && holds(modal, focused)) ?? modals.at(-1) ?? document.documentElement;
+  const front =
+    modals.findLast((modal) => focused && holds(modal, focused)) ?? modals.at(-1) ?? document.documentElement;
   const wanted = new Set(scopes?.map((scope) => (holds(scope, front) ? front : scope)) ?? [front]);
   const isRoot = (element: Element): boolean => {
     const outer = lineageOf(element).slice(1);
@@ -58,27 +80,38 @@ export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[]
   };
   // A page that draws its own modal hides all that lies beside the way up from it.
   const aroundPopUps = new Set(seesBehind ? openPopUps().flatMap((popUp) => lineageOf(popUp).slice(1)) : []);
-  const isHidden = (element: Element): boolean => element.matches(HIDDEN) && !aroundPopUps.has(parentOf(element) as Element);
+  const isHidden = (element: Element): boolean =>
+    element.matches(HIDDEN) && !aroundPopUps.has(parentOf(element) as Element);
   const reader = new Reader(seenElements(), focused, isHidden);
   const roots = [...wanted].filter((root) => root && isRoot(root));
   return joinText(roots.flatMap((root) => reader.itemsOf(root, { block: root, cursor: 'auto' })));
 }
 
 class Reader {
+  /** A field's own `labels` would search the whole document for each. */
+  private readonly labels = Map.groupBy(
+    everywhere('label') as HTMLLabelElement[],
+    ({ control }): Element | null => control,
+  );
+
   constructor(
-    private readonly seen: Set<Element>,
+    private readonly seen: Map<Element, CSSStyleDeclaration>,
     private readonly focused: Element | null,
     private readonly isHidden: (element: Element) => boolean,
   ) {}
 
   itemsOf(element: Element, around: Around): Found[] {
-    const style = getComputedStyle(element);
+    const style = this.seen.get(element) ?? getComputedStyle(element);
     const { display, cursor } = style;
-    if (display === 'none' || this.isHidden(element)) return [];
+    const hasAttributes = element.hasAttributes();
+    if (display === 'none' || (hasAttributes && this.isHidden(element))) return [];
     if (display !== 'contents' && !this.seen.has(element) && !element.checkVisibility()) return [];
     const inside = { block: isInline(display) ? around.block : element, cursor };
     if (element.localName === 'br') return [this.text('\n', element.parentElement ?? element, around.block)];
-    if (style.visibility !== 'visible') return this.contentOf(element, undefined, inside);
+    if (!this.seen.has(element) && style.visibility !== 'visible') return this.contentOf(element, undefined, inside);
+    // Much of any page, which the rest would only come to call a wrapper.
+    const isPlain = !hasAttributes && PLAIN_TAG.test(element.localName) && cursor === around.cursor;
+    if (isPlain && !hasClickListener(element)) return this.contentOf(element, style, inside);
 
     const control = element instanceof HTMLLabelElement ? element.control : null;
     // A label is all that is drawn of many a checkbox.
@@ -100,9 +133,10 @@ class Reader {
         isFocusable(element) ||
         (takesClicks(element) && !children.some(holdsOperable)));
     const isWrapper = WRAPPERS.has(role);
-    const name = role === 'none' ? '' : givenName(subject);
-    const isTitledIcon = (): boolean => element.hasAttribute('title') && joinText(children).length === 0;
-    if (isWrapper && !name && !isOperable && !isTitledIcon()) return children;
+    const name = role === 'none' ? '' : givenName(subject, this.labels.get(subject));
+    const isTitledIcon =
+      element.hasAttribute('title') && children.every((child) => isText(child) && !child.name.trim());
+    if (isWrapper && !name && !isOperable && !isTitledIcon) return children;
 
     const item: Found = {
       role: role === 'none' ? 'generic' : role,
@@ -124,13 +158,16 @@ class Reader {
   private contentOf(element: Element, style: CSSStyleDeclaration | undefined, inside: Around): Found[] {
     if (element instanceof HTMLSelectElement) return this.optionsOf(element);
     const showsText = style && !element.matches('details:not([open])');
-    const text = (data: string): Found[] =>
-      showsText && data ? [this.text(asDrawn(data, style), element, inside.block)] : [];
-    const content = childNodesOf(element).flatMap((node) =>
-      node instanceof Element ? this.itemsOf(node, inside) : node instanceof Text ? text(node.data) : [],
-    );
-    if (!(element instanceof HTMLElement)) return content;
-    return [...text(generatedText(element, '::before')), ...content, ...text(generatedText(element, '::after'))];
+    const content: Found[] = [];
+    const addText = (data: string): unknown =>
+      showsText && data && content.push(this.text(asDrawn(data, style), element, inside.block));
+    addText(generatedText(element, '::before'));
+    for (const node of childNodesOf(element)) {
+      if (node instanceof Text) addText(node.data);
+      else if (node instanceof Element) for (const item of this.itemsOf(node, inside)) content.push(item);
+    }
+    addText(generatedText(element, '::after'));
+    return content;
   }
 
   /** Those of a drop-down have no place in the layout. */
@@ -169,8 +206,7 @@ const holdsOperable = ({ isOperable, children }: Found): boolean => isOperable |
 
 const isNamedByLabel = (control: Element): boolean =>
   !control.matches(`${HIDDEN}, [aria-label], [aria-labelledby]`) &&
-  control.checkVisibility({ visibilityProperty: true }) &&
-  labelsOf(control).length > 0;
+  control.checkVisibility({ visibilityProperty: true });
 
 function setValue(item: Found, field: Element): void {
   const isGauge = /slider|progressbar|meter/.test(item.role) && !field.matches('input, progress, meter');
@@ -188,7 +224,7 @@ function joinText(items: Found[]): Found[] {
     const last = joined.at(-1);
     const isSameRun =
       last && isText(last) && isText(item) && last.block === item.block && last.states.length === item.states.length;
-    if (!isSameRun) joined.push({ ...item });
+    if (!isSameRun) joined.push(item);
     else if (!last.name.trim()) Object.assign(last, item);
     else last.name += /\s$/.test(last.name) ? item.name.replace(/^ (?! )/, '') : item.name;
   }

@@ -27,7 +27,9 @@ export async function readItems(
   { scopes, isForControl, seesBehind }: Reading = {},
 ): Promise<Item[]> {
   await Promise.all([openShadowRoots(scene), isForControl || findClickListeners(scene)]);
-  const items = await (scopes ? perFrame(scopes, (frame, own) => readFrame(scene, frame, seesBehind, own)) : readViews(scene, seesBehind));
+  const items = await (scopes
+    ? perFrame(scopes, (frame, own) => readFrame(scene, frame, seesBehind, own))
+    : readViews(scene, seesBehind));
   maskSecrets(items, redactor);
   return items;
 }
@@ -35,7 +37,8 @@ export async function readItems(
 /** In reading order. A window's own page needs no heading, and nor does the only view. */
 async function readViews(scene: Scene, seesBehind?: boolean): Promise<Item[]> {
   const { layers, main } = scene;
-  if (layers.length === 0 || (layers.length === 1 && layers[0]?.page === main.page)) return readFrame(scene, main, seesBehind);
+  if (layers.length === 0 || (layers.length === 1 && layers[0]?.page === main.page))
+    return readFrame(scene, main, seesBehind);
   const read = async ({ page, freeArea }: Layer): Promise<Item[]> => {
     const top = scene.topOf(page);
     const children = top ? await readFrame(scene, top, seesBehind) : [];

@@ -91,7 +91,9 @@ function headsRow(cell: Element): boolean {
 }
 
 export function statesOf(element: Element, role: string, focused: Element | null): string[] {
-  const aria = (name: string): string | undefined => element.getAttribute(`aria-${name}`)?.toLowerCase();
+  const hasAria = element.getAttributeNames().some((name) => name.startsWith('aria-'));
+  const aria = (name: string): string | undefined =>
+    hasAria ? element.getAttribute(`aria-${name}`)?.toLowerCase() : undefined;
   const [current, sort] = [aria('current'), aria('sort')];
   const level = role === 'heading' && (aria('level') ?? /^h(\d)$/.exec(element.localName)?.[1] ?? 2);
   const native = nativeStatesOf(element, role);
@@ -101,7 +103,9 @@ export function statesOf(element: Element, role: string, focused: Element | null
     ...(/dialog$/.test(role) && (aria('modal') === 'true' || element.matches(':modal')) ? ['modal'] : []),
     ...(current && current !== 'false' ? ['current'] : []),
     ...(sort === 'ascending' || sort === 'descending' ? [`sorted=${sort}`] : []),
-    ...flagsOf((flag) => (flag === 'focused' ? element === focused && !element.matches(FRAME_HOLDER) : (native[flag] ?? isMarked(flag)))),
+    ...flagsOf((flag) =>
+      flag === 'focused' ? element === focused && !element.matches(FRAME_HOLDER) : (native[flag] ?? isMarked(flag)),
+    ),
   ];
 }
 
