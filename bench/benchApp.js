@@ -1,13 +1,17 @@
 import { build } from 'esbuild';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { Agent, request } from 'node:http';
+import { createInterface } from 'node:readline';
 import { _electron } from 'playwright';
 import { electronEnv } from '../scripts/electron.js';
 import { inRoot } from '../scripts/lib/paths.js';
 
+export const CLI = inRoot('dist/testing/cli.cjs');
 const PRELOAD = inRoot('bench/dist/preload.cjs');
 
 /** What the benchmark's app needs in its environment. */
-export async function benchEnv({ channels, harness }) {
+async function benchEnv({ channels, harness }) {
   await build({
     entryPoints: [inRoot('bench/app/preload.cjs')],
     outfile: PRELOAD,
@@ -31,6 +35,28 @@ export function poster(port) {
       sending.on('error', reject).end(JSON.stringify(value));
     });
   return { post, agent };
+}
+
+/** Starts the benchmark's app under `run`. */
+export async function runApp(runtime, { channels, env }) {
+  const app = [runtime.executable, inRoot('bench/app/main.cjs'), ...runtime.flags];
+  const run = spawn(process.execPath, [CLI, 'run', '--port', '0', '--', ...app], {
+    env: { ...electronEnv(runtime), ...(await benchEnv({ channels })), ...env },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const [address] = await once(createInterface(run.stdout), 'line');
+  const port = Number(/\d+$/.exec(address)[0]);
+  const { post, agent } = poster(port);
+  await post({ path: '/health?wait=30000', method: 'GET' });
+  return {
+    port,
+    post,
+    async close() {
+      agent.destroy();
+      run.kill();
+      await once(run, 'exit');
+    },
+  };
 }
 
 /** Opens the benchmark's app, with each way to call its last channel. */

@@ -23,11 +23,12 @@ const saved = new Map<string, string>();
 const withErrors = (fn: (...args: any[]) => Promise<unknown>) => (...args: unknown[]) => fn(...args).catch(String);
 ${Array.from({ length: HANDLERS_EACH }, (_, index) => handler(`item${module}_${index}`)).join('\n')}`;
 
-async function buildHandlers() {
+/** Returns the bundle's path. Its source map leads to `bench/dist/listing/part0.ts` and so on. */
+export async function buildHandlers(modules = MODULES) {
   const folder = inRoot('bench/dist/listing');
   await mkdir(folder, { recursive: true });
-  for (let module = 0; module < MODULES; module++) await writeFile(`${folder}/part${module}.ts`, moduleText(module));
-  const contents = Array.from({ length: MODULES }, (_, module) => `import './part${module}';`).join('');
+  for (let module = 0; module < modules; module++) await writeFile(`${folder}/part${module}.ts`, moduleText(module));
+  const contents = Array.from({ length: modules }, (_, module) => `import './part${module}';`).join('');
   const outfile = `${folder}/handlers.cjs`;
   await build({
     stdin: { contents, resolveDir: folder },

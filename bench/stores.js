@@ -8,19 +8,19 @@ import { inTurns, reportRatio, timed } from './figures.js';
 const ROUNDS = 7;
 const BYTES_A_ROW = 200;
 
-const pageWith = (rows) => `import { createStore } from 'zustand/vanilla';
-  const rows = Array.from({ length: ${rows} }, (_, id) => ({ id, text: String(id).padEnd(165), tags: ['a'] }));
-  window.table = createStore(() => ({ rows, step: 0 }));`;
+/** A script that gives a page a store of about this size, as `window.table`. */
+export async function storeScript(bytes) {
+  const contents = `import { createStore } from 'zustand/vanilla';
+    const rows = Array.from({ length: ${bytes / BYTES_A_ROW} }, (_, id) => ({ id, text: String(id).padEnd(165), tags: ['a'] }));
+    window.table = createStore(() => ({ rows, step: 0 }));`;
+  const { outputFiles } = await build({ stdin: { contents, resolveDir: root }, bundle: true, write: false });
+  return outputFiles[0].text;
+}
 
 async function compare(runtime, size, bytes) {
   const { page, port, close } = await openApp(runtime, { channels: 1000, harness: true });
   const rows = bytes / BYTES_A_ROW;
-  const { outputFiles } = await build({
-    stdin: { contents: pageWith(rows), resolveDir: root },
-    bundle: true,
-    write: false,
-  });
-  await page.addScriptTag({ content: outputFiles[0].text });
+  await page.addScriptTag({ content: await storeScript(bytes) });
   const { post, agent } = poster(port);
   const get = (path) => post({ method: 'GET', path });
   const dump = async () => JSON.parse(await page.evaluate('JSON.stringify(table.getState())'));

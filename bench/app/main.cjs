@@ -6,6 +6,7 @@ const { servePeers } = require('./peers.cjs');
 const { BENCH_CHANNELS, BENCH_HANDLERS, BENCH_HARNESS, BENCH_PRELOAD } = process.env;
 const channels = defineChannels({
   invoke: Array.from({ length: Number(BENCH_CHANNELS) }, (_, index) => `echo-${index}`),
+  send: ['note'],
 });
 
 const log = require('pino')({ write() {} });
@@ -16,6 +17,8 @@ for (const channel of channels.invoke) {
     return { ok: false, code: 'RUNTIME', detail: value.log };
   });
 }
+
+ipcMain.on('note', () => {});
 
 async function start() {
   if (BENCH_HARNESS) {
