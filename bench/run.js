@@ -7,6 +7,7 @@ import { benchIo } from './io.js';
 import { benchListing } from './listing.js';
 import { benchMemory } from './memory.js';
 import { benchRecording } from './recording.js';
+import { benchRoutes } from './routes.js';
 import { benchStores } from './stores.js';
 import { benchTask } from './task.js';
 import { benchUi } from './ui.js';
@@ -18,6 +19,7 @@ const PARTS = {
   attach: benchAttach,
   io: benchIo,
   memory: benchMemory,
+  routes: benchRoutes,
   stores: benchStores,
   ui: benchUi,
   task: benchTask,
