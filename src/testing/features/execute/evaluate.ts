@@ -5,6 +5,7 @@ import { uniqueId } from '../../../shared/lazyCrypto.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
 import { outcomeOf, type Outcome } from '../../../shared/values/outcome.js';
+import { resultOf } from '../../core/debugger/remoteResult.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
 import { withLoopChecks } from './loopChecks.js';
@@ -77,8 +78,7 @@ export async function evaluate(send: SendCommand, { expression }: Prepared, insp
       functionDeclaration: exceptionDetails ? ENCODE_THROWN : ENCODE_RESULT,
     });
     const encoded = await send('Runtime.awaitPromise', { promiseObjectId: encoding.objectId as string });
-    if (encoded.exceptionDetails) throw new Error(encoded.result.description);
-    return withOwnStack(JSON.parse(encoded.result.value as string));
+    return withOwnStack(JSON.parse(resultOf(encoded).value as string));
   } finally {
     send('Runtime.releaseObjectGroup', { objectGroup }).catch(() => {});
   }

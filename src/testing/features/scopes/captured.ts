@@ -2,6 +2,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { invalid } from '../../../shared/failure.js';
 import { clip, type Json } from '../../../shared/values/json.js';
+import { resultOf } from '../../core/debugger/remoteResult.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
 import { locationIn, type Internals } from '../signatures/functionInternals.js';
@@ -74,11 +75,10 @@ export async function previewsOf(
     value: remote?.value as unknown,
     unserializableValue: remote?.unserializableValue,
   }));
-  const { result, exceptionDetails } = await send('Runtime.callFunctionOn', {
+  const previews = await send('Runtime.callFunctionOn', {
     objectId: near.objectId,
     functionDeclaration: PREVIEW,
     arguments: [{ value: budget }, ...args],
   });
-  if (exceptionDetails) throw new Error(result.description);
-  return JSON.parse(result.value as string) as Json[];
+  return JSON.parse(resultOf(previews).value as string) as Json[];
 }

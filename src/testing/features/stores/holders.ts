@@ -6,10 +6,11 @@ import { advice, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { resultTooLarge, timedOut } from '../../../shared/failure.js';
 import type { Outcome } from '../../../shared/values/outcome.js';
+import { resultOf } from '../../core/debugger/remoteResult.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
 import type { Page } from '../../core/pages/page.js';
 import { globalAt, withBuiltIns } from '../../core/pages/scripts.js';
-import { resultOf, runSearch } from './inspectScopes.js';
+import { runSearch } from './inspectScopes.js';
 import READER_SOURCE from './reader.page.js?bundle';
 import { READER_KEY, StoreReader, type Seed } from './storeReader.js';
 

@@ -1,18 +1,12 @@
 import type { Protocol } from 'devtools-protocol';
 import { uniqueId } from '../../../shared/lazyCrypto.js';
 import { OWN_SCRIPT_COMMENT } from '../../../shared/scriptNames.js';
+import { resultOf } from '../../core/debugger/remoteResult.js';
 import type { SendCommand } from '../../core/pages/devtoolsSession.js';
-
-type Remote = Protocol.Runtime.RemoteObject;
 
 const NEXT = `function (lists, ...values) {
   return Object.assign(this.search.next(values.slice(0, lists), values.slice(lists)), { search: this.search });
 }${OWN_SCRIPT_COMMENT}`;
-
-export function resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Remote {
-  if (exceptionDetails) throw new Error(result.description ?? exceptionDetails.text);
-  return result;
-}
 
 /** Gives a `Search` the scopes that it asks for, to its end. False if `expression`, which makes it, is undefined. */
 export async function runSearch(send: SendCommand, expression: string): Promise<boolean> {
