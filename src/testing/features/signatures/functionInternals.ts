@@ -1,5 +1,6 @@
 // What V8 knows of a function in the main process, and no code can ask. None of it needs the debugger to be on.
 import type { Debugger, Runtime, Session } from 'node:inspector';
+import { batched } from '../syntax/batched.js';
 import type { Position } from '../syntax/sourceFile.js';
 
 export interface CapturedScope {
@@ -25,45 +26,46 @@ const GROUP = 'internals';
 const FIELDS = ['[[TargetFunction]]', '[[Target]]', '[[BoundThis]]', '[[BoundArgs]]', '[[Scopes]]'];
 
 /** Values pass through it between this code and the protocol. */
-const box: { value?: unknown } = {};
-let connection: { session: Session; objectId?: string } | undefined;
+const box: unknown[] = [];
+let session: Session | undefined;
 
-export function internalsOf(fn: object): Internals {
-  const { objectId } = (connection ??= connect());
-  const callOnBox = (functionDeclaration: string, args: Runtime.CallArgument[] = []): Runtime.RemoteObject =>
-    post<Runtime.CallFunctionOnReturnType>('Runtime.callFunctionOn', {
-      objectId,
-      functionDeclaration,
-      arguments: args,
-      objectGroup: GROUP,
-    }).result;
+export const internalsOf = (fn: object): Internals => internalsOfAll([fn])[0] as Internals;
+
+/** For a reader of many functions. Each then takes one command of the protocol, and not four. */
+export const internalsSoon = batched(internalsOfAll);
+
+function internalsOfAll(functions: object[]): Internals[] {
+  const propertiesOf = (id?: string): Runtime.GetPropertiesReturnType =>
+    post('Runtime.getProperties', { objectId: id, ownProperties: true });
   try {
-    box.value = fn;
-    const { internalProperties = [] } = post<Runtime.GetPropertiesReturnType>('Runtime.getProperties', {
-      objectId: callOnBox('function () { return this.value; }').objectId,
-      ownProperties: true,
+    box.push(...functions);
+    const objectId = idOfBox();
+    const opened = propertiesOf(objectId)
+      .result.slice(0, functions.length)
+      .map(({ value }) => propertiesOf(value?.objectId).internalProperties ?? [])
+      .map((fields) => new Map(fields.map(({ name, value }) => [name, value])));
+    post('Runtime.callFunctionOn', {
+      objectId,
+      functionDeclaration: 'function (...values) { this.splice(0, Infinity, ...values); }',
+      arguments: opened.flatMap((fields) => FIELDS.map((name) => ({ objectId: fields.get(name)?.objectId }))),
     });
-    const field = (name: string): Runtime.RemoteObject | undefined =>
-      internalProperties.find((property) => property.name === name)?.value;
-    callOnBox(
-      'function (...values) { this.value = values; }',
-      FIELDS.map((name) => ({ objectId: field(name)?.objectId })),
-    );
-    const [bound, proxied, boundThis, boundArgs, scopes = []] = box.value as [
-      ...[unknown, unknown, unknown],
-      unknown[]?,
-      CapturedScope[]?,
-    ];
-    return {
-      location: locationIn(field('[[FunctionLocation]]')?.value),
-      target: bound ?? proxied,
-      boundThis,
-      boundArgs,
-      // V8's lists have no prototype.
-      scopes: Array.from(scopes).filter(({ description }) => description !== 'Global'),
-    };
+    return opened.map((fields) => {
+      const [bound, proxied, boundThis, boundArgs, scopes = []] = box.splice(0, FIELDS.length) as [
+        ...[unknown, unknown, unknown],
+        unknown[]?,
+        CapturedScope[]?,
+      ];
+      return {
+        location: locationIn(fields.get('[[FunctionLocation]]')?.value),
+        target: bound ?? proxied,
+        boundThis,
+        boundArgs,
+        // V8's lists have no prototype.
+        scopes: Array.from(scopes).filter(({ description }) => description !== 'Global'),
+      };
+    });
   } finally {
-    box.value = undefined;
+    box.length = 0;
     post('Runtime.releaseObjectGroup', { objectGroup: GROUP });
   }
 }
@@ -77,23 +79,26 @@ export function locationIn(value: unknown): Internals['location'] {
 /** A session on this thread answers before `post` returns. */
 function post<Result>(method: string, params: object): Result {
   let answer: { error: Error | null; result?: object } | undefined;
-  connection?.session.post(method, params, (error, result) => (answer = { error, result }));
+  (session ??= connect()).post(method, params, (error, result) => (answer = { error, result }));
   if (!answer?.result) throw answer?.error ?? new Error(`V8 has not answered ${method}.`);
   return answer.result as Result;
 }
 
 /** For the rest of this turn of the event loop. */
-function connect(): NonNullable<typeof connection> {
-  const session = new (process.getBuiltinModule('node:inspector').Session)();
-  session.connect();
-  connection = { session };
+function connect(): Session {
+  const made = new (process.getBuiltinModule('node:inspector').Session)();
+  made.connect();
   setImmediate(() => {
-    session.disconnect();
-    connection = undefined;
+    made.disconnect();
+    session = undefined;
   });
+  return made;
+}
+
+function idOfBox(): string | undefined {
   Reflect.set(globalThis, Symbol.for(BOX_KEY), box);
   const expression = `globalThis[Symbol.for('${BOX_KEY}')]`;
-  const { objectId } = post<Runtime.EvaluateReturnType>('Runtime.evaluate', { expression }).result;
+  const { result } = post<Runtime.EvaluateReturnType>('Runtime.evaluate', { expression, objectGroup: GROUP });
   Reflect.deleteProperty(globalThis, Symbol.for(BOX_KEY));
-  return { session, objectId };
+  return result.objectId;
 }

@@ -48,12 +48,13 @@ export async function reread(places: SourcePlaces, registered: Registered): Prom
 /** Reads those that are new, in this order, and leaves the app its turns. It goes on after the deadline, for the next ask. */
 export async function readAll(places: SourcePlaces, all: Registered[], deadline: Deadline): Promise<void> {
   const unread = all.filter(isUnread);
-  const inTurns = async (): Promise<void> => {
-    for (let from = 0; from < unread.length; from += READ_IN_ONE_TURN) {
-      const some = unread.slice(from, from + READ_IN_ONE_TURN);
+  const readOn = async (): Promise<void> => {
+    while (unread.length > 0) {
+      const some = unread.splice(0, READ_IN_ONE_TURN);
       await Promise.all(some.map((registered) => entryOf(registered)?.reading ?? reread(places, registered)));
       await nextTurn();
     }
   };
-  if (unread.length > 0) await deadline.wait(inTurns());
+  // Two, so that this thread works for one while the parser works for the other.
+  if (unread.length > 0) await deadline.wait(Promise.all([readOn(), nextTurn().then(readOn)]));
 }

@@ -7,7 +7,7 @@ import type { Parameter } from '../syntax/parameters.js';
 import { inParserThread } from '../syntax/syntax.js';
 import type { WrittenFunction } from '../syntax/writtenFunction.js';
 import { calleeOf } from './callees.js';
-import { internalsOf, type Internals } from './functionInternals.js';
+import { internalsSoon, type Internals } from './functionInternals.js';
 import { after, merge, UNNAMED } from './signature.js';
 import { writtenPlaceOfFunction, type WrittenPlace } from './writtenPlace.js';
 
@@ -68,7 +68,7 @@ class HandlerReader {
     if (this.left-- <= 0) return undefined;
     const original = registry.originals.get(fn);
     if (original) return this.read(original, self, mayBeHandler);
-    const internals = internalsOf(fn);
+    const internals = await internalsSoon(fn);
     const { target, boundThis = self, boundArgs = [], location } = internals;
     if (typeof target === 'function') {
       const inner = await this.read(target, boundThis, mayBeHandler);

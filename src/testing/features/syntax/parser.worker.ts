@@ -5,13 +5,13 @@ import { tasks, type Answer, type Question, type Tasks } from './tasks.js';
 /** Defined where this runs on the main thread, so that the package holds one copy of the parser. */
 declare const handOver: ((all: Tasks) => void) | undefined;
 
-function answer({ id, task, args }: Question): Answer {
+function answer({ task, args }: Question): Answer {
   try {
-    return { id, result: Reflect.apply(tasks[task], undefined, args) };
+    return { result: Reflect.apply(tasks[task], undefined, args) };
   } catch (error) {
-    return { id, error: messageOf(error) };
+    return { error: messageOf(error) };
   }
 }
 
 if (typeof handOver === 'function') handOver(tasks);
-else parentPort?.on('message', (question: Question) => parentPort?.postMessage(answer(question)));
+else parentPort?.on('message', (questions: Question[]) => parentPort?.postMessage(questions.map(answer)));

@@ -10,13 +10,11 @@ export const tasks = { builtNamesAt, commentOnRegistration, freeNamesIn, loopsIn
 export type Tasks = typeof tasks;
 
 export interface Question {
-  id: number;
   task: keyof Tasks;
   args: unknown[];
 }
 
 export interface Answer {
-  id: number;
   result?: unknown;
   error?: string;
 }

@@ -1,6 +1,7 @@
 import { parse, type ParserOptions, type ParserPlugin } from '@babel/parser';
 import type { Function as FunctionNode, Identifier, Node } from '@babel/types';
 import { orUndefined } from '../../../shared/orUndefined.js';
+import { isObject } from '../../../shared/values/peek.js';
 
 export interface Span {
   start: number;
@@ -14,21 +15,21 @@ export const holds = (node: Node, offset: number): boolean => spanOf(node).start
 const FUNCTION = /^(?:Function(?:Declaration|Expression)|ArrowFunctionExpression|(?:Object|Class|ClassPrivate)Method)$/;
 export const isFunction = (node: Node | undefined): node is FunctionNode => FUNCTION.test(node?.type ?? '');
 
-/** Each node directly below this one, with the field that holds it. */
-export function childrenOf(node: Node): [child: Node, field: string][] {
-  const children: [Node, string][] = [];
-  for (const [field, value] of Object.entries(node) as [string, unknown][]) {
-    if (typeof value !== 'object' || field === 'loc') continue;
-    for (const child of (Array.isArray(value) ? value : [value]) as (Node | null)[])
-      if (typeof child?.type === 'string') children.push([child, field]);
+/** Each node directly below this one, with the field that holds it. It runs for every node, so it makes no lists. */
+export function forEachChild(node: Node, use: (child: Node, field: string) => void): void {
+  for (const field of Object.keys(node)) {
+    const value: unknown = node[field as keyof Node];
+    if (isNode(value)) use(value, field);
+    else if (Array.isArray(value)) for (const item of value) if (isNode(item)) use(item, field);
   }
-  return children;
 }
+
+const isNode = (value: unknown): value is Node => isObject(value) && typeof (value as Node).type === 'string';
 
 /** It and all below it, outer ones first. */
 export function nodesIn(node: Node, found: Node[] = []): Node[] {
   found.push(node);
-  for (const [child] of childrenOf(node)) nodesIn(child, found);
+  forEachChild(node, (child) => nodesIn(child, found));
   return found;
 }
 
@@ -65,10 +66,10 @@ export class Tree {
   ) {
     const visit = (node: Node): void => {
       this.nodes.push(node);
-      for (const [child] of childrenOf(node)) {
+      forEachChild(node, (child) => {
         this.parents.set(child, node);
         visit(child);
-      }
+      });
     };
     visit(root);
   }

@@ -1,7 +1,7 @@
 // Which variable each name in a text stands for.
 import type { Identifier, Node } from '@babel/types';
 import { perObject } from '../../../shared/perObject.js';
-import { childrenOf, declaredBy, holds, isFunction, type Tree } from './tree.js';
+import { declaredBy, forEachChild, holds, isFunction, type Tree } from './tree.js';
 
 export interface Scope {
   node: Node;
@@ -70,11 +70,11 @@ export class Variables {
     const scope = isFunction(node) || OPENS_SCOPE.test(node.type) ? this.open(node, outer) : outer;
     this.declare(node, scope, outer);
     if (node.type === 'ImportDeclaration' || (node.type === 'ExportNamedDeclaration' && node.source)) return;
-    for (const [child, field] of childrenOf(node)) {
+    forEachChild(node, (child, field) => {
       const isKey = (field === 'key' || field === 'property') && !('computed' in node && node.computed);
-      if (isKey || NAMES_NO_VARIABLE.has(field) || (node.type === 'TSEnumMember' && field === 'id')) continue;
+      if (isKey || NAMES_NO_VARIABLE.has(field) || (node.type === 'TSEnumMember' && field === 'id')) return;
       this.visit(child, node.type === 'FunctionDeclaration' && field === 'id' ? outer : scope);
-    }
+    });
   }
 
   private declare(node: Node, scope: Scope, outer: Scope): void {
