@@ -26,13 +26,17 @@ const full = defineRoute('GET /dev/state-full', {
     const asked = only.split(',').flatMap((name) => name.trim() || []);
     const names = asked.length > 0 ? [...new Set(asked.map(resolveSource))] : sourceNames();
     const [picked, ...rest] = pick ? wordsOf(pick) : [];
+    // A source's name may hold dots itself.
+    const pickable = names.filter((name) => pick && `${wordsOf(pick).join('.')}.`.startsWith(`${name}.`));
     const hints: Words[] = [];
     const query = { window, deadline: deadline.within(SOURCE_TIMEOUT_MS), maxBytes: askedBytes };
-    const { values, errors } = await readEach(names, (name) => {
+    const { values, errors } = await readEach(pickable.length > 0 ? pickable : names, (name) => {
       const isShown = picked === undefined || picked === name;
       const note = (hint: Words): unknown => isShown && hints.push(hint);
       return readSource(context, name, { ...query, pick: picked === name ? rest : undefined, note });
     });
+    const [failure] = pickable.map((name) => errors[name]);
+    if (failure && pickable.length === 1) return failure;
     return { ...ok(values), errors: unlessEmpty(errors), meta: metaOf(hints) };
   },
 });

@@ -8,7 +8,7 @@ import type { Core } from '../../core/feature.js';
 import type { Target } from '../../core/pages/pages.js';
 import { pageHolder, type Holder } from './holders.js';
 import { storesFeature } from './setup.js';
-import { DEFAULT_BYTES } from './storeReader.js';
+import { DEFAULT_BYTES, type Reading } from './storeReader.js';
 
 export interface StoresQuery extends Target {
   /** The words of a `pick` that goes into the stores. With none, it asks for all of them. */
@@ -23,24 +23,13 @@ export interface StoresQuery extends Target {
 const IS_CUT = /"\$js":"Cut"|"\$cut":|…\[cut /;
 
 /** `{ NAME: state }`, masked. With a `pick`, it has only the way to that part. */
-export async function readStores({ pages, redactor, get }: Core, query: StoresQuery): Promise<Json> {
+export async function readStores(core: Core, query: StoresQuery): Promise<Json> {
+  const { redactor } = core;
   const { pick, maxBytes, note } = query;
   const budget = maxBytes ?? (pick?.length ? MAX_REPLY_BYTES : DEFAULT_BYTES);
-  const searched = async (holder: Holder): Promise<Holder> => holder.search(true).then(() => holder);
-  const inPage = pages.responsive(query).then((page) => searched(pageHolder(page, query.deadline)));
-  // It is awaited only if the pick is not for one of main's.
-  inPage.catch(() => {});
-  const inMain = await (await searched(get(storesFeature))).ask('read', { taken: [], budget, pick });
-  const readings = [inMain];
-  try {
-    if (inMain.steps.length === 0)
-      readings.unshift(await (await inPage).ask('read', { taken: inMain.names, budget, pick }));
-  } catch (error) {
-    if (pick?.length || (query.isAlone && (query.window !== undefined || inMain.names.length === 0))) throw error;
-    note(advice`The page's stores are missing. ${asFailure(error).reply.detail}`);
-  }
+  const readings = await (pick?.length ? readPicked(core, query, budget) : readBoth(core, query, budget));
 
-  const picked = readings.find(({ steps }) => steps.length > 0);
+  const picked = readings.find(isHit);
   if (picked) {
     const { path, values } = maskAlong(redactor, picked.steps, [picked.json]);
     return path.reduceRight<Json>((part, key) => ({ [key]: part }), shrink(values[0] as Json, budget));
@@ -56,4 +45,42 @@ export async function readStores({ pages, redactor, get }: Core, query: StoresQu
       advice`No Redux, Zustand, Pinia, Vuex or electron-store store was found in main or in this page. Try another ${option('window')}, or add the state with registerStateSource(name, read).`,
     );
   return stores;
+}
+
+const isHit = ({ steps }: Reading): boolean => steps.length > 0;
+
+async function searchedPage({ pages }: Core, target: Target): Promise<Holder> {
+  const holder = pageHolder(await pages.responsive(target), target.deadline);
+  await holder.search(true);
+  return holder;
+}
+
+async function readBoth(core: Core, query: StoresQuery, budget: number): Promise<Reading[]> {
+  const main = core.get(storesFeature);
+  const page = searchedPage(core, query);
+  // It is awaited only after main's search.
+  page.catch(() => {});
+  await main.search(true);
+  const inMain = await main.ask('read', { taken: [], budget });
+  try {
+    return [await (await page).ask('read', { taken: inMain.names, budget }), inMain];
+  } catch (error) {
+    if (query.isAlone && (query.window !== undefined || inMain.names.length === 0)) throw error;
+    query.note(advice`The page's stores are missing. ${asFailure(error).reply.detail}`);
+    return [inMain];
+  }
+}
+
+/** The search of main is the costly one, so it is repeated only for a store that is nowhere else. */
+async function readPicked(core: Core, query: StoresQuery, budget: number): Promise<Reading[]> {
+  const main = core.get(storesFeature);
+  const order = { taken: [], budget, pick: query.pick };
+  const readMain = (isThorough: boolean): Promise<Reading> =>
+    main.search(isThorough).then(() => main.ask('read', order));
+  const known = await readMain(false);
+  if (isHit(known)) return [known];
+  const inPage = searchedPage(core, query).then((page) => page.ask('read', { ...order, taken: known.names }));
+  if (await inPage.then(isHit, () => false)) return [await inPage];
+  const inMain = await readMain(true);
+  return isHit(inMain) ? [inMain] : [await inPage, inMain];
 }
