@@ -2,6 +2,7 @@
 // steps aside from a page that hangs, and the app can close it, leave it and hear of it as it would otherwise.
 import type { Event } from 'electron';
 import { setTimeout as delay } from 'node:timers/promises';
+import { asOwnListener } from '../../../shared/ownListener.js';
 import type { Page } from './page.js';
 import { ownerOf } from './placement.js';
 
@@ -28,7 +29,7 @@ export function stepAsideWhenHung(page: Page): void {
   };
 
   const owner = ownerOf(contents);
-  const closing = (event: Event): void => letClose(page, event);
+  const closing = asOwnListener((event: Event): void => letClose(page, event));
   owner?.on('close', closing);
   contents.once('destroyed', () => owner?.off('close', closing));
 
