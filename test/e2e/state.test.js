@@ -70,6 +70,19 @@ it('lets a source that throws, hangs or is too large cost no other', async () =>
   expect((await app.get('/dev/throws-state')).status).toBe(500);
 });
 
+it('reads only the source that a pick leads to, and fails as that one does', async () => {
+  await register('counted', '() => (lab.reads = (lab.reads ?? 0) + 1)');
+  await register('a.b', '() => ({ c: 3 })');
+  await register('a', `() => { throw new Error('broken'); }`);
+  expect((await app.get('/dev/state-full?pick=a.b.c')).data).toBe(3);
+  expect(await app.get('/dev/state-full?pick=a.c')).toMatchObject({ reason: 'source-threw' });
+  expect(await app.get('/dev/state-full?pick=counted')).toEqual({ ok: true, data: 1 });
+  expect(await app.get('/dev/state-full?pick=countd')).toMatchObject({
+    reason: 'bad-pick',
+    recovery: expect.stringContaining('counted'),
+  });
+});
+
 it("shows the page's own state, or why it cannot", async () => {
   await app.inPage(`window.__devHarnessState = async () => ({ sync: 'done', authToken: 'abc' })`);
   expect((await app.get('/dev/renderer-state')).data.page).toEqual({ sync: 'done', authToken: '[redacted]' });

@@ -122,6 +122,22 @@ describe('in main', () => {
     expect(await changesOf('opened', 'a.md')).toEqual([{ path: 'stores.recent', after: { last: 'a.md' } }]);
   });
 
+  it("finds by a pick a store that a window's listener has come to hold since the last search", async () => {
+    await app.inMain(`(() => {
+      let bounds;
+      const [window] = require('electron').BaseWindow.getAllWindows();
+      window.once('make', () => {
+        bounds = { getState: () => ({ width: 5 }), setState() {}, subscribe() {} };
+      });
+      // An app adds its listener as it makes the window, and so before the harness does.
+      const last = window.listeners('close').at(-1);
+      window.off('close', last).on('close', () => bounds).on('close', last);
+    })()`);
+    expect((await app.get('/dev/stores-state?pick=bounds.width')).reason).toBe('bad-pick');
+    await app.inMain(`require('electron').BaseWindow.getAllWindows()[0].emit('make')`);
+    expect((await app.get('/dev/stores-state?pick=bounds.width')).data).toBe(5);
+  });
+
   it('still has them when the page has crashed', async () => {
     await app.inMain(`require('electron').webContents.fromId(1).forcefullyCrashRenderer()`);
     await expect.poll(async () => (await app.get('/dev/windows')).data[0].status).toBe('crashed');

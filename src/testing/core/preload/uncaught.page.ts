@@ -1,4 +1,5 @@
 // A world of a page hears only of its own errors. This passes them on to the harness's preload, which knows the request.
+import { asOwnListener } from '../../../shared/ownListener.js';
 import { ANONYMOUS, SANDBOXED_PRELOAD } from '../../../shared/scriptNames.js';
 import { briefly, placeOf } from '../../../shared/values/briefly.js';
 import { stringify } from '../../../shared/values/json.js';
@@ -27,6 +28,8 @@ function report(event: Event): void {
     // The page has replaced a built-in. Its log must not gain an error of the harness's.
   }
 }
+
+for (const listener of [report, watchLoadedFrame]) asOwnListener(listener);
 
 /** For this window and its frames of the same origin. */
 export function reportUncaught(view: Window): void {

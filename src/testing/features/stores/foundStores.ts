@@ -24,7 +24,7 @@ const MAX_STORES = 200;
 
 export class FoundStores {
   /** The `subscribe` functions that mounted components listen to. */
-  inUse = new WeakMap<object, number>();
+  inUse = new WeakSet<object>();
   searches = 0;
   private readonly found = new Map<unknown, Found>();
   private readonly keys = new WeakMap<object, symbol>();

@@ -1,4 +1,5 @@
 // Where a page's stores can be reached from: its Vue apps, its React components, its listeners and its globals.
+import { isOwnListener } from '../../../shared/ownListener.js';
 import { peek } from '../../../shared/values/peek.js';
 import type { FoundStores } from './foundStores.js';
 import { RANK, type Search } from './search.js';
@@ -7,7 +8,7 @@ import type { Seed } from './storeReader.js';
 /** DevTools' `getEventListeners`. */
 export type ListenersOf = (target: EventTarget) => Record<string, { listener: unknown }[]>;
 
-/** The few fields of React's that are read here. They are the same from 16.8 to 19. */
+/** The few fields of React's that are read here. They are the same in 17 and 19. */
 interface Fiber {
   child: Fiber | null;
   sibling: Fiber | null;
@@ -49,7 +50,8 @@ export const pageSeed =
     if (!isThorough) return;
     for (const name of Object.keys(window)) search.lookAt(peek(window, name), name, RANK.other);
     for (const target of targets) {
-      for (const { listener } of Object.values(listenersOf(target)).flat()) search.lookInto(listener, RANK.entryPoint);
+      for (const { listener } of Object.values(listenersOf(target)).flat())
+        if (!isOwnListener(listener)) search.lookInto(listener, RANK.entryPoint);
     }
   };
 
@@ -82,7 +84,7 @@ function seedFromReact(fibers: Fiber[], search: Search, found: FoundStores): voi
       subscribers.set(subscribe, { ...known, count: known.count + 1 });
     }
   }
-  found.inUse = new WeakMap([...subscribers].map(([subscribe, { count }]) => [subscribe, count]));
+  found.inUse = new WeakSet(subscribers.keys());
   for (const [subscribe, { callables }] of [...subscribers].sort(([, a], [, b]) => b.count - a.count)) {
     for (const callable of callables) search.lookInto(callable, RANK.usesStore, () => !found.hasOneWith(subscribe));
   }

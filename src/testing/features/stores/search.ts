@@ -2,7 +2,7 @@
 // that their functions have captured. Only the inspector can read those, so it hands out functions and takes back scopes.
 //
 // A search of the whole heap would miss nothing, but stops the app for a full collection, and finds dead stores too.
-import { peek } from '../../../shared/values/peek.js';
+import { isObject, peek } from '../../../shared/values/peek.js';
 import { adapterFor } from './adapters.js';
 import type { FoundStores } from './foundStores.js';
 
@@ -32,8 +32,8 @@ const MAX_ALIKE = 8;
 const FIRST_BATCH = 4;
 
 interface Visit {
-  value: unknown;
-  name?: string;
+  object: object;
+  name: string;
   depth: number;
   /** Whether its functions are worth a look, and how soon. */
   rank?: number;
@@ -42,13 +42,15 @@ interface Visit {
 export const rankOf = <Rank>(name: string, otherwise: Rank): number | Rank =>
   LIKE_A_STORE.test(name) ? RANK.namedLikeStore : otherwise;
 
-const isNative = (value: object): boolean => Function.prototype.toString.call(value).endsWith('[native code] }');
+const textOf = (callable: object): string => Function.prototype.toString.call(callable);
+const isNative = (callable: object): boolean => textOf(callable).endsWith('[native code] }');
 
 export class Search {
   private readonly visited = new Set<unknown>();
   private readonly queued = new Set<object>();
   private readonly waiting: { callable: object; isNeeded?: () => boolean }[][] = Object.keys(RANK).map(() => []);
   private readonly alike = new Map<string, number>();
+  private readonly visits: Visit[] = [];
   private opened = 0;
   private others = 0;
   private cost = 0;
@@ -60,8 +62,9 @@ export class Search {
     private readonly isProxy: (value: object) => boolean = () => false,
   ) {}
 
-  lookAt(value: unknown, name?: string, rank?: number): void {
-    this.walk([{ value, name, depth: 0, rank }]);
+  lookAt(value: unknown, name = '', rank?: number): void {
+    this.meet(value, name, 0, rank);
+    this.walk();
   }
 
   lookInto(callable: unknown, rank: number, isNeeded?: () => boolean): void {
@@ -77,7 +80,8 @@ export class Search {
     for (const value of bound) this.lookAt(value, undefined, RANK.namedLikeStore);
     // Those two are objects of the app's, which may have getters. V8 has copied the others.
     const scopes = scopeLists.flat().filter(({ description }) => !/^(?:Global|With)/.test(description));
-    this.walk(scopes.flatMap(({ object }) => this.variablesOf(object)));
+    for (const { object } of scopes) this.meetVariablesOf(object as Record<string, unknown>);
+    this.walk();
 
     const affordable = this.opened ? Math.floor(((MAX_VARIABLES - this.cost) * this.opened) / this.cost) : 0;
     const size = Math.min(Math.max(affordable, MIN_FUNCTIONS - this.opened), Math.max(FIRST_BATCH, 2 * this.opened));
@@ -95,71 +99,79 @@ export class Search {
   }
 
   private countAlike(callable: object): number {
-    const text = Function.prototype.toString.call(callable);
+    const text = textOf(callable);
     // Bound functions all have one text.
     const count = isNative(callable) ? 1 : (this.alike.get(text) ?? 0) + 1;
     this.alike.set(text, count);
     return count;
   }
 
-  private variablesOf(scope: object): Visit[] {
-    const variables = Object.entries(scope);
-    this.cost += variables.length;
-    const rank = variables.length > MAX_MEMBERS ? undefined : RANK.other;
-    return variables.map(([name, value]) => ({ value, name, depth: 0, rank }));
+  private meetVariablesOf(scope: Record<string, unknown>): void {
+    const names = Object.keys(scope);
+    this.cost += names.length;
+    const rank = names.length > MAX_MEMBERS ? undefined : RANK.other;
+    for (const name of names) this.meet(scope[name], name, 0, rank);
+  }
+
+  /** Most of what is met is no object, or has been met before: functions share their outer scopes. */
+  private meet(value: unknown, name: string, depth: number, rank?: number): void {
+    const mayHoldStore = isObject(value) || typeof value === 'function';
+    if (mayHoldStore && !this.visited.has(value)) this.visits.push({ object: value, name, depth, rank });
   }
 
   /** Breadth first, so that a bundle's libraries do not use up the limit. */
-  private walk(visits: Visit[]): void {
-    for (const visit of visits) {
-      if (Object(visit.value) !== visit.value || this.isProxy(visit.value as object)) continue;
+  private walk(): void {
+    for (const visit of this.visits) {
       try {
-        visits.push(...this.visit(visit));
+        this.visit(visit);
       } catch {
         // A revoked Proxy, or the window of another site.
       }
     }
+    this.visits.length = 0;
   }
 
-  private visit({ value, name = '', depth, rank: givenRank }: Visit): Visit[] {
-    const object = value as object;
-    if (this.isProxy(Object.getPrototypeOf(object) as object)) return [];
+  private visit({ object, name, depth, rank: givenRank }: Visit): void {
+    if (this.visited.has(object) || this.isProxy(object) || this.isProxy(Object.getPrototypeOf(object) as object))
+      return;
     // A function behind a Proxy looks native too, and to list its keys could run the app's code.
-    if (typeof object === 'function' && isNative(object)) return [];
+    if (typeof object === 'function' && isNative(object)) return;
     const adapter = adapterFor(object);
+    // A store is never `visited`, since each variable that holds it may have a better name.
     if (adapter) {
       this.found.add(adapter, object, name);
-      this.lookInto(adapter.actionOf?.(object as never), RANK.usesStore);
-      return [];
+      return this.lookInto(adapter.actionOf?.(object as never), RANK.usesStore);
     }
-    if (this.visited.has(object) || (depth > 0 && this.visited.size > MAX_OBJECTS)) return [];
+    if (depth > 0 && this.visited.size > MAX_OBJECTS) return;
     this.visited.add(object);
-    const members = depth < MAX_DEPTH ? membersOf(object) : [];
+    if (depth < MAX_DEPTH) forEachMember(object, (member, key) => this.meet(member, key, depth + 1));
     const rank = rankOf(name, givenRank);
-    if (rank !== undefined) this.lookInto(typeof object === 'function' ? object : firstFunctionOf(object), rank);
-    return members.map(([key, member]) => ({ value: member, name: key, depth: depth + 1 }));
+    if (rank === undefined || (rank === RANK.other && this.others >= MAX_OTHERS)) return;
+    this.lookInto(typeof object === 'function' ? object : firstFunctionOf(object), rank);
   }
 }
 
-function membersOf(object: object): [string, unknown][] {
-  if (ArrayBuffer.isView(object) || (Array.isArray(object) && object.length > MAX_MEMBERS)) return [];
+function forEachMember(object: object, use: (member: unknown, key: string) => void): void {
+  if (ArrayBuffer.isView(object) || (Array.isArray(object) && object.length > MAX_MEMBERS)) return;
   if (object instanceof Map) {
     const size = Reflect.get(Object.getPrototypeOf(new Map()), 'size', object) as number;
-    const entries = size > MAX_MEMBERS ? [] : [...new Map().entries.call(object)];
-    return entries.map(([key, member]) => [typeof key === 'string' ? key : '', member]);
+    if (size > MAX_MEMBERS) return;
+    return new Map().forEach.call(object, (member, key) => use(member, typeof key === 'string' ? key : ''));
   }
   const keys = Object.keys(object);
+  if (keys.length > MAX_MEMBERS) return;
   // Frameworks keep their own books under two underscores.
-  const own = keys.length > MAX_MEMBERS ? [] : keys.filter((key) => !key.startsWith('__'));
-  return own.map((key) => [key, peek(object, key)]);
+  for (const key of keys) if (!key.startsWith('__')) use(Object.getOwnPropertyDescriptor(object, key)?.value, key);
 }
 
 /** One stands for all, as they come from one module. That includes the getters by which a bundler exports. */
 function firstFunctionOf(object: object): unknown {
   if (ArrayBuffer.isView(object) || Array.isArray(object)) return undefined;
-  const own = Object.keys(object)
-    .slice(0, MAX_MEMBERS)
-    .map((key) => Object.getOwnPropertyDescriptor(object, key))
-    .map((field) => field?.get ?? (field?.value as unknown));
-  return [...own, peek(object, 'constructor')].find((member) => typeof member === 'function' && !isNative(member));
+  const isWritten = (member: unknown): boolean => typeof member === 'function' && !isNative(member);
+  for (const key of Object.keys(object).slice(0, MAX_MEMBERS)) {
+    const field = Object.getOwnPropertyDescriptor(object, key);
+    const member: unknown = field?.get ?? field?.value;
+    if (isWritten(member)) return member;
+  }
+  return [peek(object, 'constructor')].find(isWritten);
 }
