@@ -195,8 +195,11 @@ export class Page {
     };
     const abandon = (): void => finish();
     this.interruptions.add(abandon);
-    const look = (): Promise<unknown> => this.run(`${installScript()} ${runtimeScript('probe', this.context.bridge)}`);
-    (this.parsed ? look() : ifRunsScripts(this, look)).then((probe) => finish(probe as Probe), abandon);
+    const script = runtimeScript('probe', this.context.bridge);
+    const install = (): Promise<unknown> => this.run(`${installScript()} ${script}`);
+    // The runtime's text is most of what a probe would cost.
+    const look = async (): Promise<unknown> => (await this.run(script)) ?? install();
+    (this.parsed ? look() : ifRunsScripts(this, install)).then((probe) => finish(probe as Probe), abandon);
     return answered;
   }
 
