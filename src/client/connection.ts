@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
-import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CALLER_HEADER, type Caller } from '../shared/advice.js';
 import { APP_ID_HEADER, appIdOf } from '../shared/apps/identity.js';
@@ -9,7 +8,7 @@ import { badOption, Failure } from '../shared/failure.js';
 import type { RouteSpec } from '../shared/routeSpec.js';
 import { isJsonObject, type Json, type JsonObject } from '../shared/values/json.js';
 import { ambiguous, appsOfFolder, notRunning } from './chooseApp.js';
-import { exchange, lostOr } from './exchange.js';
+import { bodyOf, exchange, lostOr } from './exchange.js';
 import { requestFor, type Input } from './routeTable.js';
 import { runningApps, type RunningApp } from './runningApps.js';
 
@@ -99,7 +98,7 @@ export class Connection {
 
   private async askOnce(route: RouteSpec, input: Input, patience: Patience): Promise<Answer> {
     const response = await this.open(route, input, patience);
-    const body = await buffer(response).catch((error: unknown) => Promise.reject(lostOr(error)));
+    const body = await bodyOf(response);
     if (response.headers['content-type'] === 'image/png') return { ok: true, data: body };
     const reply = JSON.parse(body.toString()) as JsonObject;
     return 'ok' in reply ? reply : { ok: true, data: reply };

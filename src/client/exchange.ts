@@ -1,6 +1,7 @@
 // One request to one port.
 import { once } from 'node:events';
 import { Agent, request, type IncomingMessage } from 'node:http';
+import { finished } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { APP_HEADER, FIND_PORT } from '../shared/apps/identity.js';
 import { conflict, failed, notReady, type Failure } from '../shared/failure.js';
@@ -38,6 +39,15 @@ export async function exchange(
     clearTimeout(timer);
     sending.on('error', () => {});
   }
+}
+
+/** `buffer` of `node:stream/consumers` goes through a Blob, which takes as long as the rest of the client's work. */
+export function bodyOf(response: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  response.on('data', (chunk: Buffer) => chunks.push(chunk));
+  return new Promise((resolve, reject) => {
+    finished(response, (error) => (error ? reject(lostOr(error)) : resolve(Buffer.concat(chunks))));
+  });
 }
 
 export function lostOr(error: unknown): unknown {
