@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { launch, sharedApp, withMain } from '../support/launch.js';
 import { hasIpv6, LISTENING, localServer } from '../support/network.js';
+import { runApp } from '../support/run.js';
 
 const app = sharedApp({ files: { 'open.html': '<title>No CSP</title>' } });
 
@@ -158,6 +159,15 @@ describe('the socket', () => {
     expect(await curlAsNobody(`localhost:${app.port}/ipc/channels?search=é`)).toMatchObject({
       detail: expect.stringContaining(`(${NOBODY})`),
     });
+  });
+
+  it.runIf(canSwitchUser)('refuses another user under run too, and admits its own', async () => {
+    const { port, get } = await runApp();
+    expect(await curlAsNobody(`localhost:${port}/health`)).toMatchObject({
+      reason: 'other-user',
+      detail: expect.stringContaining(`(${NOBODY})`),
+    });
+    expect((await get('/health', { agent: false })).status).toBe(200);
   });
 
   it.runIf(process.platform === 'linux').each(['destroy', 'resetAndDestroy'])(
