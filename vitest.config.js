@@ -4,7 +4,9 @@ import { BaseSequencer } from 'vitest/node';
 
 /** The files that take longest. One that started late would keep the run going on a single core. */
 const SLOW =
-  'soak devServers restarts rightTarget control hangs unobserved actions dashboard alwaysAnswers client'.split(' ');
+  'soak devServers restarts rightTarget control hangs unobserved actions dashboard dashboardUse dashboardHealth gestures alwaysAnswers client'.split(
+    ' ',
+  );
 
 class SlowFirst extends BaseSequencer {
   async sort(files) {

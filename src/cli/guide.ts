@@ -10,7 +10,7 @@ Start it once, in the background: \`npx electron-dev-harness run --keep -- npm r
 \`\`\`sh
 # Wait until the app runs your edit, or learn why not.
 curl -s 'localhost:3010/health?wait=30000&fresh'
-# Act as a person would, by name or by a snapshot's ref. Also fill, press.
+# Act as a person would, by name, text or a snapshot's ref. Also fill, press, drag, menu.
 curl -s 'localhost:3010/ui/click?brief&effects' -d '{"role":"button","name":"NAME"}'
 curl -s 'localhost:3010/ui/wait?brief' -d '{"text":"TEXT"}'
 # Or call IPC. With no api.invoke, this skips the preload's checks.
@@ -29,7 +29,7 @@ curl -s 'localhost:3010/test/execute?brief' -d '{"js":"document.title"}'
 curl -s localhost:3010
 \`\`\`
 
-- On any call or action, \`effects\` adds its logs, IPC, state changes, files and requests.
+- On any call or action, \`effects\` adds the snapshot lines it changed, its logs, IPC, state changes, files and requests.
 - \`ran\` names your functions that ran and the errors they swallowed, and \`profile\` the slow ones.
 - \`brief\` leaves out what is empty or usual. \`pick=a.b\` gives one part.
 - A failure has \`recovery\`: do what it says. Repeat a call only if \`mayHaveRun\` is false, or it is safe twice.

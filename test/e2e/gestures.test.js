@@ -144,6 +144,17 @@ describe('a drag', () => {
     expect([(await act('click', { text: 'Wall' })).ok, await seen()]).toEqual([true, []]);
   });
 
+  it("does not start a drag of the system's, which would wait for the person's mouse", async () => {
+    await show('<p draggable=true ondragstart="event.preventDefault(); electronAPI.echo(1)">File</p>');
+    await inWindow(
+      `contents.ipc.handleOnce('echo', ({ sender }) => sender.startDrag({ file: '/a.txt', icon: 'none.png' }))`,
+    );
+    expect((await act('drag', { from: { text: 'File' }, by: { y: 50 } })).detail).toContain(
+      'startDrag with ["/a.txt"]',
+    );
+    expect(await inWindow("Object.hasOwn(contents, 'startDrag')")).toBe(false);
+  });
+
   it('does not pick up another element than it was asked for', async () => {
     await show(
       `<p id=row class=ann onmouseenter="this.className = 'bob'" onmousedown="seen.push('down')">Row</p><script>var seen = []</script>`,

@@ -25,6 +25,7 @@ describe('text', () => {
       ['faded', 'no-element'],
     ])
       expect([text, await clickOn({ text })]).toEqual([text, id]);
+    expect((await act('click', { text: 'Safe all' }, BRIEFLY)).recovery).toContain('button "Save all"');
     expect((await act('click', { text: 'row' })).data.candidates).toHaveLength(2);
   });
 
@@ -84,6 +85,19 @@ it('names an icon by its tooltip', async () => {
     'text "Words"',
   ]);
   expect(await clickOn({ name: 'Settings' })).toBe('gear');
+});
+
+it('gives a clue to a control that has no name', async () => {
+  await show(`<button><svg class="lucide lucide-trash-2"></svg></button><button class="icon-button"><i class="fa-solid fa-lg fa-gear"></i></button>
+    <a href="#/chat?token=abc" style="padding:9px"></a><button id=close></button><button class="ResetButton-sc-1 hMVhm"></button><button id=":r1:" class="el-button"></button>`);
+  expect(withoutRefs(await snapshot()).split('\n')).toEqual([
+    'button [ref] [icon=trash-2]',
+    'button [ref] [icon=gear]',
+    'link [ref] [href=#/chat]',
+    'button [ref] [id=close]',
+    'button [ref] [class=ResetButton]',
+    'button [ref]',
+  ]);
 });
 
 it('shows a checkbox of which only the label is drawn, and what can be dragged', async () => {

@@ -58,6 +58,13 @@ it.each([
   });
 });
 
+it('waits for what fades in or out', async () => {
+  await show('<p id=old>Old</p><p id=toast hidden>Saved</p>');
+  const { ui } = await changesOf(`toast.hidden = false; toast.animate({ opacity: [0, 0, 1] }, 200);
+    old.animate({ opacity: 0 }, 200).onfinish = () => old.remove(); 0`);
+  expect(ui).toEqual({ added: ['text "Saved"'], removed: ['text "Old"'] });
+});
+
 it('stays under 1.5 KB, says how much is left out, and masks', async () => {
   await show('<input type=password aria-label=Word><div id=list></div>');
   expect((await act('fill', { name: 'Word', text: 'hunter2' }, EFFECTS)).effects.ui.added.join()).toMatch(

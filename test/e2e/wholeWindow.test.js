@@ -161,6 +161,7 @@ describe('a window of sibling views', () => {
       { x, y: y + 50, width: 600, height: 300 },
       { x, y: y + 50, width: 600, height: 300 },
     ]);
+    expect(data[0].windowBounds).toEqual(await app.inMain('frame.getBounds()'));
     expect(data.filter(({ focused }) => focused).map(({ id }) => id)).toEqual([3]);
   });
 

@@ -14,7 +14,7 @@ export interface Tool {
   own?: Record<string, object>;
 }
 
-const TARGET = ['ref', 'selector', 'role', 'name'];
+const TARGET = ['ref', 'selector', 'role', 'name', 'hasText', 'position'];
 
 const ANY_OPTIONS = { listed: [], own: { options: { type: 'object', additionalProperties: true } } };
 
@@ -59,8 +59,22 @@ const DEFINITIONS: Omit<Tool, 'routes' | 'chooser' | 'isReadOnly'>[] = [
   {
     name: 'act',
     description:
-      'Act as a person would, once the target can take it. fill takes text, press key, select value, scroll dy or to, and clickMenu path.',
-    listed: [...TARGET, 'text', 'key', 'value', 'dy', 'to', 'path', 'effects', 'ran', 'profile', 'window'],
+      'Act as a person would, once the target can take it. fill takes text, press key, select value, scroll dy or to, clickMenu path, and drag from and to (each a target), or files and to. effects shows what changed on screen.',
+    listed: [
+      ...TARGET,
+      'text',
+      'key',
+      'value',
+      'dy',
+      'from',
+      'to',
+      'files',
+      'path',
+      'effects',
+      'ran',
+      'profile',
+      'window',
+    ],
   },
   {
     name: 'wait',
@@ -95,12 +109,13 @@ export const TOOLS: Tool[] = DEFINITIONS.flatMap((tool) => {
 export function inputSchemaOf({ routes: own, chooser, listed, own: extra }: Tool): Record<string, unknown> {
   const options = [...own.flatMap((route) => route.options), ...commonOptions];
   const fields = listed.map((name) => {
-    const {
-      type,
-      enum: words,
-      items,
-      description,
-    } = (options.find((option) => option.name === name) as OptionSpec).schema;
+    const [{ schema }, ...namesakes] = options.filter((option) => option.name === name) as [
+      OptionSpec,
+      ...OptionSpec[],
+    ];
+    // The tool's description explains a name that means something else on each of its routes.
+    if (namesakes.some((other) => other.schema.type !== schema.type)) return [name, {}];
+    const { type, enum: words, items, description } = schema;
     // The server's instructions explain the options that all routes share.
     const isShared = commonOptions.some((option) => option.name === name);
     return [name, { type, enum: words, items, description: isShared ? undefined : description?.replaceAll('`', '') }];

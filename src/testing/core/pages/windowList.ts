@@ -8,6 +8,8 @@ import { boundsOf, isVisible, ownerOf, typeOf } from './placement.js';
 /** A data: URL can hold a whole page. */
 const MAX_URL_LENGTH = 2000;
 
+const box = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+
 export const windowEntry = z.object({
   id: z.number(),
   type: z.enum(['window', 'view', 'webview']),
@@ -19,7 +21,9 @@ export const windowEntry = z.object({
   hasBridge: z.boolean().nullable(),
   focused: z.boolean(),
   minimized: z.boolean(),
-  bounds: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }).nullable(),
+  bounds: box.nullable(),
+  // Of the window around a view or a webview.
+  windowBounds: box.optional(),
   pid: z.number(),
 });
 type WindowEntry = z.output<typeof windowEntry>;
@@ -39,6 +43,7 @@ export function describeWindow(pages: Pages, page: Page, defaultPage = pages.def
     focused: (owner?.isFocused() ?? false) && webContents.getFocusedWebContents() === contents,
     minimized: owner?.isMinimized() ?? false,
     bounds: boundsOf(contents) ?? null,
+    windowBounds: typeOf(contents) === 'window' ? undefined : owner?.getBounds(),
     pid: contents.getOSProcessId(),
   };
 }

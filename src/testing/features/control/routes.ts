@@ -59,7 +59,8 @@ const resize = defineRoute('POST /control/resize', {
     if (size.width === undefined && size.height === undefined)
       throw badOption('Neither width nor height was given.', 'Send, for example, {"width":1200,"height":800}.');
     const { pages } = context;
-    return ok(describeWindow(pages, await resizeWindow(pages, context, size)));
+    const { windowBounds, ...entry } = describeWindow(pages, await resizeWindow(pages, context, size));
+    return ok({ ...entry, bounds: windowBounds ?? entry.bounds });
   },
 });
 

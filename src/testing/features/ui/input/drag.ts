@@ -60,8 +60,29 @@ export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: 
       await pointer.moveTo(between(nudged, end ? inSourcePage(end) : moved, step / STEPS));
     await pointer.release(goal?.element.frame ?? source.element.frame, end?.point ?? moved);
   };
-  const gestures = await attempt.perform(() => carry().finally(() => pointer.letGo()), { input: 'grab' }, frames);
+  const gestures = await withoutSystemDrags(attempt, () =>
+    attempt.perform(() => carry().finally(() => pointer.letGo()), { input: 'grab' }, frames),
+  );
   if (pointer.html && !gestures.some(({ hadDrop }) => hadDrop)) throw notDropped(goal?.locator, 'what was dragged');
+}
+
+/** `startDrag` hands files to the system, which would hold the main thread until the person's own button comes up. */
+async function withoutSystemDrags<Result>({ top, scope }: ActionAttempt, work: () => Promise<Result>): Promise<Result> {
+  const { contents } = top.page;
+  const own = Object.getOwnPropertyDescriptor(contents, 'startDrag');
+  contents.startDrag = ({ file, files = [file] }) => {
+    scope.failure ??= conflict(
+      'drop-refused',
+      `The app called startDrag with ${JSON.stringify(files)}. That needs the person's own mouse, and was not run.`,
+      'To drop those in a window, send them as "files".',
+    );
+  };
+  try {
+    return await work();
+  } finally {
+    if (own) Object.defineProperty(contents, 'startDrag', own);
+    else Reflect.deleteProperty(contents, 'startDrag');
+  }
 }
 
 /** For a goal that is too far from the start for both to be in view. */

@@ -3,9 +3,10 @@
 const ids = new WeakMap<Element, number>();
 const elements = new Map<number, WeakRef<Element>>();
 const forgetter = new FinalizationRegistry((id: number) => elements.delete(id));
+let first = 0;
 let next = 0;
 
-export const numberFrom = (first: number): void => void (next = first);
+export const numberFrom = (id: number): void => void (first = next = id);
 
 export function idOf(element: Element): number {
   let id = ids.get(element);
@@ -19,8 +20,12 @@ export function idOf(element: Element): number {
 
 export const elementWithId = (id: number): Element | undefined => elements.get(id)?.deref();
 
-export const isLive = (id: number): boolean =>
-  Boolean(elementWithId(id)?.isConnected) && elementWithId(id)?.ownerDocument === document;
+/** Undefined if another inspector has given the id. */
+export function isLive(id: number): boolean | undefined {
+  if (id < first || id >= next) return undefined;
+  const element = elementWithId(id);
+  return element !== undefined && element.isConnected && element.ownerDocument === document;
+}
 
 /** A node that the protocol has handed over, if it is an element of this document. */
 export const ownElement = (_ids: number[], node?: Node): Element | undefined =>

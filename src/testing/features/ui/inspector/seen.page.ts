@@ -18,8 +18,15 @@ export function seenAmong(elements: Element[]): Element[] {
   });
 }
 
+/** What changes only these moves and hides nothing. The rest are a keyframe's own fields. */
+const MERE_LOOK =
+  /color|^background|shadow|^outline|^fill|^stroke|^filter|^(?:offset|computedOffset|easing|composite)$/i;
+
 /** Whether something is still sliding or fading into place. */
 export const isInMotion = (): boolean =>
-  document
-    .getAnimations()
-    .some(({ playState, effect }) => playState === 'running' && effect?.getComputedTiming().endTime !== Infinity);
+  document.getAnimations().some(({ playState, effect }) => {
+    if (playState !== 'running' || effect?.getComputedTiming().endTime === Infinity) return false;
+    return (effect as KeyframeEffect)
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((key) => !MERE_LOOK.test(key)));
+  });

@@ -1,27 +1,29 @@
 // Electron's picture of a page leaves out the views around it and on it.
 import { nativeImage, type NativeImage, type Point, type Size } from 'electron';
+import { pixelsOf } from './png.js';
 
-/** `background` is `#RRGGBB`, and the pictures go from the bottom to the top. */
+const OPAQUE = 0xff000000;
+
+/** `background` ends in `RRGGBB`, and the pictures go from the bottom to the top. */
 export function compose(size: Size, background: string, pictures: { image: NativeImage; at: Point }[]): NativeImage {
-  const pixels = Buffer.alloc(
-    size.width * size.height * 4,
-    Buffer.from([...Buffer.from(background.slice(-6), 'hex').reverse(), 255]),
-  );
-  for (const {
-    image,
-    at: { x, y },
-  } of pictures) {
-    const [added, { width, height }] = [image.toBitmap(), image.getSize()];
-    for (let row = Math.max(0, -y); row < Math.min(height, size.height - y); row++) {
-      for (let column = Math.max(0, -x); column < Math.min(width, size.width - x); column++) {
-        const from = (row * width + column) * 4;
-        const to = ((row + y) * size.width + column + x) * 4;
-        // The colours are premultiplied.
-        const showsThrough = 1 - (added[from + 3] as number) / 255;
-        for (let byte = 0; byte < 3; byte++)
-          pixels[to + byte] = (added[from + byte] as number) + (pixels[to + byte] as number) * showsThrough;
+  const pixels = new Uint32Array(size.width * size.height).fill(OPAQUE + parseInt(background.slice(-6), 16));
+  for (const { image, at } of pictures) {
+    const [added, { width, height }] = [pixelsOf(image), image.getSize()];
+    const [left, right] = [Math.max(0, -at.x), Math.min(width, size.width - at.x)];
+    for (let row = Math.max(0, -at.y); row < Math.min(height, size.height - at.y); row++) {
+      const shift = (row + at.y) * size.width + at.x - row * width;
+      for (let from = row * width + left; from < row * width + right; from++) {
+        const top = added[from] as number;
+        pixels[from + shift] = top >>> 24 === 255 ? top : blend(top, pixels[from + shift] as number);
       }
     }
   }
-  return nativeImage.createFromBitmap(pixels, size);
+  return nativeImage.createFromBitmap(Buffer.from(pixels.buffer), size);
+}
+
+/** The colours are premultiplied. */
+function blend(top: number, below: number): number {
+  const showsThrough = 1 - (top >>> 24) / 255;
+  const part = (shift: number): number => (((below >> shift) & 255) * showsThrough) << shift;
+  return OPAQUE + (top & 0xffffff) + part(16) + part(8) + part(0);
 }

@@ -6,10 +6,15 @@ import { constants, crc32, deflate } from 'node:zlib';
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 const EIGHT_BIT_RGB = [8, 2, 0, 0, 0];
 
+/** Each as `0xAARRGGBB`. */
+export function pixelsOf(image: NativeImage): Uint32Array {
+  const { buffer, byteOffset, length } = image.toBitmap();
+  return new Uint32Array(buffer, byteOffset, length / 4);
+}
+
 export async function toPng(image: NativeImage): Promise<Buffer> {
   const { width, height } = image.getSize();
-  const bitmap = image.toBitmap();
-  const pixels = new Uint32Array(bitmap.buffer, bitmap.byteOffset, width * height);
+  const pixels = pixelsOf(image);
   const length = (width * 3 + 1) * height;
   // Each pixel is written as four bytes, the last of which the next one overwrites.
   const rows = new DataView(new ArrayBuffer(length + 1));

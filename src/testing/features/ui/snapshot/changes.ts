@@ -15,6 +15,7 @@ import { retryOnPage } from '../retryOnPage.js';
 import type { Scene } from '../scene/scene.js';
 import { sceneFor, type Locator } from '../targets/locator.js';
 import { refs } from '../targets/refs.js';
+import { untilStill } from '../wake.js';
 import { compareLines } from './compareLines.js';
 import { lineOf, linesBelow, valueShown } from './line.js';
 import { readItems, type Item } from './readItems.js';
@@ -25,6 +26,7 @@ const BYTES_KEPT_FOR_REMOVED = 400;
 const MAX_TEXT_LENGTH = 200;
 const POP_UP = /dialog|menu|alert|tooltip/;
 const READ_MS = 1000;
+const MOTION_PATIENCE_MS = 500;
 
 export const uiChanges = z.object({ added: z.string().array(), removed: z.string().array() });
 
@@ -93,12 +95,14 @@ async function readBefore(
   const asked = sceneFor(pages, { ref }, window);
   const page = asked.window === undefined ? pages.default() : pages.get(asked.window);
   if (!page || page.status === 'empty' || page.deadEnd()) return undefined;
-  const read = (limit: Deadline): Promise<Reading> => {
+  const read = (limit: Deadline, motionMs = 0): Promise<Reading> => {
     const how = { ...asked, window: page.id, deadline: limit, intent: 'glance', isPatient: false } as const;
-    const reading = retryOnPage(pages, how, async (scene) => ({
-      scene,
-      items: [...otherWindows(pages, page), ...flatten(await readItems(scene, redactor, { seesBehind: true }))],
-    }));
+    const reading = retryOnPage(pages, how, async (scene) => {
+      // Or what fades in would be called invisible, and what fades out would still be there.
+      await Promise.all(scene.tops.map((top) => untilStill(top, motionMs)));
+      const items = flatten(await readItems(scene, redactor, { seesBehind: true }));
+      return { scene, items: [...otherWindows(pages, page), ...items] };
+    });
     return limit.enforce(reading, () => pageBusy(page.id, limit.ms));
   };
   // The request's own work must be left some time.
@@ -106,7 +110,7 @@ async function readBefore(
   return async (end) =>
     page.status === 'closed'
       ? undefined
-      : report(before, await read(end.within(READ_MS)), targetOf(scope).element, redactor);
+      : report(before, await read(end.within(2 * READ_MS), MOTION_PATIENCE_MS), targetOf(scope).element, redactor);
 }
 
 /** That an action's own target has taken the focus is no news. */

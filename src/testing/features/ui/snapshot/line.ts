@@ -28,7 +28,7 @@ export function lineOf(item: Item, ref: string | undefined, maxLength: number, r
     role,
     name && quote(name, role === 'text' ? maxLength : MAX_NAME_LENGTH),
     ref && `[ref=${ref}]`,
-    ...states.map((state) => `[${state}]`),
+    ...states.map((state) => `[${state.includes('=') ? redactor.text(state) : state}]`),
   ];
   return words.filter(Boolean).join(' ') + (value === undefined ? '' : `: ${quote(value, maxLength)}`);
 }

@@ -4,12 +4,13 @@ import { CLICKED_BY_LABEL, editorAround } from '../inspector/controls.page.js';
 import { note } from '../inspector/identity.page.js';
 import { idOf } from '../inspector/ids.page.js';
 import { hasClickListener } from '../inspector/listeners.page.js';
-import { openPopUps } from '../inspector/popUps.page.js';
+import { POP_UP } from '../inspector/popUps.page.js';
 import { seenElements } from '../inspector/seen.page.js';
 import { generatedText, isInline } from '../inspector/text.page.js';
 import { childNodesOf, everywhere, focusedElement, holds, lineageOf, parentOf } from '../inspector/tree.page.js';
 import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
 import type { Item } from './item.js';
+import { clueTo } from './clues.page.js';
 import { asDrawn, givenName, nameByContent, tooltipOf, valueOf } from './names.page.js';
 import { isFocusable, roleOf, statesOf } from './roles.page.js';
 
@@ -79,7 +80,13 @@ export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[]
     return holds(front, element) && !outer.some((step) => wanted.has(step) || step.matches(HIDDEN));
   };
   // A page that draws its own modal hides all that lies beside the way up from it.
-  const aroundPopUps = new Set(seesBehind ? openPopUps().flatMap((popUp) => lineageOf(popUp).slice(1)) : []);
+  const aroundPopUps = new Set(
+    seesBehind
+      ? everywhere(POP_UP)
+          .filter(isDrawn)
+          .flatMap((popUp) => lineageOf(popUp).slice(1))
+      : [],
+  );
   const isHidden = (element: Element): boolean =>
     element.matches(HIDDEN) && !aroundPopUps.has(parentOf(element) as Element);
   const reader = new Reader(seenElements(), focused, isHidden);
@@ -115,7 +122,7 @@ class Reader {
 
     const control = element instanceof HTMLLabelElement ? element.control : null;
     // A label is all that is drawn of many a checkbox.
-    const standsIn = control?.matches(CLICKED_BY_LABEL) && !control.checkVisibility({ visibilityProperty: true });
+    const standsIn = control?.matches(CLICKED_BY_LABEL) && !isDrawn(control);
     const subject = standsIn ? (control as Element) : element;
     const role = roleOf(subject);
     const isField = FIELDS.has(role) || (role === 'combobox' && element.matches('input, textarea, :read-write'));
@@ -151,6 +158,7 @@ class Reader {
     if (isField || subject.matches('select:not([multiple], [size]), input[type="file" i]')) setValue(item, subject);
     adopt(item, joinText(children), element);
     const isEmpty = !item.name && item.value === undefined && item.children.length === 0;
+    if (isEmpty && isOperable) item.states.unshift(...clueTo(element));
     return isEmpty && !isOperable && !SHOWN_EMPTY.test(role) ? [] : [item];
   }
 
@@ -191,22 +199,23 @@ class Reader {
 
   /** A field is often hidden under a drawing of itself. */
   private unseen(element: Element): string[] {
-    const shown = this.seen.has(element) ? undefined : (editorAround(element) ?? element);
-    const isUnseen = shown && !this.seen.has(shown) && !shown.matches('input, textarea, select, svg *');
-    return isUnseen ? ['not visible'] : [];
+    if (this.seen.has(element) || element.matches('svg *')) return [];
+    const drawing = editorAround(element) ?? (element.matches('input, textarea, select') && parentOf(element));
+    return drawing && this.seen.has(drawing) ? [] : ['not visible'];
   }
 }
 
 /** Chromium counts all inside an editor as such. */
 const takesClicks = (element: Element): boolean => hasClickListener(element) && !element.matches(':read-write');
 
+const isDrawn = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
+
 const isText = ({ role }: Found): boolean => role === 'text';
 
 const holdsOperable = ({ isOperable, children }: Found): boolean => isOperable || children.some(holdsOperable);
 
 const isNamedByLabel = (control: Element): boolean =>
-  !control.matches(`${HIDDEN}, [aria-label], [aria-labelledby]`) &&
-  control.checkVisibility({ visibilityProperty: true });
+  !control.matches(`${HIDDEN}, [aria-label], [aria-labelledby]`) && isDrawn(control);
 
 function setValue(item: Found, field: Element): void {
   const isGauge = /slider|progressbar|meter/.test(item.role) && !field.matches('input, progress, meter');

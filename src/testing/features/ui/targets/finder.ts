@@ -35,8 +35,9 @@ export class Finder {
         ? undefined
         : await this.byRole(locator);
     const found = hasText === undefined ? (named as Handle[]) : await this.withText(hasText, named);
-    if (found.length === 0) throw await this.noElement(locator, '');
-    return found;
+    if (found.length > 0) return found;
+    const items = named ? [] : await readItems(this.scene, this.redactor, { isForControl: true });
+    throw await this.noElement(locator, suggestionFor(items, { name: hasText }, this.redactor));
   }
 
   /** What an element that `one` has found must still be when it is acted on. */

@@ -52,7 +52,10 @@ class Refs {
     if (!page) throw staleRef(ref, `belongs to window ${window}, not ${main.page.id}`);
     if (document !== page.document) throw staleRef(ref, 'is from before the page reloaded or navigated');
     const frame = frames.find(({ id }) => id === frameId);
-    if (frame && (await frame.call('isLive', element))) return new Handle(frame, element);
+    const isLive = frame ? await frame.call('isLive', element) : false;
+    if (frame && isLive) return new Handle(frame, element);
+    if (isLive === undefined)
+      throw staleRef(ref, "is from before its frame reloaded, or the page's debugger was detached");
     throw staleRef(ref, 'means an element that is no longer in the page');
   }
 
