@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { EventEmitter } from 'node:events';
 import { orUndefined } from '../../../shared/orUndefined.js';
-import type { SendCommand } from '../pages/devtoolsSession.js';
+import type { SendCommand } from '../pages/commands.js';
 import type { Script } from './script.js';
 
 /** Scripts stay known for this long after the last need, so that a caller's next request finds them. */

@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { app } from 'electron';
 import { Session, url as inspectorUrl } from 'node:inspector/promises';
 import { processStartedAt, readLocalMap, urlOf } from '../../../shared/sourceMapFiles.js';
-import type { SendCommand } from '../pages/devtoolsSession.js';
+import type { SendCommand } from '../pages/commands.js';
 import { DebugTarget } from './debugTarget.js';
 import { HIT_FUNCTION } from './hitFunction.js';
 import { Script, type ScriptOrigin } from './script.js';

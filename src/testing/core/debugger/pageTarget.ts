@@ -5,7 +5,7 @@ import type { Deadline } from '../../../shared/deadline.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { perObject } from '../../../shared/perObject.js';
 import { parseMap, readLocalMap, urlOf, type LoadedMap } from '../../../shared/sourceMapFiles.js';
-import type { SendCommand } from '../pages/devtoolsSession.js';
+import type { SendCommand } from '../pages/commands.js';
 import type { Page } from '../pages/page.js';
 import { preloadPathsOf } from '../sourceMaps/pageScripts.js';
 import { fetchLocal } from '../sourceMaps/servedScript.js';

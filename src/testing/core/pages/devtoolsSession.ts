@@ -1,15 +1,9 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import type { WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
+import type { SendCommand } from './commands.js';
 import { FrameSessions, type FrameSession } from './frameSession.js';
 import { shareDebugger, type SharedDebugger } from './sharedDebugger.js';
-
-export type Commands = ProtocolMapping.Commands;
-
-export type SendCommand = <Method extends keyof Commands>(
-  method: Method,
-  ...params: Commands[Method]['paramsType']
-) => Promise<Commands[Method]['returnType']>;
 
 /**
  * The harness's own DevTools protocol session with one page. It is opened ahead of need, because a page that is

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { EventEmitter } from 'node:events';
-import type { SendCommand } from './devtoolsSession.js';
+import type { SendCommand } from './commands.js';
 import type { SharedDebugger } from './sharedDebugger.js';
 
 /** The DevTools protocol session with a frame that runs in another process than the one around it. */

@@ -6,7 +6,7 @@ import { orUndefined } from '../../../shared/orUndefined.js';
 import { isJsonObject, type Json } from '../../../shared/values/json.js';
 import { outcomeOf, type Outcome } from '../../../shared/values/outcome.js';
 import { resultOf } from '../../core/debugger/remoteResult.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../../core/pages/commands.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
 import { withLoopChecks } from './loopChecks.js';
 import { scriptNameOf } from './loopGuard.js';

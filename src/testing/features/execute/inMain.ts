@@ -6,7 +6,7 @@ import { promiseHooks } from 'node:v8';
 import type { Deadline } from '../../../shared/deadline.js';
 import { outcomeOf } from '../../../shared/values/outcome.js';
 import { previews } from '../../../shared/values/preview.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../../core/pages/commands.js';
 import { RUNTIME_KEY } from '../../core/pages/runtimeProtocol.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
 import { evaluate, prepare, type Code, type Evaluation, type Inspect } from './evaluate.js';

@@ -3,7 +3,7 @@ import type { DebugTarget } from '../../core/debugger/debugTarget.js';
 import { mainTarget } from '../../core/debugger/mainTarget.js';
 import { pageTarget } from '../../core/debugger/pageTarget.js';
 import type { Script } from '../../core/debugger/script.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../../core/pages/commands.js';
 import type { Page } from '../../core/pages/page.js';
 import { appScript, type AppScript } from './appScripts.js';
 

@@ -3,7 +3,7 @@ import type { Protocol } from 'devtools-protocol';
 import { invalid } from '../../../shared/failure.js';
 import { clip, type Json } from '../../../shared/values/json.js';
 import { resultOf } from '../../core/debugger/remoteResult.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../../core/pages/commands.js';
 import { RUNTIME } from '../../core/pages/scripts.js';
 import { locationIn, type Internals } from '../signatures/functionInternals.js';
 

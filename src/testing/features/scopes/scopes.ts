@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { nearest, unknownName } from '../../../shared/nearest.js';
 import { clip, unlessEmpty, type Json } from '../../../shared/values/json.js';
 import { bytesOf, shrinkValues } from '../../../shared/values/shrink.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../../core/pages/commands.js';
 import type { Context } from '../../core/routing/route.js';
 import { capturedBy, previewsOf, type Remote } from './captured.js';
 import { modulesLast } from './modules.js';

@@ -7,7 +7,7 @@ import type { Deadline } from '../../../shared/deadline.js';
 import { resultTooLarge, timedOut } from '../../../shared/failure.js';
 import type { Outcome } from '../../../shared/values/outcome.js';
 import { resultOf } from '../../core/debugger/remoteResult.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../../core/pages/commands.js';
 import type { Page } from '../../core/pages/page.js';
 import { globalAt, withBuiltIns } from '../../core/pages/scripts.js';
 import { runSearch } from './inspectScopes.js';

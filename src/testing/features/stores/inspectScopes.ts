@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { uniqueId } from '../../../shared/lazyCrypto.js';
 import { OWN_SCRIPT_COMMENT } from '../../../shared/scriptNames.js';
 import { resultOf } from '../../core/debugger/remoteResult.js';
-import type { SendCommand } from '../../core/pages/devtoolsSession.js';
+import type { SendCommand } from '../../core/pages/commands.js';
 
 const NEXT = `function (lists, ...values) {
   return Object.assign(this.search.next(values.slice(0, lists), values.slice(lists)), { search: this.search });
