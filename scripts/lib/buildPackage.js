@@ -13,23 +13,26 @@ const manifest = JSON.parse(await readFile(inRoot('package.json'), 'utf8'));
 const ENTRY_POINTS = ['ipc', 'preload', 'main', 'testing'];
 
 /**
- * The constants that the source leaves for the build to fill in.
+ * The constants that the source leaves for the build to fill in. Each is text: for an object, esbuild adds a call to
+ * every module of a bundle.
  * @param {import('./routeTable.js').Table} table
- * @param {object} dashboard
+ * @param {{ html: string, policy: string }} dashboard
  */
 function buildConstants({ allRoutes, routeSpec, optionSpecs, commonOptions }, dashboard) {
   const common = optionSpecs(commonOptions);
   const routes = allRoutes.routes.map(routeSpec);
   const logOptions = [...(routes.find(({ name }) => name === 'logs')?.options ?? []), ...common];
-  return {
-    ROUTE_TABLE: JSON.stringify({ routes, common }),
-    LOG_OPTIONS: JSON.stringify(
+  const texts = {
+    ROUTE_TABLE_JSON: JSON.stringify({ routes, common }),
+    LOG_OPTIONS_JSON: JSON.stringify(
       Object.fromEntries(logOptions.map(({ name, schema }) => [name, { ...schema, description: undefined }])),
     ),
-    ROUTE_HEADS: JSON.stringify(allRoutes.routes.map(({ name, method, path }) => ({ name, method, path }))),
-    DASHBOARD: JSON.stringify(dashboard),
-    PACKAGE_VERSION: JSON.stringify(manifest.version),
+    ROUTE_HEADS_JSON: JSON.stringify(allRoutes.routes.map(({ name, method, path }) => ({ name, method, path }))),
+    DASHBOARD_HTML: dashboard.html,
+    DASHBOARD_POLICY: dashboard.policy,
+    PACKAGE_VERSION: manifest.version,
   };
+  return Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, JSON.stringify(text)]));
 }
 
 /**

@@ -4,9 +4,12 @@ import { RESTART_TIMEOUT_MS } from '../shared/limits.js';
 import type { OptionSpec, RouteSpec } from '../shared/routeSpec.js';
 
 /** The table of routes as JSON, and the options that all routes share. The build fills it in. */
-declare const ROUTE_TABLE: { routes: RouteSpec[]; common: OptionSpec[] };
+declare const ROUTE_TABLE_JSON: string;
 
-export const { routes, common: commonOptions } = ROUTE_TABLE;
+export const { routes, common: commonOptions } = JSON.parse(ROUTE_TABLE_JSON) as {
+  routes: RouteSpec[];
+  common: OptionSpec[];
+};
 
 export type Input = Record<string, unknown>;
 

@@ -2,7 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { Rendered } from '../render.js';
 
 /** `src/dashboard`, built into one page, and the CSP that admits its script and its style. The build fills it in. */
-declare const DASHBOARD: { html: string; policy: string };
+declare const DASHBOARD_HTML: string;
+declare const DASHBOARD_POLICY: string;
 
 /** curl accepts anything, and gets the index. */
 export function wantsDashboard({ method, url = '', headers }: IncomingMessage): boolean {
@@ -17,9 +18,9 @@ export function wantsDashboard({ method, url = '', headers }: IncomingMessage): 
 export const dashboardPage = (): Rendered => ({
   status: 200,
   type: 'text/html; charset=utf-8',
-  body: DASHBOARD.html,
+  body: DASHBOARD_HTML,
   headers: {
-    'Content-Security-Policy': DASHBOARD.policy,
+    'Content-Security-Policy': DASHBOARD_POLICY,
     // No other window may keep a handle on this one.
     'Cross-Origin-Opener-Policy': 'same-origin',
     'Referrer-Policy': 'no-referrer',

@@ -8,7 +8,8 @@ import type { RouteHead } from '../routeSpec.js';
 import type { AppRequest } from './protocol.js';
 
 /** Method, path and name of each route. The build fills it in. */
-declare const ROUTE_HEADS: RouteHead[];
+declare const ROUTE_HEADS_JSON: string;
+const ROUTE_HEADS = JSON.parse(ROUTE_HEADS_JSON) as RouteHead[];
 
 /** The routes that the gateway has a part in. All others are simply the app's. */
 const TOPICS = new Map<string, Incoming['topic']>([

@@ -11,7 +11,8 @@ import { numberIn, type Incoming } from './incoming.js';
 import type { LinkedApp } from './linkedApp.js';
 
 /** The options of `/dev/logs`. The build fills them in from the route, whose zod stays out of the gateway. */
-declare const LOG_OPTIONS: Record<string, JsonSchema>;
+declare const LOG_OPTIONS_JSON: string;
+const LOG_OPTIONS = JSON.parse(LOG_OPTIONS_JSON) as Record<string, JsonSchema>;
 
 export async function mainBlocked(app: LinkedApp, canRestart: boolean): Promise<Failure> {
   const data = await app.whereBlocked();
