@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { byCaller } from '../advice.js';
 import { refused } from '../failure.js';
@@ -62,6 +61,7 @@ function refuseWebPages({ method, headers }: IncomingMessage): void {
 }
 
 function requireToken({ headers }: IncomingMessage, token: string): void {
+  const { createHash, timingSafeEqual } = process.getBuiltinModule('node:crypto');
   const given = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
   // Node reads a header's bytes as Latin-1. Digests have one length, which timingSafeEqual needs.
   const digest = (bytes: Buffer): Buffer => createHash('sha256').update(bytes).digest();

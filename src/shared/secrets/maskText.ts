@@ -19,7 +19,9 @@ const INTRODUCTIONS = [
   String.raw`(?:\[|\],)\s*\[\s*${QUOTE}(${NAME}+)${QUOTE},\s*`,
   // { name: 'key', value: 'value' }
   String.raw`\b(?:name|key)(?:${QUOTE})?:\s*${QUOTE}(${NAME}+)${QUOTE},\s*(?:${QUOTE})?value(?:${QUOTE})?:\s*`,
-].map((source) => new RegExp(source, 'giu'));
+];
+/** Made at the first use, since they take half a millisecond. */
+let introductions: RegExp[] | undefined;
 
 /** Text with none of these names no value. */
 const COULD_NAME_A_VALUE = /[=:%,│]|--|Bearer|Basic/;
@@ -41,7 +43,9 @@ const SPACED_VALUE = /(?:cookies?|authorization|password|passphrase): *$/i;
 export function maskText(text: string, isSecret: NameTest): string {
   const shapeless = text.replace(TOKEN_SHAPES, MASK);
   if (!COULD_NAME_A_VALUE.test(text)) return shapeless;
-  return INTRODUCTIONS.reduce((masked, pattern) => maskAfter(pattern, masked, isSecret), maskTable(shapeless, isSecret))
+  introductions ??= INTRODUCTIONS.map((source) => new RegExp(source, 'giu'));
+  return introductions
+    .reduce((masked, pattern) => maskAfter(pattern, masked, isSecret), maskTable(shapeless, isSecret))
     .replace(URL_TOKEN, `$1${MASK}`)
     .replace(CUT_URL_PASSWORD, `$1${MASK}`)
     .replace(URL_PASSWORD, `$1${MASK}`)
