@@ -1,4 +1,5 @@
 import { app } from 'electron';
+import { syncBuiltinESMExports } from 'node:module';
 import { messageOf } from '../ipc/envelope.js';
 import type { RunLink } from '../shared/gateway/protocol.js';
 import { printLine, type Say } from '../shared/printLine.js';
@@ -93,6 +94,8 @@ class Host {
     this.harness = new HarnessServer(this.core, this.say);
     degradationEvents.on('lost', ({ feature, detail }) => this.warn(`Going on without "${feature}". ${detail}`));
     allFeatures.forEach(this.core.get);
+    // Once for all the functions of Node's that have just been replaced.
+    syncBuiltinESMExports();
     startCore(this.core, this.run !== undefined && !app.isReady());
   }
 

@@ -1,7 +1,6 @@
 // What lets the gateway tell that main is blocked, and where.
 import { app, dialog } from 'electron';
 import childProcess from 'node:child_process';
-import { syncBuiltinESMExports } from 'node:module';
 import { BEAT_EVERY_MS, STACK_READER } from '../../shared/gateway/protocol.js';
 import { orUndefined } from '../../shared/orUndefined.js';
 import { ANONYMOUS } from '../../shared/scriptNames.js';
@@ -37,7 +36,6 @@ export function showVitalSigns({ gateway, pages, places }: Core): void {
     });
   for (const method of SYNC_SPAWNS) announce(childProcess, method, method);
   for (const method of SYNC_DIALOGS) announce(dialog, method, `dialog.${method}`);
-  syncBuiltinESMExports();
 }
 
 const frameOf = (site: NodeJS.CallSite): StackFrame => ({

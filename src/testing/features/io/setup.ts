@@ -1,4 +1,3 @@
-import { syncBuiltinESMExports } from 'node:module';
 import { DormantHook } from '../../core/dormantHook.js';
 import { defineFeature } from '../../core/feature.js';
 import { coverFileCalls, type FileHook } from '../../core/fileCalls.js';
@@ -21,7 +20,6 @@ export const ioFeature = defineFeature({
     coverFileCalls(files, fs);
     const syncSpawns = new DormantHook<string>();
     for (const method of ['execSync', 'execFileSync', 'spawnSync']) syncSpawns.cover(childProcess, method, method);
-    syncBuiltinESMExports();
     return { files, openFiles, syncSpawns };
   },
 });

@@ -64,6 +64,7 @@ export function unheard<Result>(print: () => Result): Result {
   }
 }
 
+/** It replaces functions of `fs`, so the caller follows it with `syncBuiltinESMExports`. */
 export function tapOutput(listener: OutputListener): void {
   const decoders: Partial<Record<Fd, StringDecoder>> = {};
   const decode = (fd: Fd, bytes: Buffer): string =>
@@ -157,7 +158,6 @@ function tapDescriptors({ announce, hear }: OutputListener, decode: Decode): voi
       (callback as Call)(...results);
     });
   });
-  process.getBuiltinModule('node:module').syncBuiltinESMExports();
 }
 
 type Call = (...args: unknown[]) => unknown;

@@ -31,6 +31,7 @@ function watch({ file, isPiped, nodeOptions, run }: UtilityOrders): void {
     announce,
     hear: (fd, text) => tell({ kind: 'written', fd, text: isData(fd) ? heard(text) : text, time: Date.now() }),
   });
+  process.getBuiltinModule('node:module').syncBuiltinESMExports();
   onConsoleCall((level, args) =>
     claimPrint(args, (text) => {
       if (text !== undefined) tell({ kind: 'console', level, text, words: wordsOf(args), time: Date.now() });
