@@ -1,6 +1,7 @@
 import { build, transform } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { buildUnlessFresh } from './buildCache.js';
 import { buildDashboard } from './buildDashboard.js';
 import { routeMethodsDeclaration } from './clientTypes.js';
@@ -85,6 +86,18 @@ async function buildEntryPoint(shared, name) {
 }
 
 /**
+ * Makes a file of `dist/testing` fit for the code cache, and returns its new path as a constant.
+ * @param {string} name
+ */
+async function nameByContent(name) {
+  const path = inRoot('dist/testing', `${name}.cjs`);
+  const code = inAscii(await readFile(path, 'utf8'));
+  const named = `./${name}-${createHash('sha256').update(code).digest('hex').slice(0, 8)}.cjs`;
+  await Promise.all([writeFile(inRoot('dist/testing', named), code), rm(path)]);
+  return JSON.stringify(named);
+}
+
+/**
  * What runs outside the app. It stands in `dist/testing`, so that one exclusion keeps it out of a release too.
  * @param {import('esbuild').BuildOptions} shared
  */
@@ -97,13 +110,24 @@ async function buildOutsiders(shared) {
     name: 'mcp-apart',
     setup: ({ onResolve }) => onResolve({ filter: /\/mcp\/index\.js$/ }, () => ({ path: './mcp.cjs', external: true })),
   };
+  const alone = {
+    ...options,
+    external: [],
+    plugins: [mcpApart, rendererScripts],
+    supported: { 'dynamic-import': false },
+  };
+  const commands = await build({ ...alone, entryPoints: { commands: 'src/cli/index.ts' } });
+  const define = {
+    ...shared.define,
+    CLI_FILE: await nameByContent('commands'),
+    ATTACH_FILE: await nameByContent('attach'),
+  };
   const results = await Promise.all([
+    commands,
     build({
-      ...options,
-      entryPoints: { ...client, cli: 'src/cli/index.ts', hook: 'src/testing/attach/hook.ts' },
-      external: [],
-      plugins: [mcpApart, rendererScripts],
-      supported: { 'dynamic-import': false },
+      ...alone,
+      entryPoints: { ...client, cli: 'src/cli/bin.ts', hook: 'src/testing/attach/hook.ts' },
+      define,
     }),
     build({ ...options, entryPoints: { mcp: 'src/cli/mcp/index.ts' }, minify: true }),
     build({ ...options, entryPoints: client, outExtension: { '.js': '.mjs' }, format: 'esm' }),

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { messageOf } from '../ipc/envelope.js';
 import { nearest } from '../shared/nearest.js';
 import { USAGE, UsageError } from './usage.js';

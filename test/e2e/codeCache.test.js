@@ -20,7 +20,8 @@ it("keeps the harness's compiled code for the next start, and replaces what is d
   const first = await startAndQuit();
   expect((await stat(folder)).mode & 0o777).toBe(0o700);
   const [damaged, ...others] = Object.keys(first);
-  expect(others.length).toBeGreaterThan(0);
+  for (const part of ['commands', 'attach', 'chunk'])
+    expect([damaged, ...others]).toContainEqual(expect.stringContaining(`-${part}-`));
   await writeFile(join(folder, damaged), 'not code');
   await writeFile(join(folder, 'old'), '');
   await utimes(join(folder, 'old'), 0, 0);

@@ -165,6 +165,11 @@ describe('the end of the command', () => {
     expect(app.output()).not.toContain('without having started');
   });
 
+  it('lets Electron exit before it has loaded an app', { repeats: 2 }, async () => {
+    const ended = await cli(['run', ...electronOn('--version')]);
+    expect(ended).toMatchObject({ status: 0, stdout: expect.stringMatching(/^v\d+\./) });
+  });
+
   it('leaves no file behind after an app that quits at ready, as a second instance does', async () => {
     const app = await runApp({
       files: plainMain(`await app.whenReady(); session.defaultSession; app.quit(); openWindow();`),

@@ -3,22 +3,20 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '../../ipc/envelope.js';
 import { isAlive } from '../../shared/apps/appRecords.js';
 import { printLine, type Say } from '../../shared/printLine.js';
-import { endWithRun } from '../../shared/run/endWithRun.js';
 import { readMetadataFile } from '../../shared/run/metadataFile.js';
-import { addHook, addNote, markStarted, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
+import { addHook, addNote, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Metadata } from '../../shared/settings.js';
 import { HOOKS, markDegraded } from '../core/degradation.js';
 import { beforeAppLoads } from '../core/electronInternals.js';
 import { sharedHost } from '../host.js';
 import { linkToRun } from './runLink.js';
 
+export const quit = (): void => app.quit();
+
 /** Puts the harness into an app that `run` has started, before any of the app's code. */
-export function attach(orders: RunOrders): void {
-  // An app can outlive `run`: after `app.relaunch()`, or behind a launcher that detaches it.
-  const hasRun = markStarted(orders);
+export function attach(orders: RunOrders, hasRun: boolean): void {
   // `run` prints for the app, since a launcher between them may hide the app's output.
   const say: Say = (level, line) => addNote(orders, { kind: 'say', level, line }) || printLine(level, line);
-  if (hasRun) endWithRun(orders, () => app.quit());
   let hasApp = false;
   const start = (): void => {
     hasApp = true;
