@@ -20,7 +20,7 @@ export class OutputPipes {
     // One pipe keeps the order of two streams that go to one place.
     const paths = (streamIdOf(1) === streamIdOf(2) ? ['out'] : ['out', 'err']).map((name) => join(folder, name));
     // Node's own pipes are sockets, which a script cannot open as /dev/stderr.
-    return spawnSync('mkfifo', paths).status === 0 ? new OutputPipes(paths, onText) : undefined;
+    return spawnSync('mkfifo', paths, { stdio: 'ignore' }).status === 0 ? new OutputPipes(paths, onText) : undefined;
   }
 
   private constructor(paths: string[], onText: (text: string) => void) {
@@ -47,11 +47,15 @@ export class OutputPipes {
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       pass(chunk.subarray(0, orUndefined(() => readSync(reading, chunk)) ?? 0));
     });
-    // An app can outlive `run`, however that ends. Then this takes over, or the app's next line would fail.
-    const stdio = ['pipe', target, 'ignore', openSync(path, 'r')] as const;
-    const successor = spawn('sh', ['-c', 'read _; exec cat <&3'], { stdio: [...stdio] }).on('error', () => {});
-    successor.unref();
-    (successor.stdin as Socket | null)?.unref();
+    // By then the command has been started, and has not had to wait for this.
+    setImmediate(startSuccessor, openSync(path, 'r'), target);
     return writing;
   }
+}
+
+/** An app can outlive `run`, however that ends. Then this takes a pipe over, or the app's next line would fail. */
+function startSuccessor(reading: number, target: number): void {
+  const successor = spawn('sh', ['-c', 'read _; exec cat <&3'], { stdio: ['pipe', target, 'ignore', reading] });
+  successor.on('error', () => {}).unref();
+  (successor.stdin as Socket | null)?.unref();
 }
