@@ -7,6 +7,7 @@ import { readMetadataFile } from '../../shared/run/metadataFile.js';
 import { addHook, addNote, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Metadata } from '../../shared/settings.js';
 import { HOOKS, markDegraded } from '../core/degradation.js';
+import { guardEarlyExit } from '../core/earlyExit.js';
 import { beforeAppLoads } from '../core/electronInternals.js';
 import { sharedHost } from '../host.js';
 import { linkToRun } from './runLink.js';
@@ -17,6 +18,8 @@ export const quit = (): void => app.quit();
 export function attach(orders: RunOrders, hasRun: boolean): void {
   // `run` prints for the app, since a launcher between them may hide the app's output.
   const say: Say = (level, line) => addNote(orders, { kind: 'say', level, line }) || printLine(level, line);
+  // Electron may exit without an app, as for `--version`.
+  guardEarlyExit();
   let hasApp = false;
   const start = (): void => {
     hasApp = true;

@@ -7,11 +7,11 @@ import type { PortOrder, RunLink } from '../../shared/gateway/protocol.js';
 import { onExit } from '../../shared/onExit.js';
 import type { Say } from '../../shared/printLine.js';
 import type { RedactOptions } from '../../shared/settings.js';
-import { waitForThreads } from '../../shared/startThread.js';
 import { appFacts } from '../core/appFacts.js';
+import { guardEarlyExit } from '../core/earlyExit.js';
 import type { Core } from '../core/feature.js';
 import type { GatewayLine } from '../core/gatewayLine.js';
-import { makeRoomForListeners, watchCalls } from '../core/listeners.js';
+import { makeRoomForListeners } from '../core/listeners.js';
 import { startGatewayThread, type GatewayThread } from './gatewayThread.js';
 import type { Responder } from './responder.js';
 import { showVitalSigns } from './vitalSigns.js';
@@ -62,9 +62,7 @@ export class HarnessServer {
         }),
       )
       .on('hangUp', ({ id }) => this.withResponder(id, (responder) => responder.hangUp(id)));
-    // Before `ready` these end the process on the spot, and a thread that is still starting would then abort it.
-    for (const holder of [app, process])
-      watchCalls(holder, 'exit', { before: () => app.isReady() || waitForThreads() });
+    guardEarlyExit();
     makeRoomForListeners(app, 1);
     app.on('quit', (_event, code) => this.leave(code));
     onExit((code) => this.leave(code));
