@@ -2,6 +2,7 @@ import { build, transform } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { buildUnlessFresh } from './buildCache.js';
 import { buildDashboard } from './buildDashboard.js';
 import { routeMethodsDeclaration } from './clientTypes.js';
@@ -79,8 +80,16 @@ async function buildEntryPoint(shared, name) {
   const entryPoints = { index, ...(name === 'testing' && { attach: 'src/testing/attach/attach.ts' }) };
   const { outputFiles } = await build({ ...options, entryPoints, outExtension: { '.js': '.cjs' }, write: false });
   for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, { format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } });
-    await writeFile(path, `"use strict";\n${inAscii(code)}`);
+    const isChunk = basename(path).startsWith('chunk-');
+    const { code } = await transform(text, {
+      format: 'cjs',
+      platform: 'node',
+      supported: { 'dynamic-import': false },
+      ...(isChunk && { minifyWhitespace: true, lineLimit: 200 }),
+    });
+    // Chunks load as the app starts. Only our own files require one, so its hundreds of exports need no second copy.
+    const lean = isChunk ? code.replace('__toCommonJS(stdin_exports)', 'stdin_exports') : code;
+    await writeFile(path, `"use strict";\n${inAscii(lean)}`);
   }
   return metafile;
 }
