@@ -2,7 +2,7 @@
 import type { RouteHead } from './routeSpec.js';
 
 const OWN_TOOLS = ['channels', 'invoke', 'state', 'logs', 'snapshot', 'screenshot', 'wait', 'execute'];
-const ACTIONS = ['click', 'fill', 'press', 'select', 'hover', 'scroll', 'clickMenu'];
+const ACTIONS = ['click', 'fill', 'press', 'select', 'hover', 'drag', 'scroll', 'clickMenu'];
 
 /** `chooser` is the field that chooses among a tool's routes. */
 export function toolOf({ name, method }: RouteHead): { tool: string; chooser?: 'action' | 'route' } {

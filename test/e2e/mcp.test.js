@@ -161,6 +161,21 @@ describe('with an app of 500 channels and a token', () => {
     expect((await mcp.json('invoke', { channel: 'echo', args: '[1]' })).code).toBe('VALIDATION');
   });
 
+  it('drags and scrolls, though `to` means something else for each', async () => {
+    await mcp.call('execute', {
+      js: `document.body.innerHTML = '<p style="height:3000px">Tall</p>'; onmouseup = (event) => (window.upAt = event.clientX)`,
+    });
+    const from = { text: 'Tall', position: { x: 5, y: 5 } };
+    for (const [x, send] of [
+      [90, (to) => to],
+      [70, JSON.stringify],
+    ]) {
+      await mcp.json('act', { action: 'drag', from: send(from), to: send({ position: { x, y: 40 } }) });
+      expect((await mcp.json('execute', { js: 'upAt' })).data).toBe(x);
+    }
+    expect((await mcp.json('act', { action: 'scroll', to: 'bottom' })).data.position.top).toBeGreaterThan(2000);
+  });
+
   it('takes values as models send them', async () => {
     await mcp.call('execute', {
       js: 'document.body.innerHTML = "<select aria-label=2030><option>a<option>b</select>"',

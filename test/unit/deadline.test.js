@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { Deadline } from '../../src/shared/deadline.ts';
-import { withPageLock } from '../../src/testing/features/ui/pageLock.ts';
+import { withWindowLock } from '../../src/testing/features/ui/windowLock.ts';
 
 const NEVER = new Promise(() => {});
 const long = () => new Deadline(60_000);
@@ -25,10 +25,10 @@ it("a page's lock goes to one at a time, and never to one that has given up", as
   const [page, other, steps] = [{}, {}, []];
   const first = Promise.withResolvers();
   onTestFinished(first.resolve);
-  const holding = withPageLock(page, long(), () => first.promise.then(() => steps.push('first')));
-  const impatient = withPageLock(page, new Deadline(1), async () => steps.push('impatient'));
-  const patient = withPageLock(page, long(), async () => steps.push('patient'));
-  await withPageLock(other, long(), async () => steps.push('other page'));
+  const holding = withWindowLock(page, long(), () => first.promise.then(() => steps.push('first')));
+  const impatient = withWindowLock(page, new Deadline(1), async () => steps.push('impatient'));
+  const patient = withWindowLock(page, long(), async () => steps.push('patient'));
+  await withWindowLock(other, long(), async () => steps.push('other page'));
   await expect(impatient).rejects.toMatchObject({ reply: { reason: 'timeout', mayHaveRun: false } });
   first.resolve();
   await Promise.all([holding, patient]);

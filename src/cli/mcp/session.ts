@@ -101,7 +101,7 @@ function routeOf({ name, routes: own, chooser }: Tool, given: Input): { route: R
   if (options != null && !isJsonObject(options))
     throw badOption('"options" must be an object.', 'Send it as one, such as {"limit":5}.');
   const fields = Object.entries({ ...rest, ...options })
-    .map(([key, value]): [string, unknown] => [key, takesList(route, key) ? unquoted(value) : value])
+    .map(([key, value]): [string, unknown] => [key, takesStructure(route, key) ? unquoted(value) : value])
     .filter((field) => !isFiller(route, field));
   const input = Object.fromEntries(fields);
   return { route, input: route.takesArguments && 'args' in input ? { ...input, args: listOf(input.args) } : input };
@@ -117,8 +117,9 @@ function callForPath(typed: string): string | undefined {
   return undefined;
 }
 
-const takesList = ({ options }: RouteSpec, key: string): boolean =>
-  key === 'only' || options.some(({ name, schema }) => name === key && schema.type === 'array');
+const takesStructure = ({ options }: RouteSpec, key: string): boolean =>
+  key === 'only' ||
+  options.some(({ name, schema }) => name === key && (schema.type === 'array' || schema.type === 'object'));
 
 /** Models often send a list or an object as its JSON text. */
 const unquoted = (value: unknown): unknown => (typeof jsonIn(value) === 'object' ? jsonIn(value) : value);
@@ -126,7 +127,7 @@ const unquoted = (value: unknown): unknown => (typeof jsonIn(value) === 'object'
 /** Models fill in the fields that they do not mean, with null or something empty. */
 function isFiller({ options }: RouteSpec, [name, value]: [string, unknown]): boolean {
   const option = options.find((candidate) => candidate.name === name);
-  const isEmpty = value === null || value === '' || (Array.isArray(value) && value.length === 0);
+  const isEmpty = value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
   if (!option) return name === 'args' || name === 'brief' ? value === null : isEmpty || !value;
   // A queued answer or a set reply may be anything.
   return isEmpty && !option.required && option.schema.type !== undefined;

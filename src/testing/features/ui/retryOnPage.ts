@@ -4,6 +4,7 @@ import { now } from '../../../shared/clock.js';
 import { failed, Failure } from '../../../shared/failure.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages, Target } from '../../core/pages/pages.js';
+import { ownerOf } from '../../core/pages/placement.js';
 import { ProtocolError, type Frame } from './scene/frame.js';
 import { Scene } from './scene/scene.js';
 import { nextFrames, wakefulnessOf, type Intent } from './wake.js';
@@ -58,7 +59,9 @@ export async function retryOnPage<Result>(
       const page = await pages.ready({ window, deadline });
       const startedAt = now();
       try {
-        return await (isExclusive ? withWindowLock(page, deadline, () => attemptOn(page)) : attemptOn(page));
+        return await (isExclusive
+          ? withWindowLock(ownerOf(page.contents) ?? page, deadline, () => attemptOn(page))
+          : attemptOn(page));
       } catch (error) {
         const obstacle = asObstacle(error, page, isPatient);
         // On a large page, attempts take no more than half of its time.

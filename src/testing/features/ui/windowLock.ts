@@ -3,19 +3,15 @@ import { advice, TIMEOUT } from '../../../shared/advice.js';
 import type { Deadline } from '../../../shared/deadline.js';
 import { timedOut } from '../../../shared/failure.js';
 import { perObject } from '../../../shared/perObject.js';
-import type { Page } from '../../core/pages/page.js';
-import { ownerOf } from '../../core/pages/placement.js';
 
 const queueOf = perObject(() => pLimit(1));
 
 /** A window has one mouse and one focus, so work that uses them is done one piece at a time. */
 export async function withWindowLock<Result>(
-  page: Page,
+  window: object,
   deadline: Deadline,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  page.requireOpen();
-  const window = ownerOf(page.contents) ?? page;
   const { promise: released, resolve: release } = Promise.withResolvers<void>();
   const acquired = new Promise<void>((acquire) => void queueOf(window)(() => (acquire(), released)));
   try {
