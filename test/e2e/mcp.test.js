@@ -163,7 +163,7 @@ describe('with an app of 500 channels and a token', () => {
 
   it('drags and scrolls, though `to` means something else for each', async () => {
     await mcp.call('execute', {
-      js: `document.body.innerHTML = '<p style="height:3000px">Tall</p>'; onmouseup = (event) => (window.upAt = event.clientX)`,
+      js: `document.body.innerHTML = '<p style="height:3000px;user-select:none">Tall</p>'; onmouseup = (event) => (window.upAt = event.clientX)`,
     });
     const from = { text: 'Tall', position: { x: 5, y: 5 } };
     for (const [x, send] of [
