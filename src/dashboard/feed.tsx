@@ -93,7 +93,7 @@ export function Feed<Item extends Entry>(props: FeedProps<Item>): VNode {
           <Empty>
             {Object.values(query).some(Boolean) ? (
               <>
-                Nothing matches. <button onClick={clearFilters}>Clear the filters</button>
+                Nothing matches, of what the app still has. <button onClick={clearFilters}>Clear the filters</button>
               </>
             ) : (
               'Nothing yet.'

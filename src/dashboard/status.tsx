@@ -15,6 +15,7 @@ const ABSENCES: Record<string, string> = {
   frozen: 'Not responding',
   unreachable: 'Reconnecting…',
   'other-app': 'Replaced',
+  'no-window': 'No such window',
 };
 /** Those that `force` overcomes. */
 const VETOES = ['unsaved-work', 'still-running'];

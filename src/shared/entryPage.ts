@@ -2,6 +2,7 @@
 import { advice, option, sentences, type Caller, type Words } from './advice.js';
 import { badOption } from './failure.js';
 import type { RingBuffer } from './ringBuffer.js';
+import { bytesOf } from './values/shrink.js';
 
 export type EntryPage<Entry> = { entries: Entry[]; cursor: number; dropped: number; omitted?: number; hint?: Words };
 
@@ -41,8 +42,6 @@ interface EntryKind<Stored, Entry> {
   isError?(entry: Stored): boolean;
 }
 
-const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
-
 /** `matches` are those of the buffer's entries after `since` that pass a filter. `maxBytes` too takes from the oldest end. */
 export function newest<Stored, Entry>(
   buffer: Pick<RingBuffer<Stored>, 'cursor' | 'droppedAfter'>,
@@ -55,8 +54,8 @@ export function newest<Stored, Entry>(
   requireCursor(since, cursor);
   const wanted = matches.slice(Math.max(0, matches.length - limit)).map(show);
   const room = (isGlance ? GLANCE_BYTES : maxBytes) - ENVELOPE_BYTES;
-  const entries = lastThatFit(isGlance && shorten && sizeOf(wanted) > room ? wanted.map(shorten) : wanted, room);
-  const isShortened = isGlance && sizeOf(entries) < sizeOf(wanted.slice(wanted.length - entries.length));
+  const entries = lastThatFit(isGlance && shorten && bytesOf(wanted) > room ? wanted.map(shorten) : wanted, room);
+  const isShortened = isGlance && bytesOf(entries) < bytesOf(wanted.slice(wanted.length - entries.length));
 
   const omitted = matches.length - entries.length;
   const errors = matches.slice(0, omitted).filter(isError).length;
@@ -72,6 +71,6 @@ export function newest<Stored, Entry>(
 /** At least one. */
 function lastThatFit<Entry>(entries: Entry[], room: number): Entry[] {
   if (room === Infinity) return entries;
-  const lastTooMany = entries.findLastIndex((entry) => (room -= sizeOf(entry) + 1) < 0);
+  const lastTooMany = entries.findLastIndex((entry) => (room -= bytesOf(entry) + 1) < 0);
   return entries.slice(Math.max(0, Math.min(lastTooMany + 1, entries.length - 1)));
 }

@@ -8,7 +8,7 @@ import { folded, foldIntoLast, renumbered, timesOf } from './logRepeats.js';
 import { LogRing } from './logRing.js';
 import { PROCESSES } from './processes.js';
 import type { Redactor } from './secrets/redactor.js';
-import { clip, type JsonObject } from './values/json.js';
+import { clip, type Json, type JsonObject } from './values/json.js';
 import { shrink } from './values/shrink.js';
 
 export const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as const;
@@ -125,6 +125,7 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
   page<Entry>(filter: LogFilter, wanted: Wanted): EntryPage<Entry> {
     const matches = this.foldNeighbours(this.matching(filter, wanted.since ?? 0));
     const page = newest(this.buffer, matches, wanted, ({ json }) => JSON.parse(json) as Entry, {
+      shorten: (entry) => withShortFields(entry as JsonObject) as Entry,
       isError: ({ level }) => isAtLeast(level, 'error'),
     });
     // An error that has been fixed since must not pass for one of this start.
@@ -183,3 +184,10 @@ function holdsWords(json: string, words: string[]): boolean {
   const text = json.replace(/^.*?"(?:from":(".*?"),"msg|msg)":/, '$1').toLowerCase();
   return words.every((word) => text.includes(JSON.stringify(word).slice(1, -1)));
 }
+
+/** Enough for an error's message and the top of its stack. */
+const GLANCED_FIELD_BYTES = 600;
+
+/** So that one long entry does not take the room of all the others. */
+const withShortFields = (entry: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(entry).map(([key, value]) => [key, shrink(value as Json, GLANCED_FIELD_BYTES)]));

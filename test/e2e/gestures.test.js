@@ -38,6 +38,12 @@ describe('a position', () => {
     await act('wait', { js: 'devicePixelRatio === 1' });
   });
 
+  it('counts in the pixels of a target that is scaled', async () => {
+    await show(`${CANVAS}<style>#c { transform: scale(2); transform-origin: 0 0 }</style>`);
+    await act('click', { selector: '#c', position: { x: 150, y: 40 } });
+    expect(await seen()).toEqual([[150, 40]]);
+  });
+
   it('outside the target or the window is refused', async () => {
     await show(CANVAS);
     expect((await act('click', { selector: '#c', position: { x: 300, y: 5 } })).detail).toContain('208 by 58');
@@ -155,6 +161,26 @@ describe('a drag', () => {
     expect(await inWindow("Object.hasOwn(contents, 'startDrag')")).toBe(false);
   });
 
+  const FOLDER = (atStart) => `<p draggable=true ondragstart="${atStart}">Note</p>
+    <p id=trash hidden>Trash</p><p id=folder>Folder</p><script>var seen = [];
+    ondragover = (event) => event.preventDefault(); ondrop = ({ target }) => seen.push(target.id)</script>`;
+
+  it('follows a goal that moves as the drag begins, and drops nothing if it goes', async () => {
+    const body = { from: { text: 'Note' }, to: { text: 'Folder' } };
+    await show(FOLDER('trash.hidden = false'));
+    expect([(await act('drag', body)).ok, await seen()]).toEqual([true, ['folder']]);
+    await show(FOLDER('trash.hidden = false; folder.remove()'));
+    expect([(await act('drag', body)).reason, await seen()]).toEqual(['not-visible', []]);
+  });
+
+  it('lets go of the button when it runs out of time', async () => {
+    await show(
+      `<p onpointerdown="for (const end = Date.now() + 1200; Date.now() < end; );" onpointerup="seen.push('up')">Slow</p><script>var seen = []</script>`,
+    );
+    expect((await act('drag', { from: { text: 'Slow' }, by: { x: 5 } }, BRIEFLY)).reason).toBe('timeout');
+    await expect.poll(() => app.inPage('seen')).toEqual(['up']);
+  });
+
   it('does not pick up another element than it was asked for', async () => {
     await show(
       `<p id=row class=ann onmouseenter="this.className = 'bob'" onmousedown="seen.push('down')">Row</p><script>var seen = []</script>`,
@@ -234,7 +260,11 @@ describe('fill', () => {
   });
 
   it('fails on a Monaco that is read-only', async () => {
-    expect((await act('fill', { selector: '#locked', text: 'x' })).reason).toBe('not-editable');
+    for (const held of ['old', '', 'x']) {
+      await app.inPage(`editors.locked.setValue('${held}')`);
+      await act('wait', { js: `locked.querySelector('.view-lines').textContent === '${held}'` });
+      expect((await act('fill', { selector: '#locked', text: 'a x' })).reason).toBe('not-editable');
+    }
   });
 
   it("pastes into xterm.js, and leaves the person's clipboard alone", async () => {

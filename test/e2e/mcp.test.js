@@ -163,14 +163,15 @@ describe('with an app of 500 channels and a token', () => {
 
   it('drags and scrolls, though `to` means something else for each', async () => {
     await mcp.call('execute', {
-      js: `document.body.innerHTML = '<p style="height:3000px;user-select:none">Tall</p>'; onmouseup = (event) => (window.upAt = event.clientX)`,
+      js: `document.body.innerHTML = '<p>Tall</p>'; document.body.firstChild.style = 'height:3000px;user-select:none'; onmouseup = (event) => (window.upAt = event.clientX)`,
     });
     const from = { text: 'Tall', position: { x: 5, y: 5 } };
     for (const [x, send] of [
       [90, (to) => to],
       [70, JSON.stringify],
     ]) {
-      await mcp.json('act', { action: 'drag', from: send(from), to: send({ position: { x, y: 40 } }) });
+      const reply = await mcp.json('act', { action: 'drag', from: send(from), to: send({ position: { x, y: 40 } }) });
+      expect(reply.detail).toBeUndefined();
       expect((await mcp.json('execute', { js: 'upAt' })).data).toBe(x);
     }
     expect((await mcp.json('act', { action: 'scroll', to: 'bottom' })).data.position.top).toBeGreaterThan(2000);

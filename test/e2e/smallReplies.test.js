@@ -24,6 +24,12 @@ describe('GET /', () => {
     expect(paths).toEqual([...new Set(data.routes.map(({ path }) => path))]);
   });
 
+  it('keeps its shape with an unrelated option', async () => {
+    const { data } = await app.get('/');
+    expect([(await app.get('/?timeout=5000')).data, (await app.get('/?pick=index')).data]).toEqual([data, data.index]);
+    expect((await app.get('/?pick=routes.0.path')).data).toBe('/');
+  });
+
   it('explains one route in full, and names the nearest to a misspelt one', async () => {
     expect((await app.get('/?route=/ui/fill')).data).toEqual({
       routes: [
@@ -123,6 +129,16 @@ describe('a long list, asked for with no option', () => {
     );
     for (const whole of [...asked.map(({ data }) => data), await client.trace()])
       expect([whole.entries.length, whole.entries.at(-1).result.length]).toEqual([cursor, 900]);
+  });
+
+  it('cuts a long log entry, to keep those around it', async () => {
+    await app.inMain("console.error('before'); console.log('x '.repeat(4000))");
+    const { raw, data } = await app.get('/dev/logs');
+    expect([raw.length < 4000, data.entries.at(-2).msg, data.hint]).toEqual([
+      true,
+      'before',
+      expect.stringContaining('cut'),
+    ]);
   });
 
   it('has the newest of the logs, and counts the errors before them', async () => {

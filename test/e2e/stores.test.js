@@ -151,6 +151,13 @@ describe('in main', () => {
 describe('an app with no store', () => {
   const plain = sharedRun();
 
+  it('gets past a variable that has yet to be initialised', async () => {
+    await plain.inMain(
+      `(() => { require('electron').ipcMain.handle('early', () => late); return; const late = 1; })()`,
+    );
+    expect((await plain.get('/dev/stores-state')).data).toEqual({});
+  });
+
   it('is told what was looked for', async () => {
     expect(await plain.get('/dev/stores-state')).toEqual({
       ok: true,

@@ -117,9 +117,9 @@ it('shows the role that a custom element has given itself', async () => {
   expect((await act('click', { role: 'switch', name: 'Wi-Fi' })).ok).toBe(true);
 });
 
-const CONTROLS = `<style>.up { text-transform: uppercase } .star::before { content: '★ ' }</style>
+const CONTROLS = `<style>.star::before { content: '★ ' }</style>
   <header>Top</header><main><section aria-label=Part><header>Inner</header><a href=#><img alt=Logo src="data:,"> Home</a></section></main>
-  <button class=up>Send <b>now</b></button><button class=star>Like</button><button aria-label=Given>Text</button>
+  <button>Send <b>now</b></button><button class=star>Like</button><button aria-label=Given>Text</button>
   <span id=a>First</span><span id=b hidden>name</span><input aria-labelledby="a b" readonly value=x>
   <label for=c>Outer</label><textarea id=c required></textarea><label>Wrapped <input type=search></label>
   <input placeholder=Hint><input title=Tip type=email value=wrong><input type=submit><input type=button value=Press disabled>
@@ -159,4 +159,80 @@ it("gives the roles, names and states that Chromium's accessibility tree has", a
     lines.filter((line) => !/^(?: \||text |caption |group \| $|image \| (?:Logo|Drawn))/.test(line)).sort();
   expect(compared(ours)).toEqual(compared(theirs));
   expect(ours.length).toBeGreaterThan(50);
+});
+
+describe('unusual markup', () => {
+  const NESTED =
+    '<template shadowrootmode=open><button onclick="clicked = `slot`; event.stopPropagation()"><slot></slot></button></template>';
+  it.each([
+    [
+      'a form whose fields hide its properties',
+      `<form id=form>${['parentNode', 'assignedSlot', 'firstChild', 'nextSibling', 'shadowRoot', 'parentElement'].map((name) => `<input type=hidden name=${name}>`).join('')}<button type=button>Go</button></form>`,
+      'form',
+    ],
+    ['text in a slot', `<span>${NESTED}Go</span>`, 'slot'],
+    [
+      'a frame with another role',
+      '<iframe role=presentation srcdoc="<button onclick=parent.clicked=`frame`>Go</button>"></iframe>',
+      'frame',
+    ],
+    [
+      'a modal inside what is inert',
+      '<div inert><dialog id=ask><button>Go</button></dialog></div><script>ask.showModal()</script>',
+      'ask',
+    ],
+    ['a soft hyphen and an icon', '<button id=go>\ue001 G&shy;o</button>', 'go'],
+  ])('is read and clicked: %s', async (_name, html, id) => {
+    await show(NOTING + html);
+    expect(await snapshot()).toContain('button "Go" [ref=');
+    for (const target of [{ text: 'Go' }, { name: 'Go' }]) {
+      await app.inPage('clicked = undefined');
+      expect(await clickOn(target)).toBe(id);
+    }
+  });
+
+  it('keeps the values of a drop-down and a gauge, and leaves out text that is folded away', async () => {
+    await show(
+      '<select size=1 aria-label=One><option>a</select><div role=progressbar>Half</div><p hidden=until-found>Folded</p>',
+    );
+    expect(withoutRefs(await snapshot())).toBe(
+      'combobox "One" [ref] [collapsed]: "a"\n  option "a" [selected]\nprogressbar: "Half"',
+    );
+  });
+
+  it("replaces the text of a frame's editable body", async () => {
+    await show('<iframe srcdoc="<body contenteditable><p>abc</p></body>"></iframe>');
+    expect((await act('fill', { role: 'textbox', text: 'x' })).data.value).toBe('x');
+  });
+
+  it('is no click if the frame goes as the mouse comes, or the main process prevents it', async () => {
+    await show(
+      '<iframe srcdoc="<button onpointerover=frameElement.remove()>Go</button>"></iframe><button>Stay</button>',
+    );
+    expect(await act('click', { name: 'Go' }, BRIEFLY)).toMatchObject({ ok: false, mayHaveRun: false });
+    const { inWindow } = uiOf(app);
+    const reply = await inWindow(
+      `globalThis.heard = false; contents.on('before-mouse-event', (event) => ((heard = true), event.preventDefault())); 0`,
+    )
+      .then(() => act('click', { name: 'Stay' }))
+      .finally(() => inWindow("contents.removeAllListeners('before-mouse-event'); 0"));
+    // Electron 36 has no such event.
+    expect(reply.ok).toBe(!(await app.inMain('heard')));
+  });
+});
+
+it('masks a secret wherever a field or a text is quoted', async () => {
+  const token = `ghp_${'a1B2c3'.repeat(6)}`;
+  await show(`<label><input type=checkbox id=use> Use <input name=apiKey value=LEAK-one></label>
+    <input aria-label=Value placeholder="API key" value=LEAK-two><span id=label>API key</span><input id=third aria-labelledby=label>
+    <p id=long>Your key, which is for you alone, is this one: ${token}</p><input type=password id=word><p id=echo style="text-transform:uppercase"></p>
+    <script>word.oninput = () => (echo.textContent = word.value)</script>`);
+  const replies = [
+    await app.get('/ui/snapshot?selector=%23use'),
+    await act('fill', { selector: '#third', text: 'LEAK-three' }),
+    await act('click', { selector: '#long' }),
+    await act('fill', { selector: '#word', text: 'leak-four-long' }, { effects: true }),
+    await app.get('/ui/snapshot'),
+  ];
+  expect(replies.map(({ ok, raw }) => [ok, /leak|ghp_a1/i.exec(raw)?.[0]])).toEqual(Array(5).fill([true, undefined]));
 });

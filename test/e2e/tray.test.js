@@ -108,6 +108,18 @@ describe('in an app that is an ES module, and has no window', () => {
     expect((await click({ button: 'right' })).data).toEqual({ menu: [{ label: 'Pause' }] });
   });
 
+  it('refuses an item whose role needs a window', async () => {
+    await withTray("tray.setContextMenu(menuOf({ label: 'Again', role: 'reload' }))");
+    expect(await pick('Again')).toMatchObject({ reason: 'no-window', recovery: expect.stringContaining('window=ID') });
+  });
+
+  it('takes a menu that pops up a moment later before the one that is set', async () => {
+    await withTray(`tray.setContextMenu(menuOf(item('Set')));
+      tray.on('right-click', () => setTimeout(() => tray.popUpContextMenu(menuOf(item('Late'))), 50))`);
+    await click({ button: 'right', path: 'Late' });
+    expect(await done()).toEqual(['Late']);
+  });
+
   it('reports a listener or an item that throws', async () => {
     await withTray(`const fail = () => { throw new Error('Not now.'); };
       tray.on('click', fail).setContextMenu(menuOf({ label: 'Go', click: fail }))`);

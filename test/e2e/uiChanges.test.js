@@ -65,6 +65,14 @@ it('waits for what fades in or out', async () => {
   expect(ui).toEqual({ added: ['text "Saved"'], removed: ['text "Old"'] });
 });
 
+it('waits for a fade in a shadow root too', async () => {
+  await show('<div id=host><template shadowrootmode=open><p>Old</p></template></div>');
+  const { ui } = await changesOf(
+    'void (host.shadowRoot.firstChild.animate({ opacity: 0 }, 200).onfinish = () => host.remove())',
+  );
+  expect(ui.removed).toEqual(['text "Old"']);
+});
+
 it('stays under 1.5 KB, says how much is left out, and masks', async () => {
   await show('<input type=password aria-label=Word><div id=list></div>');
   expect((await act('fill', { name: 'Word', text: 'hunter2' }, EFFECTS)).effects.ui.added.join()).toMatch(
@@ -101,6 +109,10 @@ it('does not wake a hidden page, and says so when a page cannot be read', async 
   await expect.poll(() => app.inPage('document.hidden')).toBe(true);
   expect((await changesOf('note.textContent = "New"')).ui).toEqual({ added: ['text "New"'], removed: ['text "Old"'] });
   expect(await app.inPage('woken')).toBe(0);
+  const showing = "require('electron').BrowserWindow.fromId(1).showInactive()";
+  expect((await app.post('/test/execute?process=main&effects', { js: showing })).effects.ui.added).toEqual([
+    'window [window=1]',
+  ]);
   await inWindow("void contents.executeJavaScript('for (;;);')");
   const reply = await app.post('/test/execute?process=main&effects=true&timeout=1000', { js: '1' });
   expect([reply.data, reply.effects.ui, reply.effects.errors.ui.reason]).toEqual([1, undefined, 'timeout']);

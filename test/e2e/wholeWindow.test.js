@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { plainMain, sharedRun } from '../support/run.js';
-import { refIn, uiOf, withoutRefs } from '../support/ui.js';
+import { pictureOf, refIn, uiOf, withoutRefs } from '../support/ui.js';
 import { startWindowManager } from '../support/windowManager.js';
 import { forWholeFile } from '../support/launch.js';
 
@@ -118,6 +118,25 @@ describe('a window of sibling views', () => {
     expect(await app.inPage('document.body.innerText.trim()', 3)).toBe('Read');
   });
 
+  it('sees through a view whose background is see-through, which still takes the mouse', async () => {
+    await arrange(USUAL);
+    await app.inMain("views.front.setBackgroundColor('#00000000')");
+    onTestFinished(() => app.inMain("views.front.setBackgroundColor('white')"));
+    expect((await act('wait', { text: 'Old', gone: true }, BRIEFLY)).detail).toContain('still visible');
+    expect((await act('click', { name: 'Old' }, BRIEFLY)).reason).toBe('covered');
+  });
+
+  it('clips a view to the one that holds it', async () => {
+    await arrange(USUAL);
+    await app.inMain(`globalThis.holder = new (require('electron').View)();
+      frame.contentView.addChildView(holder);
+      holder.setBounds({ x: 0, y: 0, width: 300, height: 400 });
+      holder.addChildView(views.front)`);
+    onTestFinished(() => app.inMain('frame.contentView.removeChildView(holder)'));
+    const { colourAt } = await screenshot();
+    expect([colourAt(290, 200), colourAt(310, 200)]).toEqual(['255,255,0', '255,0,0']);
+  });
+
   it('sends keys with no target to the view that was used last, or that the app has focused since', async () => {
     await arrange(USUAL);
     const values = () => Promise.all([1, 3].map((id) => app.inPage('document.querySelector("input").value', id)));
@@ -173,7 +192,9 @@ describe('a window of sibling views', () => {
     expect((await act('wait', { text: 'Read', gone: true }, BRIEFLY)).detail).toContain(
       'the busy view 3 could not be read',
     );
-    expect((await screenshot()).colourAt(590, 200)).toBe('255,255,0');
+    // Electron 36 gives no picture of a page that hangs.
+    const { bytes, reason } = await app.get('/ui/screenshot');
+    expect(bytes ? pictureOf(bytes).colourAt(590, 200) : reason).toMatch(/^(?:255,255,0|not-drawn)$/);
   });
 });
 
@@ -233,6 +254,19 @@ describe('frames in other processes', () => {
     expect((await screenshot({ name: 'note.txt', role: 'generic' })).colourAt(20, 10)).toBe('0,255,0');
   });
 
+  it('get no input before Chromium has drawn the page, since that would be lost', async () => {
+    const port = await serve(() => ({
+      '/': '<canvas onclick="window.clicks = 1"></canvas>',
+      '/field': '<input autofocus>',
+    }));
+    await inWindow(`await contents.loadURL('http://127.0.0.1:${port}/')`);
+    await act('click', { selector: 'canvas' });
+    expect(await app.inPage('clicks')).toBe(1);
+    await inWindow(`await contents.loadURL('http://127.0.0.1:${port}/field')`);
+    await act('press', { selector: 'input', text: 'ab' });
+    expect(await app.inPage('document.querySelector("input").value')).toBe('ab');
+  });
+
   it('are named when one does not answer, and the rest of the page is read', async () => {
     const port = await serve((port) => ({
       '/': `${button('Own')}<iframe id=ad src="http://localhost:${port}/ad"></iframe>`,
@@ -268,7 +302,7 @@ describe('frames in other processes', () => {
     );
     await act('wait', { name: 'Guest' });
     const { meta } = await act('click', { name: 'Guest' });
-    await act('fill', { name: 'Field', text: 'one' });
+    expect((await act('fill', { name: 'Field', text: 'one' })).raw).toContain('"value":"one"');
     await act('press', { text: '!' });
     expect(withoutRefs(await snapshot()).replace(/ \[focused\]/g, '')).toBe(
       `text "Host"\nwebview [window=${meta.window}]\n  button "Guest!" [ref]\n  textbox "Field" [ref]: "one!"`,

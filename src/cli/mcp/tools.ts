@@ -114,11 +114,16 @@ export function inputSchemaOf({ routes: own, chooser, listed, own: extra }: Tool
       ...OptionSpec[],
     ];
     // The tool's description explains a name that means something else on each of its routes.
-    if (namesakes.some((other) => other.schema.type !== schema.type)) return [name, {}];
+    const isAlike = (key: 'type' | 'description'): boolean =>
+      namesakes.every((other) => other.schema[key] === schema[key]);
+    if (!isAlike('type')) return [name, {}];
     const { type, enum: words, items, description } = schema;
     // The server's instructions explain the options that all routes share.
-    const isShared = commonOptions.some((option) => option.name === name);
-    return [name, { type, enum: words, items, description: isShared ? undefined : description?.replaceAll('`', '') }];
+    const isExplained = !isAlike('description') || commonOptions.some((option) => option.name === name);
+    return [
+      name,
+      { type, enum: words, items, description: isExplained ? undefined : description?.replaceAll('`', '') },
+    ];
   });
   const [{ parameter, options: first }] = own as [RouteSpec];
   return {

@@ -22,7 +22,7 @@ export function shrinkItems(items: Json[], budget: number, least: number): Json 
   return shrink(Object.values(shared), budget);
 }
 
-export const bytesOf = (value: Json): number => Buffer.byteLength(JSON.stringify(value));
+export const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 class Shrinker {
   private readonly sizes = new Map<object, number>();

@@ -99,6 +99,7 @@ export class Responder {
       askedBytes,
       previousReplyAt: this.previousReplyAt,
       isGlance: isGlance(match.query, request.caller, options.brief),
+      caller: request.caller,
       address,
       run: request.run,
       route,

@@ -19,14 +19,22 @@ export function isVisible(contents: WebContents): boolean {
   const owner = ownerOf(contents);
   if (!owner?.isVisible()) return false;
   if (contents.getType() !== 'window' || typeOf(contents) === 'window') return true;
-  return viewsIn(owner).some((view) => view.contents === contents && view.isShown);
+  return shows(owner.contentView, contents);
+}
+
+function shows(view: View, contents: WebContents): boolean {
+  if (!view.getVisible()) return false;
+  return (view as WebContentsView).webContents === contents || view.children.some((child) => shows(child, contents));
 }
 
 export interface PlacedView {
   contents: WebContents;
+  /** Undefined for the window's own page. */
+  view?: View;
   /** Within the window's content. */
   bounds: Rectangle;
-  isShown: boolean;
+  /** The part that the views around it leave, unless it is hidden. */
+  shown?: Rectangle;
 }
 
 /** The pages of a window other than its webviews, from the bottom to the top. */
@@ -34,20 +42,26 @@ export function viewsIn(window: BaseWindow): PlacedView[] {
   const own = (window as Partial<BrowserWindow>).webContents;
   const [width = 0, height = 0] = window.getContentSize();
   const whole = { x: 0, y: 0, width, height };
-  const placed = (view: View, bounds: Rectangle, isShown: boolean): PlacedView[] => {
+  const placed = (view: View, bounds: Rectangle, room: Rectangle | undefined): PlacedView[] => {
     const { webContents: contents } = view as Partial<WebContentsView>;
+    const shown = room && view.getVisible() ? overlap(bounds, room) : undefined;
     return [
-      ...(contents && contents !== own ? [{ contents, bounds, isShown }] : []),
-      ...view.children.flatMap((child) =>
-        placed(child, moved(child.getBounds(), bounds), isShown && child.getVisible()),
-      ),
+      ...(contents && contents !== own ? [{ contents, view, bounds, shown }] : []),
+      ...view.children.flatMap((child) => placed(child, moved(child.getBounds(), bounds), shown)),
     ];
   };
   const all = [
-    ...(own ? [{ contents: own, bounds: whole, isShown: true }] : []),
-    ...placed(window.contentView, whole, true),
+    ...(own ? [{ contents: own, bounds: whole, shown: whole }] : []),
+    ...placed(window.contentView, whole, whole),
   ];
   return all.filter(({ contents }) => !contents.isDestroyed());
+}
+
+export function overlap(one: Rectangle, other: Rectangle): Rectangle | undefined {
+  const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];
+  const width = Math.min(one.x + one.width, other.x + other.width) - x;
+  const height = Math.min(one.y + one.height, other.y + other.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
 const moved = (box: Rectangle, by: Point): Rectangle => ({ ...box, x: box.x + by.x, y: box.y + by.y });

@@ -22,6 +22,7 @@ export const usually = <Schema extends z.ZodType>(schema: Schema, usual: z.outpu
 /** A brief reply leaves the field out. */
 export const notInBrief = <Schema extends z.ZodType>(schema: Schema): Schema => inBrief(schema, () => undefined);
 
+/** A log record may have a field of the app's own under one of these names, so only a `path:line` counts. */
 const PLACES = new Set(['at', 'source', 'calledFrom', 'definedAt']);
 
 /** An empty list at the top of a value is the answer to the request, and stays. */
@@ -38,7 +39,7 @@ export function briefOf(schema: z.core.$ZodType, value: unknown, appPath: string
     if (!field || given === undefined) return given;
     const shorten = shortenings.get(field);
     const kept = shorten ? shorten(given, value as Fields) : given;
-    if (PLACES.has(key) && typeof kept === 'string' && kept.startsWith(appPath + sep))
+    if (PLACES.has(key) && typeof kept === 'string' && kept.startsWith(appPath + sep) && /:\d+$/.test(kept))
       return kept.slice(appPath.length + 1);
     // Only a field that is always there: an optional one has something to say, and an unknown one is the app's.
     const { type } = field._zod.def;

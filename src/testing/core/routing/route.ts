@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import { z } from 'zod';
+import type { Caller } from '../../../shared/advice.js';
 import type { Address } from '../../../shared/curl.js';
 import { Failure, type Reply } from '../../../shared/failure.js';
 import type { RunFacts } from '../../../shared/gateway/protocol.js';
@@ -20,6 +21,7 @@ export interface Context extends Core, ScopedRequest, CommonOptions {
   previousReplyAt: number;
   /** The caller has not said how much of a list it wants, and reads what it gets. */
   isGlance?: boolean;
+  caller?: Caller;
   /** For `/health` and a restart, under `run`. */
   run?: RunFacts;
   route: Route;

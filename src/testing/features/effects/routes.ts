@@ -7,7 +7,9 @@ import { effectsFeature } from './setup.js';
 const onCallsAndActions: Addition = {
   appliesTo: ({ runsAppCode = false }) => runsAppCode,
   input: {
-    effects: flag().optional().describe('Adds [what it changed on screen and in state](effects.md), its logs, IPC and I/O.'),
+    effects: flag()
+      .optional()
+      .describe('Adds [what it changed on screen and in state](effects.md), its logs, IPC and I/O.'),
     settle: integer(0, MAX_TIMEOUT_MS).optional().describe('Milliseconds to wait for late effects, within `timeout`.'),
   },
   beside: { effects: effectsOutput },

@@ -50,16 +50,17 @@ export const routeList = defineRoute('GET /', {
   name: 'routes',
   summary: 'List the routes, or explain one.',
   details:
-    'Enough to start with no docs. With no option it is under 4 KB, and `index` has each path with a few words. Otherwise, and for the Node client, `routes` has an entry for each route. A browser gets the [dashboard](clients.md#the-dashboard) here.',
+    'Enough to start with no docs. It is under 4 KB, and `index` has each path with a few words. With `all`, and for the Node client, `routes` has an entry for each route. A browser gets the [dashboard](clients.md#the-dashboard) here.',
   input: z.object({
     route: text().optional().describe("A route's name or path. Gives only that, with its options and its reply."),
     all: flag().optional().describe('Every route, with the names of its options and an example.'),
   }),
   output,
-  handle({ route, all }, { routes, address, isGlance }) {
+  handle({ route, all }, { routes, address, caller, pick }) {
     if (route) return ok({ routes: routesCalled(routes, route).map((each) => inFull(each, address)) });
     const basics = { app: app.getName(), ...BASICS };
-    if (all ?? !isGlance) return ok({ ...basics, routes: routes.map((each) => entryOf(each, address)) });
+    if (all ?? (caller === 'client' || /^\W*routes/.test(pick ?? '')))
+      return ok({ ...basics, routes: routes.map((each) => entryOf(each, address)) });
     const room = INDEX_BYTES - Buffer.byteLength(`${JSON.stringify(ok({ ...basics, index: 0 }))}\n`);
     return ok({ ...basics, index: indexLines(rowsOf(routes), room) });
   },

@@ -82,5 +82,5 @@ async function readPicked(core: Core, query: StoresQuery, budget: number): Promi
   const inPage = searchedPage(core, query).then((page) => page.ask('read', { ...order, taken: known.names }));
   if (await inPage.then(isHit, () => false)) return [await inPage];
   const inMain = await readMain(true);
-  return isHit(inMain) ? [inMain] : [await inPage, inMain];
+  return isHit(inMain) ? [inMain] : readBoth(core, query, budget);
 }

@@ -2,6 +2,7 @@
 // that their functions have captured. Only the inspector can read those, so it hands out functions and takes back scopes.
 //
 // A search of the whole heap would miss nothing, but stops the app for a full collection, and finds dead stores too.
+import { orUndefined } from '../../../shared/orUndefined.js';
 import { isObject, peek } from '../../../shared/values/peek.js';
 import { adapterFor } from './adapters.js';
 import type { FoundStores } from './foundStores.js';
@@ -110,7 +111,14 @@ export class Search {
     const names = Object.keys(scope);
     this.cost += names.length;
     const rank = names.length > MAX_MEMBERS ? undefined : RANK.other;
-    for (const name of names) this.meet(scope[name], name, 0, rank);
+    // One that has yet to be initialised throws.
+    for (const name of names)
+      this.meet(
+        orUndefined(() => scope[name]),
+        name,
+        0,
+        rank,
+      );
   }
 
   /** Most of what is met is no object, or has been met before: functions share their outer scopes. */

@@ -1,5 +1,5 @@
 // What an app sets on a window or a page, and Electron has no getter for.
-import { BaseWindow, Menu, type Rectangle, type WebContents } from 'electron';
+import { BaseWindow, Menu, WebContentsView, type Rectangle, type View, type WebContents } from 'electron';
 import { advice, mention } from '../../../shared/advice.js';
 import { defineHook } from '../../core/degradation.js';
 import { watchCalls } from '../../core/listeners.js';
@@ -12,6 +12,7 @@ export const WINDOW_SETTINGS = defineHook(
 
 const shapes = new WeakMap<BaseWindow, Rectangle[]>();
 let menus = new WeakMap<BaseWindow, Menu | null>();
+const backgrounds = new WeakMap<View, unknown>();
 const shortcutsIgnored = new WeakMap<WebContents, boolean>();
 
 export function rememberWindowSettings(): void {
@@ -19,6 +20,9 @@ export function rememberWindowSettings(): void {
   watchCalls(windows, 'setShape', { after: (window, [shape]) => shapes.set(window, shape as Rectangle[]) });
   watchCalls(windows, 'setMenu', { after: (window, [menu]) => menus.set(window, (menu ?? null) as Menu | null) });
   watchCalls(windows, 'removeMenu', { after: (window) => menus.set(window, null) });
+  watchCalls(WebContentsView.prototype, 'setBackgroundColor', {
+    after: (view, [colour]) => backgrounds.set(view, colour),
+  });
   // It replaces the menu of every window, and newer versions do that without calling `setMenu`.
   watchCalls(Menu, 'setApplicationMenu', { after: () => (menus = new WeakMap()) });
 }
@@ -28,6 +32,12 @@ export function rememberPageSettings(anyPage: WebContents): void {
     after: (contents, [isIgnored]) => shortcutsIgnored.set(contents, Boolean(isIgnored)),
   });
 }
+
+/** A name, `#ARGB`, `#AARRGGBB`, or a function with an alpha below 1. */
+const SEE_THROUGH = /^(?:transparent|#(?!f)[\da-f]{4}|#(?!ff)[\da-f]{8}|(?:rgb|hsl)a\(.*,\s*(?:0|0?\.\d+)\s*\))$/i;
+
+/** A view is white unless the app says otherwise. */
+export const isOpaque = (view: View): boolean => !SEE_THROUGH.test(String(backgrounds.get(view)).trim());
 
 export const shapeOf = (window: BaseWindow): Rectangle[] => shapes.get(window) ?? [];
 

@@ -48,6 +48,21 @@ export interface Found extends Place {
   description: NonNullable<ActionReport['target']>;
 }
 
+interface Performing {
+  /** What would miss the target is kept from the page, and the attempt counts for nothing. */
+  guard?: Pick<Guard, 'input' | 'isText'>;
+  /** What comes first, and is not yet the action. If the target goes in answer to it, nothing has been done. */
+  approach?(): Promise<void>;
+  /** Those that the input may come to. */
+  frames?: Frame[];
+}
+
+const NOT_PRESSED = conflict(
+  'interrupted',
+  'The press has not come to the page. A before-mouse-event listener may have prevented it.',
+  advice`See how things stand with ${mention('GET /ui/snapshot')}.`,
+);
+
 /** One attempt at an action. */
 export class ActionAttempt {
   /** The reply's `data`. */
@@ -137,34 +152,34 @@ export class ActionAttempt {
     return new NotYet(blocked(locator ?? {}, { ...obstacle, how: this.core.redactor.text(obstacle.how) }));
   }
 
-  /** Those that the input may come to. */
   framesOf(...tops: Frame[]): Frame[] {
     return this.scene.frames.filter(({ top }) => tops.includes(top));
   }
 
-  /**
-   * Sends input, and tells what each frame saw of it. With `guard`, what would miss the target is kept from the page, and
-   * the attempt counts for nothing.
-   */
-  async perform(
-    input: () => Promise<void>,
-    guard?: Pick<Guard, 'input' | 'isText'>,
-    frames = this.framesOf(this.top),
-  ): Promise<Gesture[]> {
+  /** Sends input, and tells what each frame saw of it. */
+  async perform(input: () => Promise<void>, how: Performing = {}): Promise<Gesture[]> {
     const { core, scope, target, top } = this;
+    const { guard, approach, frames = this.framesOf(top) } = how;
     const isPress = guard?.input === 'press' || guard?.input === 'grab';
-    const isElsewhere = target && isPress && frames.length > 1 && !(await target.element.call('holdsFrame'));
+    // A press on a frame's element goes to the frame, which may be one that cannot be watched.
+    const isForTarget = target && isPress && !(await target.element.call('holdsFrame'));
     const fileChoosers = new FileChoosers(core, scope, frames);
     const watch = (frame: Frame): Promise<void> =>
       frame === target?.element.frame
         ? frame.call('watch', scope.id, guard && { ...guard, ...target.asked }, target.element)
-        : frame.call('watch', scope.id, guard && { ...guard, isElsewhere });
+        : frame.call('watch', scope.id, guard && { ...guard, isElsewhere: isForTarget });
     try {
-      await Promise.all([...frames.map(watch), fileChoosers.intercept()]);
+      const [isTooEarly] = await Promise.all([
+        top.call('isHoldingPaint'),
+        ...frames.map(watch),
+        fileChoosers.intercept(),
+      ]);
+      if (isTooEarly) throw this.notYet({ reason: 'not-visible', how: 'is not visible: its page has yet to be drawn' });
       if (scope.isDisowned) return [];
+      beginAction(core, scope, top.page);
+      if (approach) await core.requests.within(scope, approach);
       const hadActed = this.hasActed;
       this.hasActed = true;
-      beginAction(core, scope, top.page);
       if (guard?.input !== 'hover') noteKeyboard(top.page);
       await core.requests.within(scope, input);
       const gestures = await Promise.all(frames.map((frame) => frame.call('gesture')));
@@ -173,6 +188,7 @@ export class ActionAttempt {
         if (target) await this.reach(target, guard?.input !== 'hover');
         throw this.notYet({ reason: 'covered', how: 'moves away, changes or is covered, as the input comes to it' });
       }
+      if (isForTarget && !gestures.some(({ hadPress }) => hadPress)) throw NOT_PRESSED;
       this.requireWhole(gestures);
       await this.awaitCalls(frames.filter((frame, index) => frame === top || gestures[index]?.hadInput));
       await fileChoosers.served();

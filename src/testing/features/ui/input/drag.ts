@@ -1,15 +1,15 @@
 // Drags with the mouse. Whether one turns into an HTML drag is up to the page.
 import { advice, mention } from '../../../../shared/advice.js';
-import { conflict } from '../../../../shared/failure.js';
+import { conflict, Failure } from '../../../../shared/failure.js';
 import type { Point } from '../inspector/aim.page.js';
-import type { Frame } from '../scene/frame.js';
+import { ProtocolError, type Frame } from '../scene/frame.js';
 import { placementOf, type Spot } from '../targets/spot.js';
 import { settle, type ActionAttempt, type Found } from './actionAttempt.js';
 import { HtmlDrag, makeRoom, notDropped, rest } from './htmlDrag.js';
 import type { Modifier } from './keys.js';
 import { dragMouse } from './mouse.js';
 import { approach } from './pointer.js';
-import { blocked, reach, reachAsScrolled, type Reached } from './reach.js';
+import { blocked, reach, reachAsScrolled, type Reached, type Reaching } from './reach.js';
 
 export interface Drag {
   from: Spot;
@@ -22,7 +22,7 @@ export interface Drag {
 /** A page follows a drag by the frame, and many begin one only at the second move. */
 const STEPS = 6;
 /** Past the distance at which Chromium, and the usual libraries, take a press for a drag. */
-const NUDGE = 12;
+const NUDGE = 9;
 
 const between = (start: Point, end: Point, share: number): Point => ({
   x: start.x + (end.x - start.x) * share,
@@ -36,7 +36,6 @@ export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: 
   attempt.report.to = goal?.description;
   if (goal) await attempt.reach(goal, false);
   const start = await attempt.reach(source);
-  // It is aimed at now, as a person would. Later the page moves things about, and puts what is dragged over them.
   const inView = goal && (await reachAsScrolled(scene, goal, false));
 
   const { top } = attempt;
@@ -50,18 +49,35 @@ export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: 
   const frames = attempt.framesOf(top, goal?.element.frame.top ?? top);
   const pointer = new Pointer(top, source.element.frame, start.point, modifiers);
 
+  // A page that goes at the drop is a result, and one that goes before it is not.
+  const cutShort = (error: unknown): never => {
+    const isGone = error instanceof ProtocolError || (error instanceof Failure && error.reply.reason === 'navigated');
+    throw isGone && !pointer.hasArrived
+      ? interrupted('The page or its frame went away in the middle of the drag.')
+      : error;
+  };
   const carry = async (): Promise<void> => {
     if (!(await pointer.press())) return;
     const length = Math.hypot(heading.x - start.point.x, heading.y - start.point.y);
     await pointer.moveTo(between(start.point, heading, Math.min(0.5, NUDGE / length)));
-    const end = goal && (inView && 'point' in inView ? inView : await scrollTo(attempt, goal));
+    const end = goal && (await aimAgain(attempt, goal, to as Spot, inView as Reaching));
     const nudged = pointer.at;
     for (let step = 1; step <= STEPS; step++)
       await pointer.moveTo(between(nudged, end ? inSourcePage(end) : moved, step / STEPS));
     await pointer.release(goal?.element.frame ?? source.element.frame, end?.point ?? moved);
   };
   const gestures = await withoutSystemDrags(attempt, () =>
-    attempt.perform(() => carry().finally(() => pointer.letGo()), { input: 'grab' }, frames),
+    attempt.perform(
+      () =>
+        carry()
+          .catch(cutShort)
+          .finally(() => pointer.letGo()),
+      {
+        guard: { input: 'grab' },
+        approach: () => approach(source.element.frame, start.point),
+        frames,
+      },
+    ),
   );
   if (pointer.html && !gestures.some(({ hadDrop }) => hadDrop)) throw notDropped(goal?.locator, 'what was dragged');
 }
@@ -85,32 +101,42 @@ async function withoutSystemDrags<Result>({ top, scope }: ActionAttempt, work: (
   }
 }
 
-/** For a goal that is too far from the start for both to be in view. */
-async function scrollTo({ scene }: ActionAttempt, goal: Found): Promise<Reached> {
-  const aim = await reach(scene, goal, false);
-  if ('obstacle' in aim) throw blocked(goal.locator, aim.obstacle);
+const interrupted = (detail: string): Failure =>
+  conflict('interrupted', detail, advice`See how things stand with ${mention('GET /ui/snapshot')}.`);
+
+/**
+ * A page often rearranges itself as a drag begins. From here on, what moves is only making room, and is not chased.
+ * `before` is where the goal was, if it was in view.
+ */
+async function aimAgain(attempt: ActionAttempt, goal: Found, to: Spot, before: Reaching): Promise<Reached> {
+  if (!to.locator && 'point' in before) return before;
+  const now = await reachAsScrolled(attempt.scene, goal, false);
+  if ('point' in now) return now;
+  // What is dragged, or a sheet that catches the mouse, may lie over it.
+  if ('point' in before && now.obstacle.reason !== 'not-visible') return before;
+  const scrolled = await reach(attempt.scene, goal, false);
+  if ('obstacle' in scrolled) throw blocked(goal.locator, scrolled.obstacle);
   await settle([goal.element.frame]);
-  return aim;
+  return scrolled;
 }
 
 /** The mouse, from the press to the release. */
 class Pointer {
   html?: HtmlDrag;
+  hasArrived = false;
   private isDown = false;
-  private readonly intercepted: ReturnType<typeof HtmlDrag.intercept>;
+  private intercepted?: ReturnType<typeof HtmlDrag.intercept>;
 
   constructor(
     private readonly top: Frame,
     private readonly source: Frame,
     public at: Point,
     private readonly modifiers: Modifier[],
-  ) {
-    this.intercepted = HtmlDrag.intercept(top, modifiers);
-  }
+  ) {}
 
   /** False if the press has missed, and was kept from the page. */
   async press(): Promise<boolean> {
-    await approach(this.source, this.at);
+    this.intercepted = HtmlDrag.intercept(this.top, this.modifiers);
     this.isDown = true;
     await dragMouse(this.top, 'mousePressed', this.at, this.modifiers);
     await settle([this.source]);
@@ -122,18 +148,15 @@ class Pointer {
     this.at = point;
     await (this.html ? this.html.moveTo(this.top, point) : dragMouse(this.top, 'mouseMoved', point, this.modifiers));
     await makeRoom(this.source);
-    if (this.html || !(await this.source.call('gesture')).isDragging) return;
+    if (this.html || !this.intercepted || !(await this.source.call('gesture')).isDragging) return;
     this.html = await this.top.link.deadline.enforce(this.intercepted.begun, () =>
-      conflict(
-        'interrupted',
-        'The page began a drag, and Chromium did not hand it over.',
-        advice`See ${mention('GET /ui/snapshot')}.`,
-      ),
+      interrupted('The page began a drag, and Chromium did not hand it over.'),
     );
   }
 
   /** `point` is in the page of `goal`. */
   async release(goal: Frame, point: Point): Promise<void> {
+    this.hasArrived = true;
     if (this.html) await this.html.drop(goal, point);
     else {
       await rest(this.source, () => dragMouse(this.top, 'mouseMoved', this.at, this.modifiers));
@@ -144,7 +167,16 @@ class Pointer {
 
   /** However the drag has ended, the page must not be left in the middle of it. */
   async letGo(): Promise<void> {
-    this.intercepted.stop();
-    if (this.isDown) await (this.html?.cancel() ?? dragMouse(this.top, 'mouseReleased', this.at, this.modifiers));
+    this.intercepted?.stop();
+    if (!this.isDown) return;
+    const end = (): Promise<void> =>
+      this.html?.cancel() ?? dragMouse(this.top, 'mouseReleased', this.at, this.modifiers);
+    const { page } = this.top;
+    if (page.status !== 'busy') return end();
+    // The debugger is about to pause it, to say where it is stuck, and that drops all input until the next frame.
+    page
+      .run('new Promise(requestAnimationFrame)')
+      .then(end)
+      .catch(() => {});
   }
 }

@@ -41,16 +41,16 @@ export async function click(attempt: ActionAttempt, spot: Spot, how: Click): Pro
         : advice`Use ${mention('POST /ui/fill')}, with {"text":"#ff8800"}.`,
     );
   }
-  const { point } = await attempt.reach({ element, position });
-  await attempt.perform(
-    async () => {
+  let { point } = await attempt.reach({ element, position });
+  await attempt.perform(() => clickMouse(attempt.top, point, how), {
+    guard: { input: 'press' },
+    async approach() {
       await approach(element.frame, point);
+      const aim = await reach(attempt.scene, { element, position }, true);
       // A point of the window stays where it is, whatever moves there.
-      const aim = spot.locator && (await reach(attempt.scene, { element, position }, true));
-      await clickMouse(attempt.top, aim && 'point' in aim ? aim.point : point, how);
+      if (spot.locator && 'point' in aim) ({ point } = aim);
     },
-    { input: 'press' },
-  );
+  });
   attempt.report.checked = await element.call('isChecked');
 }
 
@@ -58,7 +58,7 @@ export async function click(attempt: ActionAttempt, spot: Spot, how: Click): Pro
 export async function hover(attempt: ActionAttempt, spot: Spot): Promise<void> {
   const target = await attempt.find(spot);
   const { point } = await attempt.reach(target, false);
-  await attempt.perform(() => moveMouse(target.element.frame, point), { input: 'hover' });
+  await attempt.perform(() => moveMouse(target.element.frame, point), { guard: { input: 'hover' } });
   attempt.hoveredAt = point;
 }
 

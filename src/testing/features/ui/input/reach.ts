@@ -37,7 +37,7 @@ export interface Reached {
   inWindow: Point;
 }
 
-type Reaching = Reached | { obstacle: Obstacle };
+export type Reaching = Reached | { obstacle: Obstacle };
 
 /** It scrolls only if it must. */
 export async function reach(scene: Scene, place: Place, needsEnabled: boolean): Promise<Reaching> {

@@ -64,13 +64,14 @@ function indexOf(attempt: ActionAttempt, { options }: Choices, wanted: string): 
 }
 
 async function clickOptions(attempt: ActionAttempt, field: Handle, indexes: number[]): Promise<void> {
-  if (indexes.length === 0) await attempt.perform(() => field.call('setSelection', [], false), { input: 'keys' });
+  if (indexes.length === 0)
+    await attempt.perform(() => field.call('setSelection', [], false), { guard: { input: 'keys' } });
   for (const [turn, index] of indexes.entries()) {
     const option = await field.call('optionAt', index);
     const { point } = await attempt.reach({ element: option });
     const modifiers = turn === 0 ? [] : parseChord('Mod+A').modifiers;
     await attempt.perform(() => clickMouse(attempt.top, point, { button: 'left', count: 1, modifiers }), {
-      input: 'press',
+      guard: { input: 'press' },
     });
   }
 }
@@ -96,6 +97,6 @@ async function stepToOption(attempt: ActionAttempt, field: Handle, choices: Choi
       }
       await field.call('setSelection', indexes, false);
     },
-    { input: 'keys' },
+    { guard: { input: 'keys' } },
   );
 }

@@ -18,6 +18,8 @@ import { blocked, nowhereToType } from './reach.js';
 const MAX_VALUE_SHOWN = 200;
 
 export async function focus({ locator = {} }: ActionAttempt, element: Handle): Promise<void> {
+  // Text goes to the page that has the focus in the window, which a webview does not take from inside.
+  await element.frame.top.owner?.call('takeFocus');
   if (await element.call('takeFocus')) return;
   throw conflict(
     'no-focus',
@@ -49,7 +51,7 @@ export async function fill(attempt: ActionAttempt, text: string): Promise<void> 
   await focus(attempt, field);
   const before = await field.call('contentOf');
   if (before.isDotted) core.redactor.notePassword(text);
-  await attempt.perform(
+  const gestures = await attempt.perform(
     async () => {
       if (kind === 'picked') return field.call('setValue', text);
       if (kind === 'terminal') return field.call('paste', text);
@@ -58,19 +60,21 @@ export async function fill(attempt: ActionAttempt, text: string): Promise<void> 
       if (!text) await pressChord(top, parseChord('Delete'));
       else await (kind === 'editor' ? field.call('paste', text) : top.link.send('Input.insertText', { text }));
     },
-    { input: 'keys' },
+    { guard: { input: 'keys' } },
   );
-  const { value, names, isDotted } = await field.call('contentOf');
+  const [{ value, isDotted }, names] = await Promise.all([field.call('contentOf'), field.call('namesOf')]);
   if (kind === 'editor' && value === before.value && !showsEndOf(value, text))
     throw blocked(locator, { reason: 'not-editable', how: 'has not taken the text. It may be read-only' });
+  const isLost = (kind === 'typed' || kind === 'rich') && !gestures.some(({ hadInput }) => hadInput);
+  if (isLost && value === before.value && value !== text) throw nowhereToType('The text has not come to the field.');
   const isSecret = value && (isDotted || names.some((name) => core.redactor.hides(name, value)));
   attempt.report.value = isSecret ? MASK : clip(core.redactor.text(value), MAX_VALUE_SHOWN);
 }
 
-/** After a paste, an editor shows the caret. One that draws on a canvas shows nothing that could be checked. */
+/** After a paste, an editor shows the end of the text, with as many lines before it as it has room for. */
 function showsEndOf(lines: string, text: string): boolean {
   const [shown, pasted] = [lines, text].map((each) => each.replace(/\s/g, '')) as [string, string];
-  return pasted.endsWith(shown);
+  return lines.includes('\n') ? pasted.endsWith(shown) : pasted === shown;
 }
 
 export async function type(attempt: ActionAttempt, text: string): Promise<void> {
@@ -83,7 +87,7 @@ export async function type(attempt: ActionAttempt, text: string): Promise<void> 
       for (const character of text.replaceAll('\r\n', '\n'))
         if (!scope.isDisowned) await pressChord(top, chordTyping(character));
     },
-    isForPage ? undefined : { input: 'keys', isText: true },
+    isForPage ? undefined : { guard: { input: 'keys', isText: true } },
   );
 }
 
@@ -103,7 +107,7 @@ export async function press(attempt: ActionAttempt, chord: Chord): Promise<void>
       attempt.report.menu = shortcut.path;
       clickMenuItem(core, scope, shortcut, top.page, true);
     },
-    isForPage ? undefined : { input: 'keys' },
+    isForPage ? undefined : { guard: { input: 'keys' } },
   );
 }
 

@@ -102,16 +102,21 @@ function ownBoxesOf(element: Element): DOMRect[] {
   );
 }
 
-/** Where a position within an element counts from, as a mouse event's `offsetX` does. */
-function cornerOf(element: Element): Point {
-  const { x, y } = (editorAround(element) ?? element).getBoundingClientRect();
-  return { x: x + element.clientLeft, y: y + element.clientTop };
+/** How a position within an element counts, which is as a mouse event's `offsetX` does. The size is in those units. */
+export function gridOf(target: Element): Box & { scale: number } {
+  const element = editorAround(target) ?? target;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const { offsetWidth = 0 } = element as HTMLElement;
+  // That is rounded, and the box is not.
+  const scale = offsetWidth > 0 && Math.abs(width - offsetWidth) >= 1 ? width / offsetWidth : 1;
+  const corner = { x: x + element.clientLeft * scale, y: y + element.clientTop * scale };
+  return { ...corner, width: width / scale, height: height / scale, scale };
 }
 
 function aimInPlace(element: Element, parts: Element[], { needsEnabled, position }: Aiming): Aim {
-  const corner = cornerOf(element);
+  const grid = gridOf(element);
   const points = position
-    ? [{ x: corner.x + position.x, y: corner.y + position.y }]
+    ? [{ x: grid.x + position.x * grid.scale, y: grid.y + position.y * grid.scale }]
     : parts.flatMap(ownBoxesOf).flatMap(pointsIn);
   const tries = points.map((point) => ({ point, hit: elementAt(point.x, point.y, rootOf(element)) }));
   // A disabled button often leaves the mouse to a wrapper, which has its tooltip.
@@ -143,10 +148,10 @@ export function spotAt({ x, y }: Point): { id: number; position: Point; inFrame:
   const hit = elementAt(x, y);
   if (!hit) return undefined;
   const element = closest(hit, 'webview') ?? hit;
-  const [corner, unit] = [cornerOf(element), boxThrough(element, { x: 0, y: 0, width: 1, height: 1 })];
+  const [grid, unit] = [gridOf(element), boxThrough(element, { x: 0, y: 0, width: 1, height: 1 })];
   return {
     id: idOf(element),
-    position: { x: x - corner.x, y: y - corner.y },
+    position: { x: (x - grid.x) / grid.scale, y: (y - grid.y) / grid.scale },
     inFrame: { x: (x - unit.x) / unit.width, y: (y - unit.y) / unit.height },
   };
 }

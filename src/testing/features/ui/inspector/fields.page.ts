@@ -1,11 +1,13 @@
 // Text fields and lists of options.
-import { CONTROL, editorAround, fieldOf, HIDDEN_FIELD, SELF_DRAWN } from './controls.page.js';
+import { CONTROL, editorAround, fieldOf, HIDDEN_FIELD, labelsOf, SELF_DRAWN } from './controls.page.js';
 import { drawnLines } from './editors.page.js';
 import { closest, focusedElement, holds, rootOf, shadowOf } from './tree.page.js';
 
 const TYPED = /^(?:text|search|url|tel|email|password|number)$/;
 /** These take no text. A person uses a picker. */
 const PICKED = /^(?:date|time|datetime-local|month|week|color|range)$/;
+
+const NAMING = ['type', 'name', 'id', 'aria-label', 'autocomplete', 'placeholder', 'title'];
 
 export type FieldKind = 'typed' | 'rich' | 'picked' | 'readonly' | 'select' | 'editor' | 'terminal' | 'other';
 
@@ -34,6 +36,7 @@ export function kindOf(field: Element): FieldKind {
   if (field instanceof HTMLSelectElement) return 'select';
   if (isEditor(field)) return 'rich';
   const editor = editorAround(field);
+  if (editor && (field as HTMLTextAreaElement).readOnly) return 'readonly';
   if (editor) return editor.matches('.xterm') ? 'terminal' : 'editor';
   if (!isNative(field)) return 'other';
   if (field.type !== 'textarea' && !TYPED.test(field.type) && !PICKED.test(field.type)) return 'other';
@@ -49,9 +52,13 @@ export function takeFocus(element: Element): boolean {
     return focused !== null && holds(field, focused);
   };
   const hadFocus = hasFocus();
+  if (!document.hasFocus() && window !== top) window.focus();
   if (!hadFocus || !document.hasFocus()) field.focus({ preventScroll: true });
+  // A body has the focus by default, with no caret.
+  const lacksCaret = isEditor(field) && getSelection()?.rangeCount === 0;
+  if (lacksCaret) getSelection()?.collapse(field);
   // The caret would be at the start.
-  if (!hadFocus && hasFocus() && /typed|rich/.test(kindOf(field)))
+  if ((!hadFocus || lacksCaret) && hasFocus() && /typed|rich/.test(kindOf(field)))
     getSelection()?.modify('move', 'forward', 'documentboundary');
   return hasFocus();
 }
@@ -133,15 +140,15 @@ function piecesOf(node: Node, block: Node): Piece[] {
   return children.flatMap((child) => piecesOf(child, display.startsWith('inline') ? block : node));
 }
 
-/** What the field holds, and the names by which that may be a secret. */
-export function contentOf(field: Element): { value: string; names: string[]; isDotted: boolean } {
-  const names = ['type', 'name', 'id', 'aria-label', 'autocomplete', 'placeholder'].map((key) =>
-    field.getAttribute(key),
-  );
-  const labels = Array.from((field as HTMLInputElement).labels ?? [], ({ textContent }) => textContent);
+/** Those by which what a field holds may be a secret. */
+export function namesOf(field: Element): string[] {
+  const labels = [...labelsOf(field), ...(field.ariaLabelledByElements ?? [])].map(({ textContent }) => textContent);
+  return [...NAMING.flatMap((key) => field.getAttribute(key) ?? []), ...labels];
+}
+
+export function contentOf(field: Element): { value: string; isDotted: boolean } {
   return {
     value: editorAround(field) ? drawnLines(field) : isNative(field) ? field.value : editorText(field),
-    names: [...names, ...labels].filter((name) => name !== null),
     isDotted:
       field.matches('[type="password" i]') ||
       getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none',

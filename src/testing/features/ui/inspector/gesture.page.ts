@@ -169,7 +169,7 @@ export function watch(requestId: string, guard?: Guard, target?: Element): void 
   listen([...PRESS_EVENTS, ...MOVE_EVENTS, ...KEY_EVENTS, ...DRAG_EVENTS, 'input', 'change'], noteInput, controller);
   listen(['keydown'], noteKey, controller);
   listen(['dragstart'], (event) => (dragStart = event), controller);
-  listen(['pointerdown'], () => (seen.hadPress = true), controller);
+  listen(PRESS_EVENTS, () => (seen.hadPress = true), controller);
   listen(['drop'], () => (seen.hadDrop = true), controller);
   beginSettling(controller.signal);
 }

@@ -1,7 +1,7 @@
 // Runs in an isolated world of each frame, where the page's own globals and patches cannot reach it.
 import { findAnomalies, isInPlay } from '../anomalies/scan.page.js';
 import { readItems } from '../snapshot/readItems.page.js';
-import { aim, aimThrough, boxThrough, spotAt } from './aim.page.js';
+import { aim, aimThrough, boxThrough, gridOf, spotAt } from './aim.page.js';
 import { toggleIn } from './controls.page.js';
 import * as editors from './editors.page.js';
 import * as fields from './fields.page.js';
@@ -30,7 +30,7 @@ const inspector = {
   ...identity,
   ...scrolling,
   ...view,
-  ...{ aim, aimThrough, boxThrough, spotAt, toggleIn, describe, query, selectorOf, showsText, withText },
+  ...{ aim, aimThrough, boxThrough, gridOf, spotAt, toggleIn, describe, query, selectorOf, showsText, withText },
   ...{ findAnomalies, isInPlay, readItems, isInMotion, seenAmong, settle, settleHover },
   ...{ isLive, ownElement, nameNodes, noteListening },
   ...{ countNodes, frameHolders, holdsFrame, isInside, openShadowRoots, webviews },

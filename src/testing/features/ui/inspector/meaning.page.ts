@@ -1,5 +1,5 @@
 // What an element means to a reader: its label, and in a list, the item that its row shows.
-import { holds, parentOf, shadowOf } from './tree.page.js';
+import { firstChildOf, holds, nextSiblingOf, parentOf, shadowOf } from './tree.page.js';
 
 const ROW = 'li, tr, [role="row"], [role="listitem"], [role="option"], [role="treeitem"]';
 const FIELD = 'input, textarea, select, [contenteditable]';
@@ -26,7 +26,7 @@ const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0');
 /** The runs of text in an element, in order. Undefined for a region. */
 function textsIn(element: Element, room = { nodes: MAX_NODES }): string[] | undefined {
   const texts = [''];
-  for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) {
+  for (let node = firstChildOf(shadowOf(element) ?? element); node; node = nextSiblingOf(node)) {
     if (--room.nodes < 0) return undefined;
     if (node instanceof Text) texts.push(texts.pop() + node.data);
     if (!(node instanceof Element) || node.matches(NO_LABEL)) continue;

@@ -1,6 +1,6 @@
 // What a person can see of a frame, now or after scrolling. A toast that is transparent, or a folded panel, is not.
-import { editorAround } from './controls.page.js';
-import { boxesOf } from './tree.page.js';
+import { editorAround, HIDDEN_FIELD } from './controls.page.js';
+import { boxesOf, parentOf, shadowRootsIn } from './tree.page.js';
 import { walk } from './walk.page.js';
 
 /** With their styles, which are slow to get again. */
@@ -10,10 +10,18 @@ export function seenElements(): Map<Element, CSSStyleDeclaration> {
   return seen;
 }
 
+/** A field is often hidden under a drawing of itself, or inside an editor. */
+export function drawingOf(element: Element, seen: ReadonlyMap<Element, unknown>): Element {
+  if (seen.has(element) && !element.matches(HIDDEN_FIELD)) return element;
+  const isUnderDrawing =
+    element.matches('input, textarea, select') && element.checkVisibility({ visibilityProperty: true });
+  return editorAround(element) ?? ((isUnderDrawing && parentOf(element)) || element);
+}
+
 export function seenAmong(elements: Element[]): Element[] {
   const seen = seenElements();
   return elements.filter((element) => {
-    const shown = editorAround(element) ?? element;
+    const shown = drawingOf(element, seen);
     return seen.has(shown) && boxesOf(shown).length > 0;
   });
 }
@@ -24,9 +32,11 @@ const MERE_LOOK =
 
 /** Whether something is still sliding or fading into place. */
 export const isInMotion = (): boolean =>
-  document.getAnimations().some(({ playState, effect }) => {
-    if (playState !== 'running' || effect?.getComputedTiming().endTime === Infinity) return false;
-    return (effect as KeyframeEffect)
-      .getKeyframes()
-      .some((frame) => Object.keys(frame).some((key) => !MERE_LOOK.test(key)));
-  });
+  [document, ...shadowRootsIn(document)]
+    .flatMap((root) => root.getAnimations())
+    .some(({ playState, effect }) => {
+      if (playState !== 'running' || effect?.getComputedTiming().endTime === Infinity) return false;
+      return (effect as KeyframeEffect)
+        .getKeyframes()
+        .some((frame) => Object.keys(frame).some((key) => !MERE_LOOK.test(key)));
+    });

@@ -1,7 +1,9 @@
-import { isVisible, rootOf, shadowOf, shadowRootsIn } from './tree.page.js';
+import { isVisible, parentElementOf, parentNodeOf, rootOf, shadowOf, shadowRootsIn } from './tree.page.js';
 
 const PLAIN_NAME = /^[a-z][\w-]{0,40}$/i;
-const MAX_TEXT_LENGTH = 60;
+const MAX_WORDS_LENGTH = 60;
+/** Much more than is shown, since a secret that is cut in two cannot be masked. */
+const MAX_TEXT_LENGTH = 2000;
 
 /** In the document, or in `host`'s shadow root. Failing that, in the shadow roots below. A string is a syntax error. */
 export function query(selector: string, host?: Element): Element[] | string {
@@ -20,7 +22,7 @@ export function selectorOf(element: Element): string {
   const root = rootOf(element);
   const isUnique = (selector: string): boolean => root.querySelectorAll(selector).length === 1;
   const steps: string[] = [];
-  for (let step: Element | null = element; ; step = step.parentElement) {
+  for (let step: Element | null = element; ; step = parentElementOf(step)) {
     const anchor: string | undefined = step ? namesOf(step).find(isUnique) : root === document ? '' : ':host';
     if (anchor !== undefined || !step) {
       const path = [anchor, ...steps].filter(Boolean).join(' > ');
@@ -38,7 +40,7 @@ function namesOf(element: Element): string[] {
 }
 
 function stepTo(element: Element): string {
-  const { localName, parentNode } = element;
+  const [{ localName }, parentNode] = [element, parentNodeOf(element)];
   const alike = Array.from(parentNode?.childNodes ?? []).filter((node) => (node as Element).localName === localName);
   return CSS.escape(localName) + (alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : '');
 }
@@ -60,5 +62,7 @@ export function describe(element: Element): Description {
 
 export function inWords(element: Element): string {
   const { selector, text } = describe(element);
-  return text ? `${selector} (${JSON.stringify(text)})` : selector;
+  // Cut between words, for the same reason.
+  const words = text && (text.length > MAX_WORDS_LENGTH ? text.slice(0, MAX_WORDS_LENGTH).replace(/ ?\S*$/, '') : text);
+  return words ? `${selector} (${JSON.stringify(words)})` : selector;
 }

@@ -2,7 +2,7 @@
 import { CONTROL } from './controls.page.js';
 import { idOf } from './ids.page.js';
 import { seenElements } from './seen.page.js';
-import { childNodesOf, closest, lineageOf } from './tree.page.js';
+import { childNodesOf, closest, lineageOf, parentOf, shadowOf } from './tree.page.js';
 
 export interface TextMatch {
   id: number;
@@ -10,7 +10,19 @@ export interface TextMatch {
   rank: number;
 }
 
-const plainText = (text: string): string => text.replace(/\s+/g, ' ').trim().normalize().toLowerCase();
+const plainText = (text: string): string =>
+  text
+    .replace(/[\p{Co}\xad]/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .normalize()
+    .toLowerCase();
+
+const BUTTON_WORDS: Record<string, string> = { button: '', submit: 'Submit', reset: 'Reset', file: 'Choose File' };
+
+/** Of an `<input>` that is drawn as a button. */
+export const buttonText = ({ type, value }: HTMLInputElement): string =>
+  type in BUTTON_WORDS ? (type !== 'file' && value) || (BUTTON_WORDS[type] as string) : '';
 
 export const isInline = (display: string): boolean => display === 'inline' || display === 'contents';
 
@@ -31,10 +43,9 @@ function textReader(isSeen: (element: Element) => boolean): (element: Element) =
   const read = (element: Element): string => {
     const isShown = isSeen(element);
     if (element instanceof HTMLSelectElement) return isShown ? ` ${element.selectedOptions[0]?.label ?? ''} ` : '';
-    if (element instanceof HTMLInputElement)
-      return isShown && /button|submit/.test(element.type) ? ` ${element.value} ` : '';
-    const { display } = getComputedStyle(element);
-    if (display === 'none') return '';
+    if (element instanceof HTMLInputElement) return isShown ? ` ${buttonText(element)} ` : '';
+    const { display, contentVisibility } = getComputedStyle(element);
+    if (display === 'none' || contentVisibility === 'hidden') return '';
     const showsOwn = isShown && !element.matches('textarea, details:not([open]), canvas, iframe');
     const parts = childNodesOf(element).map((node) =>
       node instanceof Element ? textIn(node) : showsOwn && node instanceof Text ? node.data : '',
@@ -60,7 +71,11 @@ export function showsText(text: string, scopes: Element[] = [document.documentEl
   return scopes.some((scope) => textOf(scope).includes(plainText(text)));
 }
 
+/** All the text that each had when it matched. To tell anew what can be seen would take too long for an event. */
+const matchedWith = new WeakMap<Element, string>();
+
 export const stillHasText = (element: Element, text: string): boolean =>
+  (!shadowOf(element) && element.textContent !== '' && matchedWith.get(element) === element.textContent) ||
   textReader(() => true)(element).includes(plainText(text));
 
 /** The innermost elements that show the text, of all or of `candidates`. */
@@ -70,10 +85,13 @@ export function withText(text: string, candidates?: Element[]): TextMatch[] {
   const withInner = (element: Element): Element[] => [element, ...childNodesOf(element).filter(has).flatMap(withInner)];
   const all = candidates?.filter(has) ?? [document.documentElement].filter(has).flatMap(withInner);
   const outer = new Set(all.flatMap((element) => lineageOf(element).slice(1)));
-  return all
-    .filter((element) => !outer.has(element))
-    .map((element) => ({
-      id: idOf(element),
-      rank: 2 * Number(textOf(element) === wanted) + Number(closest(element, CONTROL) !== undefined),
-    }));
+  // A slot has no box to aim at.
+  const boxed = (element: Element): Element =>
+    element instanceof HTMLSlotElement && !candidates ? boxed(parentOf(element) as Element) : element;
+  const innermost = [...new Set(all.filter((element) => !outer.has(element)).map(boxed))];
+  for (const element of innermost) matchedWith.set(element, element.textContent);
+  return innermost.map((element) => ({
+    id: idOf(element),
+    rank: 2 * Number(textOf(element) === wanted) + Number(closest(element, CONTROL) !== undefined),
+  }));
 }

@@ -1,9 +1,22 @@
 // The document as it is drawn: through shadow roots and their slots.
 
+/** A form's fields hide its own properties of the same name. One called `parentNode` would make the tree a circle. */
+function getterOf<Value>({ prototype }: { prototype: object }, name: string): (node: Node) => Value {
+  const get = Object.getOwnPropertyDescriptor(prototype, name)?.get as (this: Node) => Value;
+  return (node) => get.call(node);
+}
+
+export const parentElementOf = getterOf<Element | null>(Node, 'parentElement');
+export const parentNodeOf = getterOf<Node | null>(Node, 'parentNode');
+export const firstChildOf = getterOf<Node | null>(Node, 'firstChild');
+export const nextSiblingOf = getterOf<Node | null>(Node, 'nextSibling');
+const slotOf = getterOf<Element | null>(Element, 'assignedSlot');
+const openRootOf = getterOf<ShadowRoot | null>(Element, 'shadowRoot');
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export const shadowOf = (host: Node): ShadowRoot | undefined =>
-  (host as Element).shadowRoot ?? closedRoots.get(host as Element);
+  host instanceof Element ? (openRootOf(host) ?? closedRoots.get(host)) : undefined;
 
 /** Only the protocol can hand over a closed one. */
 export function openShadowRoots(_ids: number[], ...roots: (ShadowRoot | undefined)[]): void {
@@ -27,23 +40,26 @@ export function countNodes(): number {
 
 export const isInside = (element: Element, scopes: Element[]): boolean => scopes.some((scope) => holds(scope, element));
 
-export const FRAME_HOLDER = 'iframe, frame, webview';
+const FRAME_HOLDER = 'iframe, frame, webview, object';
+
+/** An `<object>` may show an image instead. */
+export const isFrameHolder = (element: Element): boolean =>
+  element instanceof HTMLObjectElement ? element.contentWindow !== null : element.matches(FRAME_HOLDER);
 
 /** A `<webview>` has an `<iframe>` of Electron's inside. */
 export const frameHolders = (): Element[] =>
-  everywhere(FRAME_HOLDER).filter((holder) => parentOf(holder)?.localName !== 'webview');
+  everywhere(FRAME_HOLDER).filter((holder) => isFrameHolder(holder) && parentOf(holder)?.localName !== 'webview');
 
 export const webviews = (): Element[] => everywhere('webview');
 
 export const holdsFrame = (element: Element): boolean =>
-  [element, ...descendantsOf(element)].some((each) => each.matches('iframe, object, embed'));
+  [element, ...descendantsOf(element)].some((each) => each.matches(`${FRAME_HOLDER}, embed`));
 
-/** A form's fields hide its own properties of the same name, and `children` is a likely one. */
 export function childNodesOf(parent: Node): Node[] {
   const assigned = parent instanceof HTMLSlotElement ? parent.assignedNodes() : [];
   if (assigned.length > 0) return assigned;
   const nodes: Node[] = [];
-  for (let node = (shadowOf(parent) ?? parent).firstChild; node; node = node.nextSibling) nodes.push(node);
+  for (let node = firstChildOf(shadowOf(parent) ?? parent); node; node = nextSiblingOf(node)) nodes.push(node);
   return nodes;
 }
 
@@ -53,8 +69,8 @@ export const childElementsOf = (parent: Node): Element[] =>
 export const descendantsOf = (parent: Node): Element[] =>
   childElementsOf(parent).flatMap((child) => [child, ...descendantsOf(child)]);
 
-export function parentOf(node: Node): Element | null {
-  const parent = (node as Element).assignedSlot ?? node.parentNode;
+export function parentOf(element: Element): Element | null {
+  const parent = slotOf(element) ?? parentNodeOf(element);
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
 }
@@ -109,8 +125,10 @@ export function boxesOf(element: Element): DOMRect[] {
   const boxes = Array.from(element.getClientRects());
   if (boxes.length === 0 && getComputedStyle(element).display === 'contents') {
     const range = new Range();
-    range.selectNodeContents(element);
-    boxes.push(...Array.from(range.getClientRects()));
+    for (const node of childNodesOf(element)) {
+      range.selectNode(node);
+      boxes.push(...Array.from(node instanceof Element ? boxesOf(node) : range.getClientRects()));
+    }
   }
   return boxes.filter(({ width, height }) => width > 0 && height > 0);
 }

@@ -7,6 +7,18 @@ export { isVisible } from './tree.page.js';
 
 export const isHidden = (): boolean => document.hidden;
 
+/** Chromium's own limit is 500 ms from the first frame. */
+const PAINT_HOLD_MS = 1000;
+
+/** Until a web page has something to show, Chromium keeps the last one on the screen for a while, and drops all input. */
+export function isHoldingPaint(): boolean {
+  const [{ domInteractive = 0 } = {}] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const isNew = performance.now() < domInteractive + PAINT_HOLD_MS;
+  return (
+    isNew && location.protocol.startsWith('http') && performance.getEntriesByName('first-contentful-paint').length === 0
+  );
+}
+
 export const rootElement = (): Element => document.documentElement;
 
 export const viewport = (): Box => ({ x: 0, y: 0, width: innerWidth, height: innerHeight });

@@ -1,6 +1,6 @@
 import type { Menu, MenuItem } from 'electron';
 import { z } from 'zod';
-import { advice, mention, type Advice } from '../../../../shared/advice.js';
+import { advice, mention, option, type Advice } from '../../../../shared/advice.js';
 import { conflict, type Failure } from '../../../../shared/failure.js';
 import { nearest, unknownName } from '../../../../shared/nearest.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
@@ -11,6 +11,9 @@ import { bestMatches } from '../names.js';
 import { nativePerformer } from './nativeRoles.js';
 
 const MAX_LABEL_LENGTH = 300;
+/** With no window, Electron does nothing for these. */
+const WINDOW_ROLE =
+  /^(?:close|minimize|(?:force)?reload|toggle(?:devtools|fullscreen)|resetzoom|zoom(?:in|out)|undo|redo|cut|copy|paste.*|delete|selectall)$/i;
 
 export const menuEntry = z.object({
   label: z.string(),
@@ -125,6 +128,12 @@ export function clickItem(item: MenuItem, page: Page | undefined, triggeredByAcc
   const contents = page?.contents.isDestroyed() ? undefined : page?.contents;
   const event = { ...NO_KEYS, triggeredByAccelerator };
   const window = contents && ownerOf(contents);
+  if (!contents && WINDOW_ROLE.test(item.role ?? ''))
+    throw conflict(
+      'no-window',
+      'That item acts on a window, and none has the focus.',
+      advice`Name one with ${option('window', 'ID')}.`,
+    );
   const perform = nativePerformer(process.platform, item.role);
   if (perform) perform({ window, contents });
   else item.click(event, window, contents);

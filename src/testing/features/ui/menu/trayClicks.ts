@@ -126,9 +126,9 @@ export function clickIcon(
         inApp(name, () => tray.emit(name, { ...NO_KEYS }, tray.getBounds(), ...position));
       }
       const ownMenu = opensOwnMenu ? menuOfTray(tray) : undefined;
+      if (isHeard && !shown && (path || event === 'right-click'))
+        await deadline.within(path && !ownMenu ? POP_UP_PATIENCE_MS : CALLS_PATIENCE_MS).wait(poppedUp.promise);
       shown ??= ownMenu ? { menu: ownMenu } : undefined;
-      if (!shown && (path || event === 'right-click'))
-        await deadline.within(path ? POP_UP_PATIENCE_MS : CALLS_PATIENCE_MS).wait(poppedUp.promise);
       if (!shown) await awaitAnswer(context, scope, page);
     } finally {
       takers.delete(scope);

@@ -2,12 +2,15 @@
 import type { Point, Rectangle } from 'electron';
 import type { Page } from '../../../core/pages/page.js';
 import type { Pages } from '../../../core/pages/pages.js';
-import { ownerOf, viewsIn } from '../../../core/pages/placement.js';
+import { overlap, ownerOf, viewsIn } from '../../../core/pages/placement.js';
+import { isOpaque } from '../windowSettings.js';
 
 export interface Layer {
   page: Page;
   /** Within the window's content. */
   bounds: Rectangle;
+  /** The part of that which the window and the views around it leave. */
+  shown: Rectangle;
   /** What the layers above leave free of it, in square pixels. With none, it is covered. */
   freeArea: number;
 }
@@ -16,29 +19,20 @@ export interface Layer {
 export function layersAround(pages: Pages, { contents }: Page): Layer[] {
   const window = ownerOf(contents);
   if (!window) return [];
-  const [width = 0, height = 0] = window.getContentSize();
-  const shown = viewsIn(window).flatMap(({ contents: { id }, bounds, isShown }) => {
+  const layers = viewsIn(window).flatMap(({ contents: { id }, view, bounds, shown }) => {
     const page = pages.get(id);
-    const inWindow = overlap(bounds, { x: 0, y: 0, width, height });
-    return page && page.status !== 'empty' && isShown && inWindow ? [{ page, bounds, inWindow }] : [];
+    return page && page.status !== 'empty' && shown ? [{ page, bounds, shown, isOpaque: !view || isOpaque(view) }] : [];
   });
-  return shown.map(({ page, bounds, inWindow }, index) => {
-    const free = shown
-      .slice(index + 1)
-      .reduce((left, above) => left.flatMap((box) => without(box, above.bounds)), [inWindow]);
-    return { page, bounds, freeArea: free.reduce((sum, box) => sum + box.width * box.height, 0) };
+  return layers.map(({ page, bounds, shown }, index) => {
+    const covers = layers.slice(index + 1).filter((above) => above.isOpaque);
+    const free = covers.reduce((left, above) => left.flatMap((box) => without(box, above.shown)), [shown]);
+    return { page, bounds, shown, freeArea: free.reduce((sum, box) => sum + box.width * box.height, 0) };
   });
 }
 
+/** A view takes the mouse even where it is transparent. */
 export const layerAt = (layers: Layer[], point: Point): Layer | undefined =>
-  layers.findLast(({ bounds }) => overlap(bounds, { ...point, width: 0.01, height: 0.01 }));
-
-export function overlap(one: Rectangle, other: Rectangle): Rectangle | undefined {
-  const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];
-  const width = Math.min(one.x + one.width, other.x + other.width) - x;
-  const height = Math.min(one.y + one.height, other.y + other.height) - y;
-  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
-}
+  layers.findLast(({ shown }) => overlap(shown, { ...point, width: 0.01, height: 0.01 }));
 
 /** What is left of a box above, below and beside a hole. */
 function without(box: Rectangle, cover: Rectangle): Rectangle[] {

@@ -49,6 +49,6 @@ export async function asOnScreen(page: Page, deadline: Deadline): Promise<Native
 export const notDrawn = (id: number): Failure =>
   conflict(
     'not-drawn',
-    `Chromium draws no picture of page ${id}. It may have no size, or be in no window.`,
+    `Chromium draws no picture of page ${id}. It may have no size, be in no window, or hang.`,
     advice`Choose another id from ${mention('GET /dev/windows')}, or read this one with ${mention('GET /ui/snapshot')}.`,
   );

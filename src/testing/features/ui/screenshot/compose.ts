@@ -1,24 +1,34 @@
 // Electron's picture of a page leaves out the views around it and on it.
-import { nativeImage, type NativeImage, type Point, type Size } from 'electron';
+import { nativeImage, type NativeImage, type Point, type Rectangle, type Size } from 'electron';
+import { overlap } from '../../../core/pages/placement.js';
 import { pixelsOf } from './png.js';
 
 const OPAQUE = 0xff000000;
 
+interface Picture {
+  image: NativeImage;
+  at: Point;
+  /** Only this part of the whole is its to paint. */
+  shown: Rectangle;
+}
+
 /** `background` ends in `RRGGBB`, and the pictures go from the bottom to the top. */
-export function compose(size: Size, background: string, pictures: { image: NativeImage; at: Point }[]): NativeImage {
-  const pixels = new Uint32Array(size.width * size.height).fill(OPAQUE + parseInt(background.slice(-6), 16));
-  for (const { image, at } of pictures) {
-    const [added, { width, height }] = [pixelsOf(image), image.getSize()];
-    const [left, right] = [Math.max(0, -at.x), Math.min(width, size.width - at.x)];
-    for (let row = Math.max(0, -at.y); row < Math.min(height, size.height - at.y); row++) {
-      const shift = (row + at.y) * size.width + at.x - row * width;
-      for (let from = row * width + left; from < row * width + right; from++) {
-        const top = added[from] as number;
-        pixels[from + shift] = top >>> 24 === 255 ? top : blend(top, pixels[from + shift] as number);
+export function compose({ width, height }: Size, background: string, pictures: Picture[]): NativeImage {
+  const pixels = new Uint32Array(width * height).fill(OPAQUE + parseInt(background.slice(-6), 16));
+  for (const { image, at, shown } of pictures) {
+    const [added, size] = [pixelsOf(image), image.getSize()];
+    const part = overlap({ x: at.x, y: at.y, ...size }, shown);
+    if (!part) continue;
+    const right = Math.min(part.x + part.width, width);
+    for (let row = part.y; row < Math.min(part.y + part.height, height); row++) {
+      const shift = (row - at.y) * size.width - at.x - row * width;
+      for (let to = row * width + part.x; to < row * width + right; to++) {
+        const top = added[to + shift] as number;
+        pixels[to] = top >>> 24 === 255 ? top : blend(top, pixels[to] as number);
       }
     }
   }
-  return nativeImage.createFromBitmap(Buffer.from(pixels.buffer), size);
+  return nativeImage.createFromBitmap(Buffer.from(pixels.buffer), { width, height });
 }
 
 /** The colours are premultiplied. */

@@ -1,4 +1,4 @@
-import type { NativeImage } from 'electron';
+import { screen, type NativeImage, type Rectangle } from 'electron';
 import { now } from '../../../../shared/clock.js';
 import { ownerOf, typeOf } from '../../../core/pages/placement.js';
 import type { Context } from '../../../core/routing/route.js';
@@ -38,23 +38,27 @@ async function ofWindow(scene: Scene, heardAt: number): Promise<NativeImage> {
   if (!window || layers.length === 0) return capture(main, changedAt);
 
   // One that is covered may show through, and one that loads or hangs is still on the screen.
-  const pictureOf = ({ page }: Layer): Promise<NativeImage | undefined> => {
+  const pictureOf = async ({ page, freeArea }: Layer): Promise<NativeImage | undefined> => {
     const top = scene.topOf(page);
-    return top ? capture(top, changedAt) : asOnScreen(page, patienceWithin(deadline)).catch(() => undefined);
+    if (top) return capture(top, changedAt);
+    const image = await asOnScreen(page, patienceWithin(deadline)).catch(() => undefined);
+    // A gap in its place would pass for a blank view.
+    if (!image && freeArea > 0 && page.status === 'busy') throw notDrawn(page.id);
+    return image;
   };
   const images = await Promise.all(layers.map(pictureOf));
-  const pictures = layers.flatMap(({ bounds }, index) => (images[index] ? [{ image: images[index], bounds }] : []));
+  const pictures = layers.flatMap((layer, index) => (images[index] ? [{ ...layer, image: images[index] }] : []));
   const [first] = pictures;
   if (!first || window.isDestroyed()) throw notDrawn(main.page.id);
-  if (pictures.length === 1 && typeOf(layers[0]?.page.contents ?? main.page.contents) === 'window') return first.image;
+  if (pictures.length === 1 && typeOf(first.page.contents) === 'window') return first.image;
 
-  const scale = first.image.getSize().width / first.bounds.width;
-  const [width = 0, height = 0] = window.getContentSize().map((length) => Math.round(length * scale));
-  const placed = pictures.map(({ image, bounds: { x, y } }) => ({
-    image,
-    at: { x: Math.round(x * scale), y: Math.round(y * scale) },
-  }));
-  return compose({ width, height }, window.getBackgroundColor(), placed);
+  const { scaleFactor } = screen.getDisplayMatching(window.getBounds());
+  const inPixels = ({ x, y, width, height }: Rectangle): Rectangle => {
+    const scaled = (length: number): number => Math.round(length * scaleFactor);
+    return { x: scaled(x), y: scaled(y), width: scaled(width), height: scaled(height) };
+  };
+  const placed = pictures.map(({ image, bounds, shown }) => ({ image, at: inPixels(bounds), shown: inPixels(shown) }));
+  return compose(inPixels(window.getContentBounds()), window.getBackgroundColor(), placed);
 }
 
 /** It is scrolled into view for the picture, and back again. */

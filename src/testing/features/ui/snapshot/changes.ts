@@ -1,5 +1,6 @@
 // The lines of the snapshot that a request has changed.
 import { z } from 'zod';
+import { advice, mention } from '../../../../shared/advice.js';
 import type { Deadline } from '../../../../shared/deadline.js';
 import { asFailure, type FailureReply } from '../../../../shared/failure.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
@@ -48,14 +49,17 @@ const isMereStructure = (item: Item): boolean =>
 const flatten = (items: Item[]): Item[] =>
   items.flatMap((item) => [...(isMereStructure(item) ? [] : [item]), ...flatten(linesBelow(item))]);
 
-/** A line each, since to open or close one is often all that an action does. */
-const otherWindows = (pages: Pages, own: Page): Item[] =>
+/** A line each, since to show or hide a window is often all that an action does. */
+const shownWindows = (pages: Pages, own: Page): Item[] =>
   pages
     .all()
-    .filter(({ contents }) => ownerOf(contents) !== ownerOf(own.contents) && isVisible(contents))
+    .filter(
+      ({ contents }) =>
+        isVisible(contents) && (contents === own.contents || ownerOf(contents) !== ownerOf(own.contents)),
+    )
     .map(({ id, contents }) => ({
       role: 'window',
-      name: contents.getTitle(),
+      name: id === own.id ? '' : contents.getTitle(),
       states: [`window=${id}`],
       source: undefined,
       isOperable: false,
@@ -76,7 +80,10 @@ export async function watchUi(
   request: ScopedRequest,
   scope: RequestScope,
 ): Promise<(end: Deadline) => Promise<UiReport>> {
-  const failed = (error: unknown): UiReport => ({ omitted: 0, error: asFailure(error).reply });
+  const failed = (error: unknown): UiReport => ({
+    omitted: 0,
+    error: asFailure(error).with({ recovery: advice`Read it with ${mention('GET /ui/snapshot')}.` }).reply,
+  });
   try {
     const since = await readBefore(core, request, scope);
     return async (end) => (await since?.(end).catch(failed)) ?? { omitted: 0 };
@@ -101,7 +108,7 @@ async function readBefore(
       // Or what fades in would be called invisible, and what fades out would still be there.
       await Promise.all(scene.tops.map((top) => untilStill(top, motionMs)));
       const items = flatten(await readItems(scene, redactor, { seesBehind: true }));
-      return { scene, items: [...otherWindows(pages, page), ...items] };
+      return { scene, items: [...shownWindows(pages, page), ...items] };
     });
     return limit.enforce(reading, () => pageBusy(page.id, limit.ms));
   };

@@ -1,10 +1,13 @@
-/** One line of an outline. A piece of text has the role `text`, and the text as its name. */
-export interface Item<Source> {
-  role: string;
-  name: string;
+export interface Valued {
   value?: string;
   /** Names by which the value may be a secret. */
   valueNames?: string[];
+}
+
+/** One line of an outline. A piece of text has the role `text`, and the text as its name. */
+export interface Item<Source> extends Valued {
+  role: string;
+  name: string;
   states: string[];
   /** The element: itself in the page, its id on the way, and its handle in the main process. */
   source: Source;

@@ -1,32 +1,27 @@
 // What an element is called and what it holds, after the W3C's "Accessible Name and Description Computation".
 import { contentOf } from '../inspector/fields.page.js';
-import { generatedText, isInline } from '../inspector/text.page.js';
+import { buttonText, generatedText, isInline } from '../inspector/text.page.js';
 import { childNodesOf } from '../inspector/tree.page.js';
 
 const CAPTION = ':scope > :is(legend, caption, title)';
 /** What a row of a tree or an item of a menu holds, and is not named by. */
 const NESTED = '[role="group"], [role="tree"], [role="menu"], [role="listbox"], [role="grid"]';
-const BUTTON_WORDS: Record<string, string> = { submit: 'Submit', reset: 'Reset', file: 'Choose File' };
+
+/** Those whose values have gone into names. They may hold secrets, and lie outside what is being read. */
+export const fieldsInNames = new Set<Element>();
 
 export const tidy = (name: string | null | undefined): string => (name ? name.replace(/\s+/g, ' ').trim() : '');
 
-/** Text as it is drawn. An icon font's glyphs are no text. */
+/** Text as it is drawn. An icon font's glyphs are no text, and its case stays, or a secret would not be known. */
 export function asDrawn(data: string, style: CSSStyleDeclaration): string {
-  const text = data.replace(/\p{Co}/gu, '');
+  const text = data.replace(/[\p{Co}\xad]/gu, '');
   const { whiteSpaceCollapse: collapse } = style;
   const spaced =
     collapse === 'collapse' || collapse === 'preserve-breaks'
       ? text.replace(collapse === 'collapse' ? /[ \t\n\r\f]+/g : /[ \t]+/g, ' ')
       : text;
-  if (!spaced.trim()) return spaced;
-  if (style.getPropertyValue('-webkit-text-security') !== 'none') return '•'.repeat(spaced.length);
-  const { textTransform } = style;
-  if (textTransform === 'capitalize') return spaced.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase());
-  return textTransform === 'uppercase'
-    ? spaced.toUpperCase()
-    : textTransform === 'lowercase'
-      ? spaced.toLowerCase()
-      : spaced;
+  const isDotted = /\S/.test(spaced) && style.getPropertyValue('-webkit-text-security') !== 'none';
+  return isDotted ? '•'.repeat(spaced.length) : spaced;
 }
 
 /** The name that the page has given it, other than by its content or its tooltip. */
@@ -43,12 +38,9 @@ export function givenName(element: Element, labels: Element[] = []): string {
 }
 
 function nativeName(element: Element): string | null | undefined {
-  if (element instanceof HTMLInputElement) {
-    const { type, value, alt } = element;
-    return (/^(?:button|submit|reset)$/.test(type) && value) || (type === 'image' ? alt : BUTTON_WORDS[type]);
-  }
+  if (element instanceof HTMLInputElement) return element.type === 'image' ? element.alt : buttonText(element);
   if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
-  if (element instanceof HTMLImageElement) return element.alt;
+  if (element instanceof HTMLImageElement || element instanceof HTMLAreaElement) return element.alt;
   const hasCaption = element instanceof SVGElement || element.matches('fieldset, table');
   const caption = hasCaption && element.querySelector(CAPTION);
   return caption ? textFor(caption, undefined, caption instanceof SVGElement) : undefined;
@@ -79,6 +71,7 @@ function textFor(element: Element, named: Element | undefined, showsHidden = fal
   const { display } = getComputedStyle(element);
   if (!showsHidden && (display === 'none' || element.ariaHidden === 'true')) return '';
   const isField = element.matches('textarea, select, input:not([type="checkbox" i], [type="radio" i])');
+  if (isField) fieldsInNames.add(element);
   const own = isField ? valueOf(element) : tidy(element.getAttribute('aria-label')) || element.getAttribute('alt');
   if (own || isField || element.matches('br')) return ` ${own ?? ''} `;
   const content = element.matches('svg') ? (nativeName(element) ?? '') : contentText(element, named, showsHidden);

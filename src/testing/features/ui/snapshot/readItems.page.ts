@@ -1,17 +1,18 @@
 // Turns a document into the few items that a reader needs. Chromium's accessibility tree has much the same, and takes
 // ten times as long to read.
-import { CLICKED_BY_LABEL, editorAround } from '../inspector/controls.page.js';
+import { CLICKED_BY_LABEL } from '../inspector/controls.page.js';
+import { namesOf } from '../inspector/fields.page.js';
 import { note } from '../inspector/identity.page.js';
 import { idOf } from '../inspector/ids.page.js';
 import { hasClickListener } from '../inspector/listeners.page.js';
 import { POP_UP } from '../inspector/popUps.page.js';
-import { seenElements } from '../inspector/seen.page.js';
+import { drawingOf, seenElements } from '../inspector/seen.page.js';
 import { generatedText, isInline } from '../inspector/text.page.js';
 import { childNodesOf, everywhere, focusedElement, holds, lineageOf, parentOf } from '../inspector/tree.page.js';
 import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
-import type { Item } from './item.js';
+import type { Item, Valued } from './item.js';
 import { clueTo } from './clues.page.js';
-import { asDrawn, givenName, nameByContent, tooltipOf, valueOf } from './names.page.js';
+import { asDrawn, fieldsInNames, givenName, nameByContent, tooltipOf, valueOf } from './names.page.js';
 import { isFocusable, roleOf, statesOf } from './roles.page.js';
 
 /** Neighbouring texts that are set in the same block read as one. */
@@ -19,7 +20,9 @@ type Found = Item<Element> & { block?: Element };
 
 const OPERABLE = new Set([...CONTROL_ROLES, ...PICKER_ROLES, 'listbox', 'option', 'treeitem', 'canvas']);
 /** Their insides only repeat their value. */
-const FIELDS = new Set(['textbox', 'searchbox', 'spinbutton', 'slider', 'progressbar', 'meter', ...PICKER_ROLES]);
+const FIELDS = new Set(['textbox', 'searchbox', 'spinbutton', ...PICKER_ROLES]);
+const GAUGE = /^(?:slider|progressbar|meter)$/;
+const HAS_LEVEL = 'input, progress, meter, [aria-valuetext], [aria-valuenow]';
 /** These say nothing unless they have a name. */
 const WRAPPERS = new Set([
   ...['generic', 'none', 'paragraph', 'group', 'rowgroup', 'separator', 'scrollbar'],
@@ -28,7 +31,7 @@ const WRAPPERS = new Set([
 const NAMED_BY_CONTENT =
   /^(?:button|link|checkbox|radio|switch|tab|menuitem.*|option|treeitem|heading|.*cell|.*header|tooltip|term)$/;
 const SHOWN_EMPTY = /^(?:cell|gridcell|progressbar|iframe|webview)$/;
-const NO_CONTENT = 'img, br, iframe, frame, webview, canvas, video, audio, input, textarea';
+const NO_CONTENT = 'img, br, iframe, frame, webview, object, canvas, video, audio, input, textarea';
 const HIDDEN = '[inert], [aria-hidden="true" i]:not(html, body, :focus-within)';
 const PLAIN_TAG = /^(?:div|span|p|b|i|em|strong)$/;
 const DRAG_CURSOR = /^(?:grab|move|.*-resize)$/;
@@ -40,7 +43,10 @@ interface Around {
 }
 
 /** With `scopes`, only what is inside those elements. With `seesBehind`, also what a modal has put out of reach. */
-export function readItems(scopes?: Element[], seesBehind = false): { items: Item<number>[]; moment: number } {
+export function readItems(
+  scopes?: Element[],
+  seesBehind = false,
+): { items: Item<number>[]; fields: Valued[]; moment: number } {
   const sources = new Set<Element>();
   const pack = ({
     role,
@@ -66,7 +72,10 @@ export function readItems(scopes?: Element[], seesBehind = false): { items: Item
       children: children.map(pack),
     };
   };
-  return { items: itemsInDocument(scopes, seesBehind).map(pack), moment: note([...sources]) };
+  const items = itemsInDocument(scopes, seesBehind).map(pack);
+  const fields = Array.from(fieldsInNames, (field) => ({ value: valueOf(field), valueNames: namesOf(field) }));
+  fieldsInNames.clear();
+  return { items, fields, moment: note([...sources]) };
 }
 
 export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[] {
@@ -76,8 +85,10 @@ export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[]
     modals.findLast((modal) => focused && holds(modal, focused)) ?? modals.at(-1) ?? document.documentElement;
   const wanted = new Set(scopes?.map((scope) => (holds(scope, front) ? front : scope)) ?? [front]);
   const isRoot = (element: Element): boolean => {
-    const outer = lineageOf(element).slice(1);
-    return holds(front, element) && !outer.some((step) => wanted.has(step) || step.matches(HIDDEN));
+    // A modal is in reach, whatever lies around it.
+    const lineage = lineageOf(element);
+    const outer = lineage.slice(1, lineage.indexOf(front) + 1);
+    return lineage.includes(front) && !outer.some((step) => wanted.has(step) || step.matches(HIDDEN));
   };
   // A page that draws its own modal hides all that lies beside the way up from it.
   const aroundPopUps = new Set(
@@ -125,7 +136,10 @@ class Reader {
     const standsIn = control?.matches(CLICKED_BY_LABEL) && !isDrawn(control);
     const subject = standsIn ? (control as Element) : element;
     const role = roleOf(subject);
-    const isField = FIELDS.has(role) || (role === 'combobox' && element.matches('input, textarea, :read-write'));
+    const isField =
+      FIELDS.has(role) ||
+      (GAUGE.test(role) && element.matches(HAS_LEVEL)) ||
+      (role === 'combobox' && element.matches('input, textarea, :read-write'));
     const children = isField || element.matches(NO_CONTENT) ? [] : this.contentOf(element, style, inside);
     if (control && !standsIn) return isNamedByLabel(control) ? children.filter((child) => !isText(child)) : children;
 
@@ -133,12 +147,12 @@ class Reader {
     const looksClickable = cursor === 'pointer' && around.cursor !== 'pointer';
     // A listener alone says little on what holds controls: frameworks listen on the root.
     const isOperable =
-      !element.matches('html, body') &&
-      (OPERABLE.has(role) ||
-        isHandle ||
-        looksClickable ||
-        isFocusable(element) ||
-        (takesClicks(element) && !children.some(holdsOperable)));
+      OPERABLE.has(role) ||
+      (!element.matches('html, body') &&
+        (isHandle ||
+          looksClickable ||
+          isFocusable(element) ||
+          (takesClicks(element) && !children.some(holdsOperable))));
     const isWrapper = WRAPPERS.has(role);
     const name = role === 'none' ? '' : givenName(subject, this.labels.get(subject));
     const isTitledIcon =
@@ -155,7 +169,7 @@ class Reader {
         (isOperable && isWrapper && element.localName.includes('-') && element.matches(':defined')) || undefined,
       children: [],
     };
-    if (isField || subject.matches('select:not([multiple], [size]), input[type="file" i]')) setValue(item, subject);
+    if (isField || subject.matches(role === 'combobox' ? 'select' : 'input[type="file" i]')) setValue(item, subject);
     adopt(item, joinText(children), element);
     const isEmpty = !item.name && item.value === undefined && item.children.length === 0;
     if (isEmpty && isOperable) item.states.unshift(...clueTo(element));
@@ -165,10 +179,10 @@ class Reader {
   /** Without `style`, the element's own text is not drawn. */
   private contentOf(element: Element, style: CSSStyleDeclaration | undefined, inside: Around): Found[] {
     if (element instanceof HTMLSelectElement) return this.optionsOf(element);
-    const showsText = style && !element.matches('details:not([open])');
+    const showsText = (): boolean => !element.matches('details:not([open])') && style?.contentVisibility !== 'hidden';
     const content: Found[] = [];
     const addText = (data: string): unknown =>
-      showsText && data && content.push(this.text(asDrawn(data, style), element, inside.block));
+      style && data && showsText() && content.push(this.text(asDrawn(data, style), element, inside.block));
     addText(generatedText(element, '::before'));
     for (const node of childNodesOf(element)) {
       if (node instanceof Text) addText(node.data);
@@ -197,11 +211,9 @@ class Reader {
     return { role: 'text', name, states: this.unseen(source), source, isOperable: false, children: [], block };
   }
 
-  /** A field is often hidden under a drawing of itself. */
   private unseen(element: Element): string[] {
-    if (this.seen.has(element) || element.matches('svg *')) return [];
-    const drawing = editorAround(element) ?? (element.matches('input, textarea, select') && parentOf(element));
-    return drawing && this.seen.has(drawing) ? [] : ['not visible'];
+    const { seen } = this;
+    return seen.has(element) || seen.has(drawingOf(element, seen)) || element.matches('svg *') ? [] : ['not visible'];
   }
 }
 
@@ -218,27 +230,26 @@ const isNamedByLabel = (control: Element): boolean =>
   !control.matches(`${HIDDEN}, [aria-label], [aria-labelledby]`) && isDrawn(control);
 
 function setValue(item: Found, field: Element): void {
-  const isGauge = /slider|progressbar|meter/.test(item.role) && !field.matches('input, progress, meter');
-  item.value = (!(isGauge && !field.matches('[aria-valuetext], [aria-valuenow]')) && valueOf(field)) || undefined;
-  if (item.value && !isGauge)
-    item.valueNames = [
-      item.name || tooltipOf(field),
-      ...['type', 'name', 'id', 'autocomplete'].flatMap((name) => field.getAttribute(name) ?? []),
-    ];
+  item.value = valueOf(field) || undefined;
+  if (item.value && !GAUGE.test(item.role)) item.valueNames = namesOf(field);
 }
 
 function joinText(items: Found[]): Found[] {
   const joined: Found[] = [];
+  // Of the last text. To look at the end of a string that keeps growing would copy it each time.
+  let tail = '';
   for (const item of items) {
     const last = joined.at(-1);
     const isSameRun =
       last && isText(last) && isText(item) && last.block === item.block && last.states.length === item.states.length;
-    if (!isSameRun) joined.push(item);
-    else if (!last.name.trim()) Object.assign(last, item);
-    else last.name += /\s$/.test(last.name) ? item.name.replace(/^ (?! )/, '') : item.name;
+    if (isSameRun) last.name += /\s/.test(tail) ? item.name.replace(/^ (?! )/, '') : item.name;
+    else if (!isText(item) || item.name.trim()) joined.push(item);
+    // A space that begins no run still ends the one before it.
+    else if (last && isText(last)) last.name += ' ';
+    tail = isText(item) ? (item.name.at(-1) ?? tail) : '';
   }
   for (const item of joined) item.name = item.name.trim();
-  return joined.filter((item) => !isText(item) || item.name);
+  return joined;
 }
 
 /** Says each thing once: in the name, or in the children. */

@@ -5,7 +5,7 @@ import { Handle, perFrame, type Frame } from '../scene/frame.js';
 import type { Layer } from '../scene/layers.js';
 import type { Scene } from '../scene/scene.js';
 import { findClickListeners, openShadowRoots } from '../scene/survey.js';
-import { everyItem, flagsOf, roleNamed, type Item as ItemOf } from './item.js';
+import { everyItem, flagsOf, roleNamed, type Item as ItemOf, type Valued } from './item.js';
 import { maskSecrets } from './secrets.js';
 
 /** A view that could not be read has no element. */
@@ -20,6 +20,13 @@ interface Reading {
   seesBehind?: boolean;
 }
 
+/** What all frames of one reading share. */
+interface Pass {
+  scene: Scene;
+  seesBehind?: boolean;
+  fields: Valued[];
+}
+
 /** Secret values are masked. */
 export async function readItems(
   scene: Scene,
@@ -27,21 +34,20 @@ export async function readItems(
   { scopes, isForControl, seesBehind }: Reading = {},
 ): Promise<Item[]> {
   await Promise.all([openShadowRoots(scene), isForControl || findClickListeners(scene)]);
-  const items = await (scopes
-    ? perFrame(scopes, (frame, own) => readFrame(scene, frame, seesBehind, own))
-    : readViews(scene, seesBehind));
-  maskSecrets(items, redactor);
+  const pass: Pass = { scene, seesBehind, fields: [] };
+  const items = await (scopes ? perFrame(scopes, (frame, own) => readFrame(pass, frame, own)) : readViews(pass));
+  maskSecrets(items, pass.fields, redactor);
   return items;
 }
 
 /** In reading order. A window's own page needs no heading, and nor does the only view. */
-async function readViews(scene: Scene, seesBehind?: boolean): Promise<Item[]> {
+async function readViews(pass: Pass): Promise<Item[]> {
+  const { scene } = pass;
   const { layers, main } = scene;
-  if (layers.length === 0 || (layers.length === 1 && layers[0]?.page === main.page))
-    return readFrame(scene, main, seesBehind);
+  if (layers.length === 0 || (layers.length === 1 && layers[0]?.page === main.page)) return readFrame(pass, main);
   const read = async ({ page, freeArea }: Layer): Promise<Item[]> => {
     const top = scene.topOf(page);
-    const children = top ? await readFrame(scene, top, seesBehind) : [];
+    const children = top ? await readFrame(pass, top) : [];
     if (top && typeOf(page.contents) === 'window') return children;
     const states = [`window=${page.id}`, ...(top ? [] : [freeArea > 0 ? page.status : 'covered'])];
     const source = await top?.call('rootElement');
@@ -52,14 +58,16 @@ async function readViews(scene: Scene, seesBehind?: boolean): Promise<Item[]> {
   return (await Promise.all(inOrder.map(read))).flat();
 }
 
-async function readFrame(scene: Scene, frame: Frame, seesBehind?: boolean, scopes?: Handle[]): Promise<Item[]> {
+async function readFrame(pass: Pass, frame: Frame, scopes?: Handle[]): Promise<Item[]> {
+  const { scene, seesBehind, fields } = pass;
   const read = await frame.call('readItems', scopes, seesBehind);
   frame.readAt = read.moment;
+  for (const field of read.fields) fields.push(field);
   const all = everyItem(read.items).map((item) => Object.assign(item, { source: new Handle(frame, item.source) }));
   const withContent = async (item: Item): Promise<void> => {
     const inner = scene.frameIn(item.source as Handle);
     if (inner && inner.page !== frame.page) item.states.push(`window=${inner.page.id}`);
-    if (inner) item.children = await readFrame(scene, inner, seesBehind);
+    if (inner) item.children = await readFrame(pass, inner);
     else item.states.push('could not be read');
   };
   const items = all as unknown as Item[];

@@ -1,7 +1,7 @@
 // An element's role and states, as Chromium gives them to a screen reader.
 import { isDisabled } from '../inspector/controls.page.js';
 import { choicesOf, editable } from '../inspector/fields.page.js';
-import { closest, FRAME_HOLDER, parentOf } from '../inspector/tree.page.js';
+import { closest, isFrameHolder, parentOf } from '../inspector/tree.page.js';
 import { CONTROL_ROLES } from '../roles.js';
 import { flagsOf, roleNamed } from './item.js';
 
@@ -10,10 +10,10 @@ const table = (text: string): Map<string, string> =>
   new Map(text.split(/\s+/).map((pair) => [pair.split(':')[0], pair.split(':').at(-1)] as [string, string]));
 
 const BY_TAG = table(`article aside:complementary audio blockquote button canvas caption dd:definition del:deletion
-  details:group dialog dl:descriptionlist dt:term fieldset:group figcaption figure form frame:iframe h1:heading
-  h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator iframe ins:insertion li:listitem main math
+  details:group dialog dl:descriptionlist dt:term fieldset:group figcaption figure form h1:heading
+  h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator ins:insertion li:listitem main math
   menu:list meter nav:navigation ol:list optgroup:group option output:status progress:progressbar s:deletion search
-  summary:button table td:cell textarea:textbox tr:row ul:list video webview`);
+  summary:button table td:cell textarea:textbox tr:row ul:list video`);
 
 const BY_TYPE = table(`button checkbox color date:date-field datetime-local:date-field file:button image:button
   month:date-field number:spinbutton radio range:slider reset:button search:searchbox submit:button time:time-field
@@ -39,6 +39,8 @@ export const isEditorRoot = (element: Element): boolean =>
 export const isFocusable = (element: Element): boolean => element.matches(FOCUSABLE);
 
 export function roleOf(element: Element): string {
+  // Whatever role it is given, its content has to be read.
+  if (isFrameHolder(element)) return element.localName === 'webview' ? 'webview' : 'iframe';
   const given = element
     .getAttribute('role')
     ?.split(/\s+/)
@@ -55,6 +57,7 @@ function nativeRoleOf(element: Element): string {
   const within = (selector: string): Element | undefined => closest(parentOf(element) ?? element, selector);
   switch (localName) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') ? 'link' : 'generic';
     case 'img':
       return element.matches('[alt=""]:not([title], [aria-label])') ? 'none' : 'image';
@@ -104,7 +107,7 @@ export function statesOf(element: Element, role: string, focused: Element | null
     ...(current && current !== 'false' ? ['current'] : []),
     ...(sort === 'ascending' || sort === 'descending' ? [`sorted=${sort}`] : []),
     ...flagsOf((flag) =>
-      flag === 'focused' ? element === focused && !element.matches(FRAME_HOLDER) : (native[flag] ?? isMarked(flag)),
+      flag === 'focused' ? element === focused && !isFrameHolder(element) : (native[flag] ?? isMarked(flag)),
     ),
   ];
 }

@@ -1,14 +1,14 @@
 import { MASK } from '../../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
-import { everyItem, type Item } from './item.js';
+import { everyItem, type Item, type Valued } from './item.js';
 
 /** A field that is drawn as dots still shows its length. */
 const BULLETS = /^[•●]+$/;
 
 /** A field's value also turns up in the name of whatever its label names. */
-export function maskSecrets(items: Item<unknown>[], redactor: Redactor): void {
+export function maskSecrets(items: Item<unknown>[], fieldsInNames: Valued[], redactor: Redactor): void {
   const all = everyItem(items);
-  const secrets = all.flatMap((item) => {
+  const secrets = [...all, ...fieldsInNames].flatMap((item) => {
     const { value, valueNames } = item;
     if (!value || !valueNames || !(BULLETS.test(value) || valueNames.some((name) => redactor.hides(name, value))))
       return [];

@@ -17,6 +17,7 @@ import { inWords, type Locator } from './locator.js';
 import { refs } from './refs.js';
 
 const MAX_CANDIDATES = 10;
+const MAX_TEXT_LENGTH = 60;
 
 export class Finder {
   constructor(
@@ -72,7 +73,7 @@ export class Finder {
     const [prefix, found] = await Promise.all([handle.frame.prefix(), handle.call('describe')]);
     return {
       selector: prefix + found.selector,
-      text: found.text && this.redactor.text(found.text),
+      text: found.text && this.redactor.text(found.text).slice(0, MAX_TEXT_LENGTH).toWellFormed(),
       visible: found.visible,
     };
   }

@@ -58,7 +58,7 @@ async function placeInFrame(scene: Scene, frame: Frame, point: Point): Promise<P
 
 export async function requireWithin({ element, position }: Place, locator: Locator): Promise<void> {
   if (!position) return;
-  const { width, height } = await element.call('boxOf');
+  const { width, height } = await element.call('gridOf');
   // One with no size is hidden, which is told as that.
   if (width === 0 || height === 0 || (position.x < width && position.y < height)) return;
   throw badOption(
