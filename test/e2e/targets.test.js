@@ -163,7 +163,7 @@ it("gives the roles, names and states that Chromium's accessibility tree has", a
 
 describe('unusual markup', () => {
   const NESTED =
-    '<template shadowrootmode=open><button onclick="clicked = `slot`; event.stopPropagation()"><slot></slot></button></template>';
+    '<template shadowrootmode=open><button onclick="clicked = `slot`; event.stopPropagation()"><span><slot></slot></span></button></template>';
   it.each([
     [
       'a form whose fields hide its properties',

@@ -12,11 +12,12 @@ import { bitsOf, isModifier, keyNamed, type Chord } from './keys.js';
  * The protocol's keys have no native code, so they go to the page alone, and Electron cannot run a menu item of its own
  * accord. With one, macOS would hand the key on to whichever window has the focus.
  */
-export async function pressChord({ page, link }: Frame, chord: Chord): Promise<boolean> {
+export async function pressChord(top: Frame, chord: Chord): Promise<boolean> {
+  const { page, link } = top;
   const { contents } = page;
   // No key has such a character, and a `keypress` would carry half of it. It comes as from an emoji picker.
   const { text = '' } = chord.key;
-  if (text.length > 1 && chord.modifiers.length === 0) return link.send('Input.insertText', { text }).then(() => false);
+  if (text.length > 1 && chord.modifiers.length === 0) return insertText(top, text).then(() => false);
   const thrown: unknown[] = [];
   const dispatch = async (type: 'keyDown' | 'keyUp', sent: Chord): Promise<boolean> => {
     if (isPreventedInMain(contents, type, sent, thrown)) return false;
@@ -46,6 +47,13 @@ export async function pressChord({ page, link }: Frame, chord: Chord): Promise<b
   for (const { key, before } of steps.reverse()) await dispatch('keyUp', { key, modifiers: before });
   if (thrown.length > 0) throw appThrew('listener-threw', 'A before-input-event listener', thrown[0]);
   return reachesMenu;
+}
+
+/** The protocol gives text to the page that has the focus in the window, which may be the one around a webview. */
+export async function insertText({ page: { contents }, link }: Frame, text: string): Promise<void> {
+  await (contents.getType() === 'webview'
+    ? link.awaited(contents.insertText(text))
+    : link.send('Input.insertText', { text }));
 }
 
 /** Electron emits `before-input-event` only for a key with a native code. */

@@ -11,15 +11,13 @@ import { inWords } from '../targets/locator.js';
 import { WINDOW_SETTINGS } from '../windowSettings.js';
 import type { ActionAttempt } from './actionAttempt.js';
 import { isForEditing } from './editingCommands.js';
-import { pressChord } from './keyboard.js';
+import { insertText, pressChord } from './keyboard.js';
 import { chordTyping, parseChord, type Chord } from './keys.js';
 import { blocked, nowhereToType } from './reach.js';
 
 const MAX_VALUE_SHOWN = 200;
 
 export async function focus({ locator = {} }: ActionAttempt, element: Handle): Promise<void> {
-  // Text goes to the page that has the focus in the window, which a webview does not take from inside.
-  await element.frame.top.owner?.call('takeFocus');
   if (await element.call('takeFocus')) return;
   throw conflict(
     'no-focus',
@@ -58,7 +56,7 @@ export async function fill(attempt: ActionAttempt, text: string): Promise<void> 
       // An editor draws only a part of its text, so only it can select all.
       await (kind === 'typed' || part ? (part ?? field).call('selectText') : pressChord(top, parseChord('Mod+A')));
       if (!text) await pressChord(top, parseChord('Delete'));
-      else await (kind === 'editor' ? field.call('paste', text) : top.link.send('Input.insertText', { text }));
+      else await (kind === 'editor' ? field.call('paste', text) : insertText(top, text));
     },
     { guard: { input: 'keys' } },
   );

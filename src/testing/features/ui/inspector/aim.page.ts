@@ -61,6 +61,10 @@ export const ignoresMouse = (element: Element): boolean => getComputedStyle(elem
 export function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
   if ([element, ...standInsFor(element)].some((part) => holds(part, hit))) return true;
+  // A hit on slotted text is reported as one on the host.
+  const isSlotted = (node: Node): boolean =>
+    node instanceof Text && node.assignedSlot !== null && holds(element, node.assignedSlot);
+  if (hit.shadowRoot && Array.from(hit.childNodes).some(isSlotted)) return true;
   return ignoresMouse(element) && hit === closest(element, CONTROL);
 }
 

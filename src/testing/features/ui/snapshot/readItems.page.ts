@@ -12,11 +12,9 @@ import { childNodesOf, everywhere, focusedElement, holds, lineageOf, parentOf } 
 import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
 import type { Item, Valued } from './item.js';
 import { clueTo } from './clues.page.js';
-import { asDrawn, fieldsInNames, givenName, nameByContent, tooltipOf, valueOf } from './names.page.js';
+import { asDrawn, fieldsInNames, givenName, valueOf } from './names.page.js';
+import { adopt, holdsOperable, isText, joinText, type Found } from './condense.page.js';
 import { isFocusable, roleOf, statesOf } from './roles.page.js';
-
-/** Neighbouring texts that are set in the same block read as one. */
-type Found = Item<Element> & { block?: Element };
 
 const OPERABLE = new Set([...CONTROL_ROLES, ...PICKER_ROLES, 'listbox', 'option', 'treeitem', 'canvas']);
 /** Their insides only repeat their value. */
@@ -28,14 +26,11 @@ const WRAPPERS = new Set([
   ...['generic', 'none', 'paragraph', 'group', 'rowgroup', 'separator', 'scrollbar'],
   ...['strong', 'emphasis', 'code', 'mark', 'time', 'subscript', 'superscript'],
 ]);
-const NAMED_BY_CONTENT =
-  /^(?:button|link|checkbox|radio|switch|tab|menuitem.*|option|treeitem|heading|.*cell|.*header|tooltip|term)$/;
 const SHOWN_EMPTY = /^(?:cell|gridcell|progressbar|iframe|webview)$/;
 const NO_CONTENT = 'img, br, iframe, frame, webview, object, canvas, video, audio, input, textarea';
 const HIDDEN = '[inert], [aria-hidden="true" i]:not(html, body, :focus-within)';
 const PLAIN_TAG = /^(?:div|span|p|b|i|em|strong)$/;
 const DRAG_CURSOR = /^(?:grab|move|.*-resize)$/;
-const MAX_TEXT_AS_NAME = 200;
 
 interface Around {
   block: Element;
@@ -222,10 +217,6 @@ const takesClicks = (element: Element): boolean => hasClickListener(element) && 
 
 const isDrawn = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
 
-const isText = ({ role }: Found): boolean => role === 'text';
-
-const holdsOperable = ({ isOperable, children }: Found): boolean => isOperable || children.some(holdsOperable);
-
 const isNamedByLabel = (control: Element): boolean =>
   !control.matches(`${HIDDEN}, [aria-label], [aria-labelledby]`) && isDrawn(control);
 
@@ -233,41 +224,3 @@ function setValue(item: Found, field: Element): void {
   item.value = valueOf(field) || undefined;
   if (item.value && !GAUGE.test(item.role)) item.valueNames = namesOf(field);
 }
-
-function joinText(items: Found[]): Found[] {
-  const joined: Found[] = [];
-  // Of the last text. To look at the end of a string that keeps growing would copy it each time.
-  let tail = '';
-  for (const item of items) {
-    const last = joined.at(-1);
-    const isSameRun =
-      last && isText(last) && isText(item) && last.block === item.block && last.states.length === item.states.length;
-    if (isSameRun) last.name += /\s/.test(tail) ? item.name.replace(/^ (?! )/, '') : item.name;
-    else if (!isText(item) || item.name.trim()) joined.push(item);
-    // A space that begins no run still ends the one before it.
-    else if (last && isText(last)) last.name += ' ';
-    tail = isText(item) ? (item.name.at(-1) ?? tail) : '';
-  }
-  for (const item of joined) item.name = item.name.trim();
-  return joined;
-}
-
-/** Says each thing once: in the name, or in the children. */
-function adopt(item: Found, children: Found[], element: Element): void {
-  const isAllText = children.every(isText);
-  const text = isAllText ? children.map(({ name }) => name).join(' ') : '';
-  const [first] = children;
-  const tooltip = tooltipOf(element);
-  const isPlain = item.role === 'generic';
-  // A sign such as × says less than a tooltip does.
-  if (!item.name && isAllText && !/[\p{L}\p{N}]/u.test(text)) item.name = tooltip;
-  if (item.name) item.children = text === item.name ? [] : children;
-  else if (NAMED_BY_CONTENT.test(item.role) && (isAllText || item.isOperable))
-    Object.assign(item, { name: text || nameByContent(element) || tooltip, children: children.filter(holdsOperable) });
-  else if (isPlain && isAllText && text.length < MAX_TEXT_AS_NAME) item.name = text;
-  else if (isPlain && children.length === 1 && first && isIcon(first)) item.name = tooltip || first.name;
-  else Object.assign(item, { name: isPlain ? '' : tooltip, children });
-}
-
-const isIcon = ({ role, isOperable, children }: Found): boolean =>
-  (role === 'image' || role === 'generic') && !isOperable && children.length === 0;
