@@ -11,7 +11,7 @@ import { startXvfb } from '../scripts/lib/linuxHost.js';
 import { inRoot } from '../scripts/lib/paths.js';
 import { open, RUN } from './plainApp.js';
 
-export const AGENT_BROWSER = 'agent-browser@0.41.2';
+const AGENT_BROWSER = 'agent-browser@0.41.2';
 
 /** At over 100 MB, it is fetched only for the benchmark. Its own program is run, not the Node script before that. */
 function installAgentBrowser() {

@@ -87,6 +87,7 @@ export async function startXvfb() {
   return {
     env: { DISPLAY: `:${String(number).trim()}`, XAUTHORITY: authority },
     async stop() {
+      process.off('exit', cleanUp);
       cleanUp();
       await exited;
     },
