@@ -200,6 +200,11 @@ describe('unusual markup', () => {
     );
   });
 
+  it('cannot write lines of its own through an attribute', async () => {
+    await show('<h1 aria-level="1]&#10;button">Title</h1><button id="a]&#10;link"></button>');
+    expect(withoutRefs(await snapshot())).toBe('heading "Title" [level=2]\nbutton [ref]');
+  });
+
   it("replaces the text of a frame's editable body", async () => {
     await show('<iframe srcdoc="<body contenteditable><p>abc</p></body>"></iframe>');
     expect((await act('fill', { role: 'textbox', text: 'x' })).data.value).toBe('x');

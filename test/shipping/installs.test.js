@@ -91,7 +91,7 @@ describe.each([
   it("the README's one command and its curl lines work with no bundler", async () => {
     const app = await start(ONE_COMMAND, { main: 'main.cjs' });
     const replies = [];
-    for (const line of snippet('# every route').trim().split('\n')) {
+    for (const line of snippet('# every route in a few words').trim().split('\n')) {
       replies.push(JSON.parse(await shell(line.replace('3010', app.port))));
     }
     const read = { data: 'text of notes.md' };

@@ -52,6 +52,8 @@ it('a feature comes and goes with its folder and its lines in the two lists, and
     faults: /^\/ipc\/faults/,
     scopes: /scopes/,
     debug: /logpoints/,
+    // It has no route of its own, and needs the next one.
+    effects: undefined,
     ui: /\/ui\b/,
   })) {
     await rm(path(`src/testing/features/${feature}`), { recursive: true });
@@ -59,7 +61,7 @@ it('a feature comes and goes with its folder and its lines in the two lists, and
     for (const list of ['allFeatures', 'allRoutes'])
       await edit(`src/testing/${list}.ts`, (text) => text.replace(line, ''));
     const after = await routes();
-    expect([after, after.length < before.length]).toEqual([before.filter((route) => !own.test(route)), true]);
+    expect([after, after.length < before.length]).toEqual([before.filter((route) => !own?.test(route)), Boolean(own)]);
     before = after;
   }
 

@@ -50,7 +50,7 @@ export const routeList = defineRoute('GET /', {
   name: 'routes',
   summary: 'List the routes, or explain one.',
   details:
-    'Enough to start with no docs. It is under 4 KB, and `index` has each path with a few words. With `all`, and for the Node client, `routes` has an entry for each route. A browser gets the [dashboard](clients.md#the-dashboard) here.',
+    'Enough to start with no docs. It is under 4 KB, and `index` has each path with a few words. With `all`, and for the Node client, `routes` has an entry for each route. A browser gets the [dashboard](dashboard.md) here.',
   input: z.object({
     route: text().optional().describe("A route's name or path. Gives only that, with its options and its reply."),
     all: flag().optional().describe('Every route, with the names of its options and an example.'),

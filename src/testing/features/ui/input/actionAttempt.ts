@@ -20,7 +20,7 @@ import { FileChoosers } from './fileChoosers.js';
 import { beginAction, CALLS_PATIENCE_MS } from './focusAndMenuStubs.js';
 import { noteHover, restoreHover } from './hovering.js';
 import { noteKeyboard, topWithKeyboard } from './keyboardFocus.js';
-import { blocked, nowhereToType, reach, type Reached } from './reach.js';
+import { blocked, interrupted, nowhereToType, reach, type Reached } from './reach.js';
 
 /** Runs an action, again and again until its target can take it. */
 export function act(
@@ -56,12 +56,6 @@ interface Performing {
   /** Those that the input may come to. */
   frames?: Frame[];
 }
-
-const NOT_PRESSED = conflict(
-  'interrupted',
-  'The press has not come to the page. A before-mouse-event listener may have prevented it.',
-  advice`See how things stand with ${mention('GET /ui/snapshot')}.`,
-);
 
 /** One attempt at an action. */
 export class ActionAttempt {
@@ -188,7 +182,8 @@ export class ActionAttempt {
         if (target) await this.reach(target, guard?.input !== 'hover');
         throw this.notYet({ reason: 'covered', how: 'moves away, changes or is covered, as the input comes to it' });
       }
-      if (isForTarget && !gestures.some(({ hadPress }) => hadPress)) throw NOT_PRESSED;
+      if (isForTarget && !gestures.some(({ hadPress }) => hadPress))
+        throw interrupted('The press has not come to the page. A before-mouse-event listener may have prevented it.');
       this.requireWhole(gestures);
       await this.awaitCalls(frames.filter((frame, index) => frame === top || gestures[index]?.hadInput));
       await fileChoosers.served();

@@ -1,15 +1,14 @@
 // Drags with the mouse. Whether one turns into an HTML drag is up to the page.
-import { advice, mention } from '../../../../shared/advice.js';
 import { conflict, Failure } from '../../../../shared/failure.js';
 import type { Point } from '../inspector/aim.page.js';
-import { ProtocolError, type Frame } from '../scene/frame.js';
+import { ProtocolError } from '../scene/frame.js';
 import { placementOf, type Spot } from '../targets/spot.js';
 import { settle, type ActionAttempt, type Found } from './actionAttempt.js';
-import { HtmlDrag, makeRoom, notDropped, rest } from './htmlDrag.js';
+import { DragPointer } from './dragPointer.js';
+import { notDropped } from './htmlDrag.js';
 import type { Modifier } from './keys.js';
-import { dragMouse } from './mouse.js';
 import { approach } from './pointer.js';
-import { blocked, reach, reachAsScrolled, type Reached, type Reaching } from './reach.js';
+import { blocked, interrupted, reach, reachAsScrolled, type Reached, type Reaching } from './reach.js';
 
 export interface Drag {
   from: Spot;
@@ -47,7 +46,7 @@ export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: 
   const moved = { x: start.point.x + (by?.x ?? 0), y: start.point.y + (by?.y ?? NUDGE) };
   const heading = inView && 'point' in inView ? inSourcePage(inView) : moved;
   const frames = attempt.framesOf(top, goal?.element.frame.top ?? top);
-  const pointer = new Pointer(top, source.element.frame, start.point, modifiers);
+  const pointer = new DragPointer(top, source.element.frame, start.point, modifiers);
 
   // A page that goes at the drop is a result, and one that goes before it is not.
   const cutShort = (error: unknown): never => {
@@ -66,19 +65,16 @@ export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: 
       await pointer.moveTo(between(nudged, end ? inSourcePage(end) : moved, step / STEPS));
     await pointer.release(goal?.element.frame ?? source.element.frame, end?.point ?? moved);
   };
-  const gestures = await withoutSystemDrags(attempt, () =>
-    attempt.perform(
-      () =>
-        carry()
-          .catch(cutShort)
-          .finally(() => pointer.letGo()),
-      {
-        guard: { input: 'grab' },
-        approach: () => approach(source.element.frame, start.point),
-        frames,
-      },
-    ),
-  );
+  const input = (): Promise<void> =>
+    carry()
+      .catch(cutShort)
+      .finally(() => pointer.letGo());
+  const how = {
+    guard: { input: 'grab' },
+    approach: () => approach(source.element.frame, start.point),
+    frames,
+  } as const;
+  const gestures = await withoutSystemDrags(attempt, () => attempt.perform(input, how));
   if (pointer.html && !gestures.some(({ hadDrop }) => hadDrop)) throw notDropped(goal?.locator, 'what was dragged');
 }
 
@@ -101,9 +97,6 @@ async function withoutSystemDrags<Result>({ top, scope }: ActionAttempt, work: (
   }
 }
 
-const interrupted = (detail: string): Failure =>
-  conflict('interrupted', detail, advice`See how things stand with ${mention('GET /ui/snapshot')}.`);
-
 /**
  * A page often rearranges itself as a drag begins. From here on, what moves is only making room, and is not chased.
  * `before` is where the goal was, if it was in view.
@@ -118,65 +111,4 @@ async function aimAgain(attempt: ActionAttempt, goal: Found, to: Spot, before: R
   if ('obstacle' in scrolled) throw blocked(goal.locator, scrolled.obstacle);
   await settle([goal.element.frame]);
   return scrolled;
-}
-
-/** The mouse, from the press to the release. */
-class Pointer {
-  html?: HtmlDrag;
-  hasArrived = false;
-  private isDown = false;
-  private intercepted?: ReturnType<typeof HtmlDrag.intercept>;
-
-  constructor(
-    private readonly top: Frame,
-    private readonly source: Frame,
-    public at: Point,
-    private readonly modifiers: Modifier[],
-  ) {}
-
-  /** False if the press has missed, and was kept from the page. */
-  async press(): Promise<boolean> {
-    this.intercepted = HtmlDrag.intercept(this.top, this.modifiers);
-    this.isDown = true;
-    await dragMouse(this.top, 'mousePressed', this.at, this.modifiers);
-    await settle([this.source]);
-    const { missed, hadPress } = await this.source.call('gesture');
-    return !missed && hadPress === true;
-  }
-
-  async moveTo(point: Point): Promise<void> {
-    this.at = point;
-    await (this.html ? this.html.moveTo(this.top, point) : dragMouse(this.top, 'mouseMoved', point, this.modifiers));
-    await makeRoom(this.source);
-    if (this.html || !this.intercepted || !(await this.source.call('gesture')).isDragging) return;
-    this.html = await this.top.link.deadline.enforce(this.intercepted.begun, () =>
-      interrupted('The page began a drag, and Chromium did not hand it over.'),
-    );
-  }
-
-  /** `point` is in the page of `goal`. */
-  async release(goal: Frame, point: Point): Promise<void> {
-    this.hasArrived = true;
-    if (this.html) await this.html.drop(goal, point);
-    else {
-      await rest(this.source, () => dragMouse(this.top, 'mouseMoved', this.at, this.modifiers));
-      await dragMouse(this.top, 'mouseReleased', this.at, this.modifiers);
-    }
-    this.isDown = false;
-  }
-
-  /** However the drag has ended, the page must not be left in the middle of it. */
-  async letGo(): Promise<void> {
-    this.intercepted?.stop();
-    if (!this.isDown) return;
-    const end = (): Promise<void> =>
-      this.html?.cancel() ?? dragMouse(this.top, 'mouseReleased', this.at, this.modifiers);
-    const { page } = this.top;
-    if (page.status !== 'busy') return end();
-    // The debugger is about to pause it, to say where it is stuck, and that drops all input until the next frame.
-    page
-      .run('new Promise(requestAnimationFrame)')
-      .then(end)
-      .catch(() => {});
-  }
 }

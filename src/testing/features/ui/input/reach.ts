@@ -23,6 +23,9 @@ export function blocked(locator: Locator, { reason, how, coveredBy }: Obstacle):
   );
 }
 
+export const interrupted = (detail: string): Failure =>
+  conflict('interrupted', detail, advice`See how things stand with ${mention('GET /ui/snapshot')}.`);
+
 export const nowhereToType = (detail: string): Failure =>
   conflict(
     'no-focus',

@@ -98,7 +98,7 @@ export function statesOf(element: Element, role: string, focused: Element | null
   const aria = (name: string): string | undefined =>
     hasAria ? element.getAttribute(`aria-${name}`)?.toLowerCase() : undefined;
   const [current, sort] = [aria('current'), aria('sort')];
-  const level = role === 'heading' && (aria('level') ?? /^h(\d)$/.exec(element.localName)?.[1] ?? 2);
+  const level = role === 'heading' && (Number(aria('level') ?? /^h(\d)$/.exec(element.localName)?.[1]) || 2);
   const native = nativeStatesOf(element, role);
   const isMarked = (flag: string): unknown => (flag === 'invalid' && aria(flag) ? aria(flag) !== 'false' : aria(flag));
   return [
