@@ -38,12 +38,14 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit());
   app.on('will-quit', () => coordinator.closeAll());
 
+  // Before anything is awaited. On Electron 36, a program that starts just after `ready` can keep a window from loading.
+  coordinator.create();
+
   if (DEV_HARNESS && !app.isPackaged) {
     const { startTestingServer } = await import('electron-dev-harness/testing');
     await startTestingServer({ channels, metadata });
   }
 
-  coordinator.create();
   await app.whenReady();
   await openWindow();
   log.info({ version: app.getVersion() }, 'window opened');
