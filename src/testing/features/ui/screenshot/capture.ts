@@ -1,10 +1,10 @@
-import { nativeImage, type NativeImage } from 'electron';
+import type { NativeImage } from 'electron';
 import { advice, mention } from '../../../../shared/advice.js';
 import { now } from '../../../../shared/clock.js';
 import type { Deadline } from '../../../../shared/deadline.js';
 import { conflict, type Failure } from '../../../../shared/failure.js';
 import type { Page } from '../../../core/pages/page.js';
-import { isVisible, ownerOf, typeOf } from '../../../core/pages/placement.js';
+import { isVisible, ownerOf } from '../../../core/pages/placement.js';
 import type { Frame } from '../scene/frame.js';
 import { nextFrames, wakefulnessOf } from '../wake.js';
 
@@ -21,21 +21,12 @@ export async function capture(top: Frame, changedAt = now()): Promise<NativeImag
   if (width === 0 || height === 0 || (!ownerOf(contents) && !contents.isOffscreen())) throw notDrawn(page.id);
 
   const isOnScreen = isVisible(contents) && !wakefulnessOf(page).isOffScreen;
-  if (!isOnScreen || now() - changedAt < FRAMES_TO_DISPLAY * FRAME_MS) {
-    if (isOnScreen && typeOf(contents) !== 'webview') return redrawn(top);
-    await top.call('frames', FRAMES_TO_DISPLAY);
-  }
+  if (!isOnScreen || now() - changedAt < FRAMES_TO_DISPLAY * FRAME_MS) await top.call('frames', FRAMES_TO_DISPLAY);
   for (; !deadline.passed; await nextFrames(top)) {
     const image = await asOnScreen(page, deadline);
     if (image) return image;
   }
   throw notDrawn(page.id);
-}
-
-/** The protocol has the page draw, and answers once that is on the screen. */
-async function redrawn({ link }: Frame): Promise<NativeImage> {
-  const { data } = await link.send('Page.captureScreenshot', { optimizeForSpeed: true });
-  return nativeImage.createFromBuffer(Buffer.from(data, 'base64'));
 }
 
 /** What it has drawn last. There is nothing for a moment while a surface is being replaced. */
