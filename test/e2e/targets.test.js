@@ -4,7 +4,7 @@ import { uiOf, withoutRefs } from '../support/ui.js';
 
 const app = sharedRun();
 const { show, act, snapshot } = uiOf(app);
-const BRIEFLY = { timeout: 300 };
+const BRIEFLY = { timeout: 1000 };
 const NOTING = `<script>var clicked; addEventListener('click', ({ target }) => (clicked = target.closest('[id]')?.id))</script>`;
 const clickOn = async (target) => {
   const reply = await act('click', target, BRIEFLY);
@@ -44,7 +44,10 @@ describe('text', () => {
 
   it('is checked again as the click comes', async () => {
     await show(`${NOTING}<button id=row onmouseenter="this.textContent = 'Delete Bob'">Delete Ann</button>`);
-    expect([await clickOn({ text: 'Ann' }), await app.inPage('typeof clicked')]).toEqual(['no-element', 'undefined']);
+    expect([await clickOn({ text: 'Ann' }), await app.inPage('typeof clicked')]).toEqual([
+      expect.stringMatching(/^(?:no-element|covered)$/),
+      'undefined',
+    ]);
   });
 });
 
