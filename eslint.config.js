@@ -22,5 +22,18 @@ export default defineConfig(
       '@typescript-eslint/restrict-plus-operands': 'error',
     },
   },
+  {
+    files: ['src/testing/features/ui/**/*.page.ts'],
+    ignores: ['**/tree.page.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['matches', 'parentNode', 'firstChild', 'nextSibling', 'shadowRoot', 'assignedSlot'].map((property) => ({
+          property,
+          message: "A form's field of this name would hide it. Use the function in tree.page.ts.",
+        })),
+      ],
+    },
+  },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 );

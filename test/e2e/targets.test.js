@@ -6,8 +6,8 @@ const app = sharedRun();
 const { show, act, snapshot } = uiOf(app);
 const BRIEFLY = { timeout: 1000 };
 const NOTING = `<script>var clicked; addEventListener('click', ({ target }) => (clicked = target.closest('[id]')?.id))</script>`;
-const clickOn = async (target) => {
-  const reply = await act('click', target, BRIEFLY);
+const clickOn = async (target, options = BRIEFLY) => {
+  const reply = await act('click', target, options);
   return reply.ok ? app.inPage('clicked') : reply.reason;
 };
 
@@ -44,10 +44,9 @@ describe('text', () => {
 
   it('is checked again as the click comes', async () => {
     await show(`${NOTING}<button id=row onmouseenter="this.textContent = 'Delete Bob'">Delete Ann</button>`);
-    expect([await clickOn({ text: 'Ann' }), await app.inPage('typeof clicked')]).toEqual([
-      expect.stringMatching(/^(?:no-element|covered)$/),
-      'undefined',
-    ]);
+    // Time for a second attempt, which finds that the text has gone.
+    const reason = await clickOn({ text: 'Ann' }, { timeout: 3000 });
+    expect([reason, await app.inPage('typeof clicked')]).toEqual(['no-element', 'undefined']);
   });
 });
 
@@ -164,14 +163,48 @@ it("gives the roles, names and states that Chromium's accessibility tree has", a
   expect(ours.length).toBeGreaterThan(50);
 });
 
+it('keeps a secret that was typed into an editor out of every name and description', async () => {
+  const editor = (tag) => `<${tag} contenteditable id=apiKey>plum-${tag}-pie</${tag}>`;
+  await show(`<div class=target style="padding:20px">Key:${editor('span')}</div>
+    <div role=option class=target tabindex=0>Key:${editor('b')}</div>
+    <ul class=target>${editor('li')}</ul><div class=target>${editor('h2')}</div><h3 contenteditable>Notes</h3>
+    <div style="position:relative"><button>Under</button><div style="position:absolute;inset:0">${editor('i')}</div></div>`);
+  const replies = [
+    await snapshot(),
+    await act('click', { selector: '.target' }),
+    await act('click', { selector: '.target', hasText: 'span' }, { effects: true }),
+    await act('click', { selector: 'b' }),
+    await act('click', { name: 'Under' }, BRIEFLY),
+    await app.get('/ui/anomalies'),
+  ];
+  expect(JSON.stringify(replies)).not.toContain('plum');
+  expect(replies[0]).toContain('heading "Notes"');
+  expect([replies[1].reason, replies[2].data.target.text, replies[4].reason]).toEqual([
+    'ambiguous-target',
+    'Key:',
+    'covered',
+  ]);
+});
+
+it.each(['', 'overflow:hidden', 'contain-intrinsic-size:20px'])(
+  'finds what content-visibility has put off, far down the page: %s',
+  async (style) => {
+    await show(`${NOTING}<div style="height:5000px"></div>
+      <section style="content-visibility:auto;${style}"><p style="height:900px">Top</p><button id=far>Far away</button></section>`);
+    expect((await act('wait', { text: 'Far away', gone: true }, { timeout: 300 })).reason).toBe('timeout');
+    expect(await snapshot()).not.toContain('not visible');
+    expect(await clickOn({ text: 'Far away' }, {})).toBe('far');
+  },
+);
+
 describe('unusual markup', () => {
   const NESTED =
     '<template shadowrootmode=open><button onclick="clicked = `slot`; event.stopPropagation()"><span><slot></slot></span></button></template>';
   it.each([
     [
       'a form whose fields hide its properties',
-      `<form id=form>${['parentNode', 'assignedSlot', 'firstChild', 'nextSibling', 'shadowRoot', 'parentElement'].map((name) => `<input type=hidden name=${name}>`).join('')}<button type=button>Go</button></form>`,
-      'form',
+      `<form id=form>${['parentNode', 'assignedSlot', 'firstChild', 'nextSibling', 'shadowRoot', 'parentElement', 'matches', 'children', 'role', 'id', 'style'].map((name) => `<input type=hidden name=${name}>`).join('')}<button id=inForm type=button>Go</button></form>`,
+      'inForm',
     ],
     ['text in a slot', `<span>${NESTED}Go</span>`, 'slot'],
     [

@@ -1,6 +1,6 @@
 // What the rules ask about an element, beyond where it can be seen.
 import { SELF_DRAWN } from '../inspector/controls.page.js';
-import { childNodesOf, closest } from '../inspector/tree.page.js';
+import { childNodesOf, closest, matches } from '../inspector/tree.page.js';
 
 /** These draw their own text and controls, and clip them as they see fit. */
 const EDITOR = `${SELF_DRAWN}, .cm-editor`;
@@ -13,6 +13,6 @@ export const isInCode = (element: Element): boolean =>
   document.designMode === 'on' || closest(element, CODE) !== undefined;
 
 export const textsOf = (element: Element): Text[] =>
-  element.matches(DRAWS_NO_TEXT)
+  matches(element, DRAWS_NO_TEXT)
     ? []
     : childNodesOf(element).filter((node): node is Text => node instanceof Text && /\S/.test(node.data));

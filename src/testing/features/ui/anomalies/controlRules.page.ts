@@ -2,7 +2,7 @@ import { pointsIn, reaches } from '../inspector/aim.page.js';
 import { overlap, reachOf, sizeOf } from '../inspector/areas.page.js';
 import { CLICKED_BY_LABEL, CONTROL, isDisabled, labelsOf } from '../inspector/controls.page.js';
 import { inWords } from '../inspector/selectors.page.js';
-import { closest, elementAt, holds, isVisible, lineageOf } from '../inspector/tree.page.js';
+import { closest, elementAt, holds, isVisible, lineageOf, matches } from '../inspector/tree.page.js';
 import type { Seen } from '../inspector/walk.page.js';
 import { isInEditor } from './context.page.js';
 import { isPassing } from './layers.page.js';
@@ -11,13 +11,13 @@ import { isPassing } from './layers.page.js';
 const MIN_SIZE = 16;
 
 function isUsable({ element, box, style }: Seen): boolean {
-  if (sizeOf(box) < MIN_SIZE || !element.matches(CONTROL) || isInEditor(element)) return false;
+  if (sizeOf(box) < MIN_SIZE || !matches(element, CONTROL) || isInEditor(element)) return false;
   return style.pointerEvents !== 'none' && !isDisabled(element) && !closest(element, '[aria-hidden="true" i]');
 }
 
 /** A checkbox or a file field that is styled through its label. */
 const hasStandIn = (element: Element): boolean =>
-  element.matches(CLICKED_BY_LABEL) && labelsOf(element).some(isVisible);
+  matches(element, CLICKED_BY_LABEL) && labelsOf(element).some(isVisible);
 
 export function coveredControl(seen: Seen): (() => string) | undefined {
   const { element, box, area } = seen;
@@ -65,7 +65,7 @@ export function offscreenControl(seen: Seen): (() => string) | undefined {
   const isMostlyOut = beyond !== undefined || sizeOf(overlap(box, reachOf(area))) < sizeOf(box) / 5;
   if (!isMostlyOut || !isUsable(seen) || isPutAway(seen) || hasStandIn(element)) return undefined;
   // A skip link comes into view when it has the focus.
-  if (element.matches('a[href^="#"]:not([href="#"], [href^="#/"]), [tabindex="-1"], .sr-only, .visually-hidden'))
+  if (matches(element, 'a[href^="#"]:not([href="#"], [href^="#/"]), [tabindex="-1"], .sr-only, .visually-hidden'))
     return undefined;
   const place = `It is at ${Math.round(box.x)}, ${Math.round(box.y)}`;
   const clipper = box.right <= area.x.start || box.left >= area.x.end ? area.x.clipper : area.y.clipper;

@@ -11,6 +11,7 @@ import {
   focusedElement,
   holds,
   lineageOf,
+  matches,
 } from '../inspector/tree.page.js';
 
 const MODAL = 'dialog:modal, [aria-modal="true" i]';
@@ -33,7 +34,7 @@ function isBare(sheet: Element): boolean {
   if (hasOwn || document.getAnimations().length > 0) return false;
   return !everywhere('*').some(
     (other) =>
-      other !== sheet && (isPlaced(other) || other.matches(CONTROL)) && isShown(other) && isInFrontOf(sheet, other),
+      other !== sheet && (isPlaced(other) || matches(other, CONTROL)) && isShown(other) && isInFrontOf(sheet, other),
   );
 }
 
@@ -91,7 +92,7 @@ function dropsFromField(layer: Element, cover: Element): boolean {
   const focused = focusedElement();
   const fields = [
     ...Array.from(document.querySelectorAll('[aria-expanded="true" i]')),
-    ...(focused?.matches(CONTROL) ? [focused] : []),
+    ...(focused && matches(focused, CONTROL) ? [focused] : []),
   ];
   return fields.some((field) => {
     const { left, top, right, bottom } = overlap(field.getBoundingClientRect(), box);

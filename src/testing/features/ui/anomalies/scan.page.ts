@@ -1,6 +1,6 @@
 import { sizeOf } from '../inspector/areas.page.js';
 import { selectorOf } from '../inspector/selectors.page.js';
-import { isVisible, rootOf } from '../inspector/tree.page.js';
+import { isVisible, matches, rootOf } from '../inspector/tree.page.js';
 import { walk, type Seen } from '../inspector/walk.page.js';
 import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
 import { everyItem } from '../snapshot/item.js';
@@ -98,7 +98,7 @@ function drawsSomething(seen: Seen): boolean {
     /[^"]/.test(getComputedStyle(element, pseudo).content.replace(/^(?:none|normal)$/, '')),
   );
   return (
-    element.matches(DRAWN) ||
+    matches(element, DRAWN) ||
     style.backgroundImage.includes('url(') ||
     hasDrawnPseudo ||
     element.getAnimations().length > 0

@@ -4,7 +4,7 @@ import { idOf } from './ids.page.js';
 import { openPopUps } from './popUps.page.js';
 import { scrollUndoer } from './scrolling.page.js';
 import { inWords, selectorOf } from './selectors.page.js';
-import { boxesOf, closest, elementAt, holds, isVisible, lineageOf, parentOf, rootOf } from './tree.page.js';
+import { boxesOf, closest, elementAt, holds, isVisible, lineageOf, matches, parentOf, rootOf } from './tree.page.js';
 
 export interface Point {
   x: number;
@@ -94,12 +94,12 @@ function partsOf(element: Element): Element[] {
   const standIns = standInsFor(element).filter(isVisible);
   const isSpeck = standIns.length > 0 && boxesOf(element).every(({ width, height }) => width <= 2 || height <= 2);
   if (isSpeck || !isVisible(element)) return standIns;
-  return [element, ...standIns.filter((part) => !part.matches('label') || element.matches(CLICKED_BY_LABEL))];
+  return [element, ...standIns.filter((part) => !matches(part, 'label') || matches(element, CLICKED_BY_LABEL))];
 }
 
 /** An open branch of a tree is its own row, and not those below it. */
 function ownBoxesOf(element: Element): DOMRect[] {
-  const rows = element.matches('[role="treeitem"]') ? element.querySelectorAll('[role="treeitem"]') : [];
+  const rows = matches(element, '[role="treeitem"]') ? element.querySelectorAll('[role="treeitem"]') : [];
   const end = Array.from(rows).find(isVisible)?.getBoundingClientRect().top ?? Infinity;
   return boxesOf(element).map(
     ({ x, y, width, height }) => new DOMRect(x, y, width, end > y ? Math.min(height, end - y) : height),
@@ -125,7 +125,7 @@ function aimInPlace(element: Element, parts: Element[], { needsEnabled, position
   const tries = points.map((point) => ({ point, hit: elementAt(point.x, point.y, rootOf(element)) }));
   // A disabled button often leaves the mouse to a wrapper, which has its tooltip.
   const isWrapper = (hit: Element | null): boolean =>
-    !needsEnabled && ignoresMouse(element) && hit !== null && !hit.matches('html') && holds(hit, element);
+    !needsEnabled && ignoresMouse(element) && hit !== null && !matches(hit, 'html') && holds(hit, element);
   const good = tries.filter(({ hit }) => reaches(element, hit) || isWrapper(hit));
   // The middle of a row may be its Delete button.
   const isOwn = (hit: Element): boolean => {

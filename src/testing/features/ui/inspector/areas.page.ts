@@ -39,6 +39,9 @@ export const reachOf = ({ x, y }: Area): Edges => ({ left: x.start, right: x.end
 
 const windowEdges = (): Edges => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
+/** For content that `content-visibility: auto` has put off. It gets its room only when it is scrolled to. */
+export const growingFrom = (area: Area): Area => ({ ...area, x: ENDLESS, y: ENDLESS });
+
 /** For what is `position: fixed`. */
 export function fixedArea(): Area {
   const clipper = document.documentElement;

@@ -1,5 +1,5 @@
 import { CONTROL_ROLES } from '../roles.js';
-import { childNodesOf, closest, descendantsOf, holds, isVisible, lineageOf, shadowOf } from './tree.page.js';
+import { childNodesOf, closest, descendantsOf, holds, isVisible, lineageOf, matches, shadowOf } from './tree.page.js';
 
 export const CONTROL = [
   'a[href], button, input, select, textarea, summary',
@@ -19,12 +19,12 @@ export const HIDDEN_FIELD =
 
 /** The terminal or editor whose hidden field this is. */
 export const editorAround = (field: Element): Element | undefined =>
-  field.matches(HIDDEN_FIELD) ? closest(field, SELF_DRAWN) : undefined;
+  matches(field, HIDDEN_FIELD) ? closest(field, SELF_DRAWN) : undefined;
 
 export function isDisabled(element: Element): boolean {
   const control = closest(element, `${CONTROL}, label`) ?? element;
   const labelled = control instanceof HTMLLabelElement ? control.control : control;
-  return Boolean(labelled?.matches(':disabled') || closest(element, '[aria-disabled="true" i]'));
+  return matches(labelled, ':disabled') || closest(element, '[aria-disabled="true" i]') !== undefined;
 }
 
 export const labelsOf = (element: Element): HTMLLabelElement[] =>
@@ -45,7 +45,7 @@ export function standInsFor(element: Element): Element[] {
 
 /** A drop-down draws its choice over its field, inside one frame. */
 function frameOf(field: Element): Element | undefined {
-  if (!field.matches('input[role="combobox"]')) return undefined;
+  if (!matches(field, 'input[role="combobox"]')) return undefined;
   const tallest = field.getBoundingClientRect().height + FRAME_SLACK;
   return lineageOf(field)
     .slice(1, 4)
@@ -60,8 +60,8 @@ function frameOf(field: Element): Element | undefined {
 /** The checkbox of a component that is nothing else. The rest of such a component is empty room. */
 export function toggleIn(host: Element): Element | undefined {
   const inside = shadowOf(host) ? descendantsOf(host) : [];
-  const [toggle, ...others] = inside.filter((element) => element.matches(CONTROL));
-  if (!toggle?.matches('[type="checkbox" i], [type="radio" i]') || others.length > 0) return undefined;
+  const [toggle, ...others] = inside.filter((element) => matches(element, CONTROL));
+  if (!toggle || !matches(toggle, '[type="checkbox" i], [type="radio" i]') || others.length > 0) return undefined;
   const hasText = (element: Element): boolean =>
     childNodesOf(element).some((node) => node instanceof Text && /\S/.test(node.data)) && isVisible(element);
   const isInLabel = (element: Element): boolean => labelsOf(toggle).some((label) => holds(label, element));

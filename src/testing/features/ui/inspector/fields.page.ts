@@ -1,7 +1,7 @@
 // Text fields and lists of options.
 import { CONTROL, editorAround, fieldOf, HIDDEN_FIELD, labelsOf, SELF_DRAWN } from './controls.page.js';
 import { drawnLines } from './editors.page.js';
-import { closest, focusedElement, holds, rootOf, shadowOf } from './tree.page.js';
+import { closest, focusedElement, holds, matches, parentOf, rootOf, shadowOf } from './tree.page.js';
 
 const TYPED = /^(?:text|search|url|tel|email|password|number)$/;
 /** These take no text. A person uses a picker. */
@@ -20,15 +20,18 @@ const isEditor = (element: Element): boolean => (element as HTMLElement).isConte
 export function editable(element: Element): Element {
   const field = fieldOf(element);
   if (isEditor(field)) return closest(field, '[contenteditable]:not([contenteditable="false" i])') ?? field;
-  const hidden = !field.matches(CONTROL) && hiddenFieldFor(field);
+  const hidden = !matches(field, CONTROL) && hiddenFieldFor(field);
   if (hidden) return hidden;
   const inner = shadowOf(field)?.querySelectorAll('input, textarea, select, [contenteditable]');
   return inner?.length === 1 ? (inner[0] as Element) : field;
 }
 
+export const isEditorRoot = (element: Element): boolean =>
+  element.hasAttribute('contenteditable') && isEditor(element) && !matches(parentOf(element), ':read-write');
+
 /** For a part of a terminal or an editor, or the element that one has been put in. */
 function hiddenFieldFor(element: Element): Element | null | undefined {
-  const inside = element.matches('body') ? [] : element.querySelectorAll(`:scope > :is(${SELF_DRAWN})`);
+  const inside = matches(element, 'body') ? [] : element.querySelectorAll(`:scope > :is(${SELF_DRAWN})`);
   return (closest(element, SELF_DRAWN) ?? (inside.length === 1 ? inside[0] : undefined))?.querySelector(HIDDEN_FIELD);
 }
 
@@ -37,7 +40,7 @@ export function kindOf(field: Element): FieldKind {
   if (isEditor(field)) return 'rich';
   const editor = editorAround(field);
   if (editor && (field as HTMLTextAreaElement).readOnly) return 'readonly';
-  if (editor) return editor.matches('.xterm') ? 'terminal' : 'editor';
+  if (editor) return matches(editor, '.xterm') ? 'terminal' : 'editor';
   if (!isNative(field)) return 'other';
   if (field.type !== 'textarea' && !TYPED.test(field.type) && !PICKED.test(field.type)) return 'other';
   if (field.readOnly) return 'readonly';
@@ -80,9 +83,9 @@ export function isChecked(element: Element): boolean | undefined {
 export function takesText(): boolean {
   const focused = focusedElement();
   if (document.designMode === 'on' || (focused && isEditor(focused))) return true;
-  if (!focused || focused.matches('body, html, button:not([role]), a[href]:not([role])')) return false;
+  if (!focused || matches(focused, 'body, html, button:not([role]), a[href]:not([role])')) return false;
   return (
-    !focused.matches('input') ||
+    !matches(focused, 'input') ||
     (kindOf(focused) !== 'other' && (kindOf(focused) !== 'readonly' || focused.role !== null))
   );
 }
@@ -150,7 +153,7 @@ export function contentOf(field: Element): { value: string; isDotted: boolean } 
   return {
     value: editorAround(field) ? drawnLines(field) : isNative(field) ? field.value : editorText(field),
     isDotted:
-      field.matches('[type="password" i]') ||
+      matches(field, '[type="password" i]') ||
       getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none',
   };
 }
@@ -171,7 +174,7 @@ export function choicesOf(field: Element): Choices {
       value: option.value,
       label: option.label,
       selected: option.selected,
-      disabled: option.matches(':disabled') || getComputedStyle(option).display === 'none',
+      disabled: matches(option, ':disabled') || getComputedStyle(option).display === 'none',
     })),
   };
 }

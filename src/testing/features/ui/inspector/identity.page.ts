@@ -2,7 +2,7 @@
 import { isInSameRow, isItem, isSameMeaning, labelOf, meaningOf, stillMeans } from './meaning.page.js';
 import type { Meaning } from './meaning.page.js';
 import { stillHasText } from './text.page.js';
-import { lineageOf } from './tree.page.js';
+import { lineageOf, matches } from './tree.page.js';
 
 interface Remembered extends Meaning {
   /** When it came to mean this, and the same with every change of a number counted. */
@@ -50,7 +50,7 @@ export function isInRowAsked(element: Element, { seenAt }: Asked): boolean {
 
 export function isAsAsked(element: Element, { seenAt, isExact = false, steps, hasText }: Asked): boolean {
   if (!element.isConnected || (hasText && !stillHasText(element, hasText))) return false;
-  if (steps) return element.matches(steps.at(-1) as string) && hostsMatch(element, steps.slice(0, -1));
+  if (steps) return matches(element, steps.at(-1) as string) && hostsMatch(element, steps.slice(0, -1));
   const was = remembered.get(element);
   if (seenAt === undefined || !was) return true;
   return (isExact ? was.exactSince : was.since) <= seenAt && stillMeans(element, was, isExact);
@@ -60,6 +60,6 @@ export function isAsAsked(element: Element, { seenAt, isExact = false, steps, ha
 function hostsMatch(element: Element, steps: string[]): boolean {
   const root = element.getRootNode();
   if (steps.length === 0 || !(root instanceof ShadowRoot)) return true;
-  const isFramesStep = !lineageOf(root.host).some((host) => host.matches(steps.at(-1) as string));
+  const isFramesStep = !lineageOf(root.host).some((host) => matches(host, steps.at(-1) as string));
   return isFramesStep ? window !== top : hostsMatch(root.host, steps.slice(0, -1));
 }

@@ -1,5 +1,5 @@
 // What an element means to a reader: its label, and in a list, the item that its row shows.
-import { firstChildOf, holds, nextSiblingOf, parentOf, shadowOf } from './tree.page.js';
+import { firstChildOf, holds, matches, nextSiblingOf, parentOf, shadowOf } from './tree.page.js';
 
 const ROW = 'li, tr, [role="row"], [role="listitem"], [role="option"], [role="treeitem"]';
 const FIELD = 'input, textarea, select, [contenteditable]';
@@ -29,7 +29,7 @@ function textsIn(element: Element, room = { nodes: MAX_NODES }): string[] | unde
   for (let node = firstChildOf(shadowOf(element) ?? element); node; node = nextSiblingOf(node)) {
     if (--room.nodes < 0) return undefined;
     if (node instanceof Text) texts.push(texts.pop() + node.data);
-    if (!(node instanceof Element) || node.matches(NO_LABEL)) continue;
+    if (!(node instanceof Element) || matches(node, NO_LABEL)) continue;
     const inner = textsIn(node, room);
     if (!inner) return undefined;
     texts.push(...inner, '');
@@ -41,8 +41,8 @@ function textsIn(element: Element, room = { nodes: MAX_NODES }): string[] | unde
 export function labelOf(element: Element): string[] {
   const name = element.getAttribute('aria-label') ?? element.getAttribute('alt');
   if (name) return [name];
-  if (element.matches('input[type="button" i], input[type="submit" i]')) return [(element as HTMLInputElement).value];
-  return (!element.matches(FIELD) && textsIn(element)) || [];
+  if (matches(element, 'input[type="button" i], input[type="submit" i]')) return [(element as HTMLInputElement).value];
+  return (!matches(element, FIELD) && textsIn(element)) || [];
 }
 
 /** A later class is often a state, such as `selected`. */
@@ -58,7 +58,7 @@ const twinOf = (element: Element): Element | undefined =>
 
 function headingOf(row: Element): Heading | undefined {
   const twin = twinOf(row);
-  if (!twin && !row.matches(ROW)) return undefined;
+  if (!twin && !matches(row, ROW)) return undefined;
   const shared = (twin && textsIn(twin)) ?? [];
   const own = (textsIn(row) ?? []).filter((text) => !shared.includes(text));
   const text = own.find((each) => /\p{L}/u.test(each)) ?? own[0];
@@ -71,11 +71,11 @@ export function meaningOf(element: Element, headings: Map<Element, Heading | und
   const label = labelOf(element);
   let step: Element | null = element;
   for (let level = 0; step && level < ROW_WITHIN_LEVELS; level++, step = parentOf(step)) {
-    if (step.matches('td, th') || (step === element && !step.matches(ROW))) continue;
+    if (matches(step, 'td, th') || (step === element && !matches(step, ROW))) continue;
     if (!headings.has(step)) headings.set(step, headingOf(step));
     const heading = headings.get(step);
     // What only its own label tells from the next is a cell, and the row is further out.
-    if (step.matches(ROW) || (heading && !label.includes(heading.text))) return { label, heading };
+    if (matches(step, ROW) || (heading && !label.includes(heading.text))) return { label, heading };
   }
   return { label };
 }

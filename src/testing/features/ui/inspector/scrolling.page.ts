@@ -1,6 +1,6 @@
 // What scrolls in a frame, and how far.
 import type { ScrollPosition } from '../outputs.js';
-import { descendantsOf, everywhere, lineageOf } from './tree.page.js';
+import { descendantsOf, everywhere, lineageOf, matches } from './tree.page.js';
 
 /** The result puts all that is around the element back to where it is scrolled now. */
 export function scrollUndoer(element: Element): () => void {
@@ -32,7 +32,7 @@ const largestScroller = (elements: Element[]): Element | undefined =>
 
 /** Itself, or one that fills most of it, as in a grid or an editor, or else the nearest around it. */
 export function scrollerFor(element: Element): Element {
-  const isWhole = canScroll(element) || element.matches('html, body');
+  const isWhole = canScroll(element) || matches(element, 'html, body');
   const inner = isWhole ? undefined : largestScroller(descendantsOf(element));
   if (inner && area(inner) > area(element) / 2) return inner;
   return lineageOf(element).find(canScroll) ?? document.documentElement;

@@ -1,6 +1,6 @@
 // What a person can see of a frame, now or after scrolling. A toast that is transparent, or a folded panel, is not.
 import { editorAround, HIDDEN_FIELD } from './controls.page.js';
-import { boxesOf, parentOf, shadowRootsIn } from './tree.page.js';
+import { boxesOf, isDrawn, matches, parentOf, shadowRootsIn } from './tree.page.js';
 import { walk } from './walk.page.js';
 
 /** With their styles, which are slow to get again. */
@@ -12,9 +12,8 @@ export function seenElements(): Map<Element, CSSStyleDeclaration> {
 
 /** A field is often hidden under a drawing of itself, or inside an editor. */
 export function drawingOf(element: Element, seen: ReadonlyMap<Element, unknown>): Element {
-  if (seen.has(element) && !element.matches(HIDDEN_FIELD)) return element;
-  const isUnderDrawing =
-    element.matches('input, textarea, select') && element.checkVisibility({ visibilityProperty: true });
+  if (seen.has(element) && !matches(element, HIDDEN_FIELD)) return element;
+  const isUnderDrawing = matches(element, 'input, textarea, select') && isDrawn(element);
   return editorAround(element) ?? ((isUnderDrawing && parentOf(element)) || element);
 }
 

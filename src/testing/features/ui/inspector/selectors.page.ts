@@ -1,4 +1,12 @@
-import { isVisible, parentElementOf, parentNodeOf, rootOf, shadowOf, shadowRootsIn } from './tree.page.js';
+import {
+  childNodesOf,
+  isVisible,
+  parentElementOf,
+  parentNodeOf,
+  rootOf,
+  shadowOf,
+  shadowRootsIn,
+} from './tree.page.js';
 
 const PLAIN_NAME = /^[a-z][\w-]{0,40}$/i;
 const MAX_WORDS_LENGTH = 60;
@@ -51,8 +59,17 @@ export interface Description {
   visible: boolean;
 }
 
+/** Without what has been typed into an editor, which may be a secret. `innerText` leaves out only that of other fields. */
+function textAround(element: Element): string {
+  if ((element as HTMLElement).isContentEditable === true) return '';
+  if (!element.querySelector('[contenteditable]')) return (element as HTMLElement).innerText ?? '';
+  const textOf = (node: Node): string =>
+    node instanceof Element ? (node.checkVisibility() ? textAround(node) : '') : node instanceof Text ? node.data : '';
+  return childNodesOf(element).map(textOf).join(' ');
+}
+
 export function describe(element: Element): Description {
-  const text = (element.ariaLabel ?? (element as HTMLElement).innerText ?? '').replace(/\s+/g, ' ').trim();
+  const text = (element.ariaLabel ?? textAround(element)).replace(/\s+/g, ' ').trim();
   return {
     selector: selectorOf(element),
     text: text.slice(0, MAX_TEXT_LENGTH) || undefined,

@@ -2,7 +2,7 @@
 import { CONTROL } from './controls.page.js';
 import { idOf } from './ids.page.js';
 import { seenElements } from './seen.page.js';
-import { childNodesOf, closest, lineageOf, parentOf, shadowOf } from './tree.page.js';
+import { childNodesOf, closest, lineageOf, matches, parentOf, shadowOf } from './tree.page.js';
 
 export interface TextMatch {
   id: number;
@@ -46,7 +46,7 @@ function textReader(isSeen: (element: Element) => boolean): (element: Element) =
     if (element instanceof HTMLInputElement) return isShown ? ` ${buttonText(element)} ` : '';
     const { display, contentVisibility } = getComputedStyle(element);
     if (display === 'none' || contentVisibility === 'hidden') return '';
-    const showsOwn = isShown && !element.matches('textarea, details:not([open]), canvas, iframe');
+    const showsOwn = isShown && !matches(element, 'textarea, details:not([open]), canvas, iframe');
     const parts = childNodesOf(element).map((node) =>
       node instanceof Element ? textIn(node) : showsOwn && node instanceof Text ? node.data : '',
     );

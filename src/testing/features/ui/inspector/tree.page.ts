@@ -13,6 +13,9 @@ export const nextSiblingOf = getterOf<Node | null>(Node, 'nextSibling');
 const slotOf = getterOf<Element | null>(Element, 'assignedSlot');
 const openRootOf = getterOf<ShadowRoot | null>(Element, 'shadowRoot');
 
+export const matches = (element: Element | null | undefined, selector: string): boolean =>
+  element != null && Element.prototype.matches.call(element, selector);
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export const shadowOf = (host: Node): ShadowRoot | undefined =>
@@ -44,7 +47,7 @@ const FRAME_HOLDER = 'iframe, frame, webview, object';
 
 /** An `<object>` may show an image instead. */
 export const isFrameHolder = (element: Element): boolean =>
-  element instanceof HTMLObjectElement ? element.contentWindow !== null : element.matches(FRAME_HOLDER);
+  element instanceof HTMLObjectElement ? element.contentWindow !== null : matches(element, FRAME_HOLDER);
 
 /** A `<webview>` has an `<iframe>` of Electron's inside. */
 export const frameHolders = (): Element[] =>
@@ -53,7 +56,7 @@ export const frameHolders = (): Element[] =>
 export const webviews = (): Element[] => everywhere('webview');
 
 export const holdsFrame = (element: Element): boolean =>
-  [element, ...descendantsOf(element)].some((each) => each.matches(`${FRAME_HOLDER}, embed`));
+  [element, ...descendantsOf(element)].some((each) => matches(each, `${FRAME_HOLDER}, embed`));
 
 export function childNodesOf(parent: Node): Node[] {
   const assigned = parent instanceof HTMLSlotElement ? parent.assignedNodes() : [];
@@ -83,7 +86,7 @@ export function lineageOf(element: Element | null): Element[] {
 }
 
 export function closest(element: Element, selector: string): Element | undefined {
-  for (let step: Element | null = element; step; step = parentOf(step)) if (step.matches(selector)) return step;
+  for (let step: Element | null = element; step; step = parentOf(step)) if (matches(step, selector)) return step;
   return undefined;
 }
 
@@ -133,8 +136,10 @@ export function boxesOf(element: Element): DOMRect[] {
   return boxes.filter(({ width, height }) => width > 0 && height > 0);
 }
 
+export const isDrawn = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
+
 /** Opacity plays no part: many a button is transparent until the mouse is over it. */
 export function isVisible(element: Element): boolean {
   const boxed = lineageOf(element).find((step) => getComputedStyle(step).display !== 'contents');
-  return Boolean(boxed?.checkVisibility({ visibilityProperty: true })) && boxesOf(element).length > 0;
+  return boxed !== undefined && isDrawn(boxed) && boxesOf(element).length > 0;
 }

@@ -1,7 +1,7 @@
 // What a frame shows.
 import type { Box, Point } from './aim.page.js';
 import { editorAround } from './controls.page.js';
-import { elementAt } from './tree.page.js';
+import { elementAt, matches } from './tree.page.js';
 
 export { isVisible } from './tree.page.js';
 
@@ -32,4 +32,7 @@ export function boxOf(element: Element): Box {
   return { x, y, width, height };
 }
 
-export const isHoveredAt = ({ x, y }: Point): boolean => elementAt(x, y)?.matches(':hover') ?? true;
+export function isHoveredAt({ x, y }: Point): boolean {
+  const hit = elementAt(x, y);
+  return !hit || matches(hit, ':hover');
+}

@@ -1,7 +1,16 @@
 // One pass over what a person can see of a page. What is hidden on purpose is left out.
-import { areaInside, fixedArea, overlap, pageArea, reachOf, sizeOf, windowsOverflowSource } from './areas.page.js';
+import {
+  areaInside,
+  fixedArea,
+  growingFrom,
+  overlap,
+  pageArea,
+  reachOf,
+  sizeOf,
+  windowsOverflowSource,
+} from './areas.page.js';
 import type { Area } from './areas.page.js';
-import { childElementsOf } from './tree.page.js';
+import { childElementsOf, matches } from './tree.page.js';
 
 const OPAQUE = { opacityProperty: true };
 
@@ -51,9 +60,9 @@ export function walk(visit: (seen: Seen) => void): void {
       (style.overflowX !== 'visible' || style.overflowY !== 'visible');
     if ((position === 'absolute' || position === 'fixed') && isOnlyForScreenReaders(style, box, clips)) return;
 
-    const parent = position !== 'static' && element.matches(':modal, :popover-open') ? undefined : around;
+    const parent = position !== 'static' && matches(element, ':modal, :popover-open') ? undefined : around;
     const area = containerFor(position, parent)?.inner ?? (position === 'fixed' ? fixed : page);
-    const inner = clips ? areaInside(element, style, box, area) : area;
+    const inner = isPutOff(element, style) ? growingFrom(area) : clips ? areaInside(element, style, box, area) : area;
     const isBeyond = sizeOf(box) > 0 && sizeOf(overlap(box, reachOf(area))) === 0;
     const seen: Seen = { element, style, box, area, inner, beyond: undefined, parent };
     seen.beyond = (position === 'fixed' && !isBeyond ? undefined : parent?.beyond) ?? (isBeyond ? seen : undefined);
@@ -63,6 +72,10 @@ export function walk(visit: (seen: Seen) => void): void {
   };
   step(root);
 }
+
+const isPutOff = (element: Element, style: CSSStyleDeclaration): boolean =>
+  style.contentVisibility === 'auto' &&
+  element.firstElementChild?.checkVisibility({ contentVisibilityAuto: true }) !== true;
 
 function isOnlyForScreenReaders(style: CSSStyleDeclaration, box: DOMRect, clips: boolean): boolean {
   const isClippedAway =

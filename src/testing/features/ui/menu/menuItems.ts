@@ -36,7 +36,7 @@ export interface Found {
 }
 
 /** `&` marks the key that opens an item, and `&&` is an ampersand. */
-export const withoutMnemonic = (label: string): string => label.replace(/\(&\w\)|&(&?)(?=\S|$)|&(&)/g, '$1$2');
+const withoutMnemonic = (label: string): string => label.replace(/\(&\w\)|&(&?)(?=\S|$)|&(&)/g, '$1$2');
 
 export const labelOf = ({ label }: MenuItem): string => withoutMnemonic(label ?? '');
 

@@ -14,6 +14,8 @@ export interface Item<Source> extends Valued {
   isOperable: boolean;
   /** A custom element, which may have a role that only Chromium knows. */
   isOpaque?: boolean;
+  /** Of an editor that has another role than a field's, and so shows what it holds as its name or its children. */
+  edited?: Valued;
   children: Item<Source>[];
 }
 

@@ -1,8 +1,9 @@
 // What an element is called and what it holds, after the W3C's "Accessible Name and Description Computation".
-import { contentOf } from '../inspector/fields.page.js';
+import { contentOf, isEditorRoot } from '../inspector/fields.page.js';
 import { buttonText, generatedText, isInline } from '../inspector/text.page.js';
-import { childNodesOf } from '../inspector/tree.page.js';
+import { childNodesOf, matches } from '../inspector/tree.page.js';
 
+const VALUED = 'textarea, select, input:not([type="checkbox" i], [type="radio" i])';
 const CAPTION = ':scope > :is(legend, caption, title)';
 /** What a row of a tree or an item of a menu holds, and is not named by. */
 const NESTED = '[role="group"], [role="tree"], [role="menu"], [role="listbox"], [role="grid"]';
@@ -41,7 +42,7 @@ function nativeName(element: Element): string | null | undefined {
   if (element instanceof HTMLInputElement) return element.type === 'image' ? element.alt : buttonText(element);
   if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
   if (element instanceof HTMLImageElement || element instanceof HTMLAreaElement) return element.alt;
-  const hasCaption = element instanceof SVGElement || element.matches('fieldset, table');
+  const hasCaption = element instanceof SVGElement || matches(element, 'fieldset, table');
   const caption = hasCaption && element.querySelector(CAPTION);
   return caption ? textFor(caption, undefined, caption instanceof SVGElement) : undefined;
 }
@@ -58,7 +59,7 @@ function contentText(element: Element, named: Element | undefined, showsHidden: 
   const parts = childNodesOf(element).map((node) =>
     node instanceof Text
       ? drawn(node.data)
-      : node instanceof Element && !node.matches(NESTED)
+      : node instanceof Element && !matches(node, NESTED)
         ? textFor(node, named, showsHidden)
         : '',
   );
@@ -67,14 +68,14 @@ function contentText(element: Element, named: Element | undefined, showsHidden: 
 
 /** What an element adds to the name of `named`. */
 function textFor(element: Element, named: Element | undefined, showsHidden = false): string {
-  if (element === named || element.matches('script, style')) return '';
+  if (element === named || matches(element, 'script, style')) return '';
   const { display } = getComputedStyle(element);
   if (!showsHidden && (display === 'none' || element.ariaHidden === 'true')) return '';
-  const isField = element.matches('textarea, select, input:not([type="checkbox" i], [type="radio" i])');
+  const isField = matches(element, VALUED) || isEditorRoot(element);
   if (isField) fieldsInNames.add(element);
   const own = isField ? valueOf(element) : tidy(element.getAttribute('aria-label')) || element.getAttribute('alt');
-  if (own || isField || element.matches('br')) return ` ${own ?? ''} `;
-  const content = element.matches('svg') ? (nativeName(element) ?? '') : contentText(element, named, showsHidden);
+  if (own || isField || matches(element, 'br')) return ` ${own ?? ''} `;
+  const content = matches(element, 'svg') ? (nativeName(element) ?? '') : contentText(element, named, showsHidden);
   if (!tidy(content)) return element.hasAttribute('title') ? ` ${tooltipOf(element)} ` : content;
   return isInline(display) ? content : ` ${content} `;
 }
@@ -82,7 +83,7 @@ function textFor(element: Element, named: Element | undefined, showsHidden = fal
 /** Of a field, a list or a gauge. A secret is as many dots. */
 export function valueOf(element: Element): string {
   const spoken =
-    element.getAttribute('aria-valuetext') || (!element.matches('input') && element.getAttribute('aria-valuenow'));
+    element.getAttribute('aria-valuetext') || (!matches(element, 'input') && element.getAttribute('aria-valuenow'));
   if (spoken) return spoken;
   if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? '';
   if (element instanceof HTMLProgressElement && element.position < 0) return '';

@@ -1,14 +1,23 @@
 // Turns a document into the few items that a reader needs. Chromium's accessibility tree has much the same, and takes
 // ten times as long to read.
 import { CLICKED_BY_LABEL } from '../inspector/controls.page.js';
-import { namesOf } from '../inspector/fields.page.js';
+import { isEditorRoot, namesOf } from '../inspector/fields.page.js';
 import { note } from '../inspector/identity.page.js';
 import { idOf } from '../inspector/ids.page.js';
 import { hasClickListener } from '../inspector/listeners.page.js';
 import { POP_UP } from '../inspector/popUps.page.js';
 import { drawingOf, seenElements } from '../inspector/seen.page.js';
 import { generatedText, isInline } from '../inspector/text.page.js';
-import { childNodesOf, everywhere, focusedElement, holds, lineageOf, parentOf } from '../inspector/tree.page.js';
+import {
+  childNodesOf,
+  everywhere,
+  focusedElement,
+  holds,
+  isDrawn,
+  lineageOf,
+  matches,
+  parentOf,
+} from '../inspector/tree.page.js';
 import { CONTROL_ROLES, PICKER_ROLES } from '../roles.js';
 import type { Item, Valued } from './item.js';
 import { clueTo } from './clues.page.js';
@@ -43,32 +52,12 @@ export function readItems(
   seesBehind = false,
 ): { items: Item<number>[]; fields: Valued[]; moment: number } {
   const sources = new Set<Element>();
-  const pack = ({
-    role,
-    name,
-    value,
-    valueNames,
-    states,
-    source,
-    isOperable,
-    isOpaque,
-    children,
-  }: Found): Item<number> => {
+  const pack = ({ source, children, block: _block, ...rest }: Found): Item<number> => {
     sources.add(source);
-    return {
-      role,
-      name,
-      value,
-      valueNames,
-      states,
-      source: idOf(source),
-      isOperable,
-      isOpaque,
-      children: children.map(pack),
-    };
+    return { ...rest, source: idOf(source), children: children.map(pack) };
   };
   const items = itemsInDocument(scopes, seesBehind).map(pack);
-  const fields = Array.from(fieldsInNames, (field) => ({ value: valueOf(field), valueNames: namesOf(field) }));
+  const fields = Array.from(fieldsInNames, valued);
   fieldsInNames.clear();
   return { items, fields, moment: note([...sources]) };
 }
@@ -83,7 +72,7 @@ export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[]
     // A modal is in reach, whatever lies around it.
     const lineage = lineageOf(element);
     const outer = lineage.slice(1, lineage.indexOf(front) + 1);
-    return lineage.includes(front) && !outer.some((step) => wanted.has(step) || step.matches(HIDDEN));
+    return lineage.includes(front) && !outer.some((step) => wanted.has(step) || matches(step, HIDDEN));
   };
   // A page that draws its own modal hides all that lies beside the way up from it.
   const aroundPopUps = new Set(
@@ -94,7 +83,7 @@ export function itemsInDocument(scopes?: Element[], seesBehind = false): Found[]
       : [],
   );
   const isHidden = (element: Element): boolean =>
-    element.matches(HIDDEN) && !aroundPopUps.has(parentOf(element) as Element);
+    matches(element, HIDDEN) && !aroundPopUps.has(parentOf(element) as Element);
   const reader = new Reader(seenElements(), focused, isHidden);
   const roots = [...wanted].filter((root) => root && isRoot(root));
   return joinText(roots.flatMap((root) => reader.itemsOf(root, { block: root, cursor: 'auto' })));
@@ -128,22 +117,22 @@ class Reader {
 
     const control = element instanceof HTMLLabelElement ? element.control : null;
     // A label is all that is drawn of many a checkbox.
-    const standsIn = control?.matches(CLICKED_BY_LABEL) && !isDrawn(control);
+    const standsIn = control && matches(control, CLICKED_BY_LABEL) && !isDrawn(control);
     const subject = standsIn ? (control as Element) : element;
     const role = roleOf(subject);
     const isField =
       FIELDS.has(role) ||
-      (GAUGE.test(role) && element.matches(HAS_LEVEL)) ||
-      (role === 'combobox' && element.matches('input, textarea, :read-write'));
-    const children = isField || element.matches(NO_CONTENT) ? [] : this.contentOf(element, style, inside);
+      (GAUGE.test(role) && matches(element, HAS_LEVEL)) ||
+      (role === 'combobox' && matches(element, 'input, textarea, :read-write'));
+    const children = isField || matches(element, NO_CONTENT) ? [] : this.contentOf(element, style, inside);
     if (control && !standsIn) return isNamedByLabel(control) ? children.filter((child) => !isText(child)) : children;
 
-    const isHandle = element.matches('[draggable="true" i]') || (DRAG_CURSOR.test(cursor) && cursor !== around.cursor);
+    const isHandle = matches(element, '[draggable="true" i]') || (DRAG_CURSOR.test(cursor) && cursor !== around.cursor);
     const looksClickable = cursor === 'pointer' && around.cursor !== 'pointer';
     // A listener alone says little on what holds controls: frameworks listen on the root.
     const isOperable =
       OPERABLE.has(role) ||
-      (!element.matches('html, body') &&
+      (!matches(element, 'html, body') &&
         (isHandle ||
           looksClickable ||
           isFocusable(element) ||
@@ -161,10 +150,11 @@ class Reader {
       source: element,
       isOperable,
       isOpaque:
-        (isOperable && isWrapper && element.localName.includes('-') && element.matches(':defined')) || undefined,
+        (isOperable && isWrapper && element.localName.includes('-') && matches(element, ':defined')) || undefined,
       children: [],
     };
-    if (isField || subject.matches(role === 'combobox' ? 'select' : 'input[type="file" i]')) setValue(item, subject);
+    if (isField || matches(subject, role === 'combobox' ? 'select' : 'input[type="file" i]')) setValue(item, subject);
+    else if (isEditorRoot(element)) item.edited = valued(element);
     adopt(item, joinText(children), element);
     const isEmpty = !item.name && item.value === undefined && item.children.length === 0;
     if (isEmpty && isOperable) item.states.unshift(...clueTo(element));
@@ -174,7 +164,7 @@ class Reader {
   /** Without `style`, the element's own text is not drawn. */
   private contentOf(element: Element, style: CSSStyleDeclaration | undefined, inside: Around): Found[] {
     if (element instanceof HTMLSelectElement) return this.optionsOf(element);
-    const showsText = (): boolean => !element.matches('details:not([open])') && style?.contentVisibility !== 'hidden';
+    const showsText = (): boolean => !matches(element, 'details:not([open])') && style?.contentVisibility !== 'hidden';
     const content: Found[] = [];
     const addText = (data: string): unknown =>
       style && data && showsText() && content.push(this.text(asDrawn(data, style), element, inside.block));
@@ -190,7 +180,7 @@ class Reader {
   /** Those of a drop-down have no place in the layout. */
   private optionsOf(holder: Element): Found[] {
     const shown = Array.from(holder.children).filter(
-      (child) => child.matches('option, optgroup') && getComputedStyle(child).display !== 'none',
+      (child) => matches(child, 'option, optgroup') && getComputedStyle(child).display !== 'none',
     );
     return shown.map((source) => ({
       role: roleOf(source),
@@ -208,17 +198,17 @@ class Reader {
 
   private unseen(element: Element): string[] {
     const { seen } = this;
-    return seen.has(element) || seen.has(drawingOf(element, seen)) || element.matches('svg *') ? [] : ['not visible'];
+    return seen.has(element) || seen.has(drawingOf(element, seen)) || matches(element, 'svg *') ? [] : ['not visible'];
   }
 }
 
 /** Chromium counts all inside an editor as such. */
-const takesClicks = (element: Element): boolean => hasClickListener(element) && !element.matches(':read-write');
-
-const isDrawn = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
+const takesClicks = (element: Element): boolean => hasClickListener(element) && !matches(element, ':read-write');
 
 const isNamedByLabel = (control: Element): boolean =>
-  !control.matches(`${HIDDEN}, [aria-label], [aria-labelledby]`) && isDrawn(control);
+  !matches(control, `${HIDDEN}, [aria-label], [aria-labelledby]`) && isDrawn(control);
+
+const valued = (field: Element): Valued => ({ value: valueOf(field), valueNames: namesOf(field) });
 
 function setValue(item: Found, field: Element): void {
   item.value = valueOf(field) || undefined;

@@ -1,7 +1,7 @@
 // An element's role and states, as Chromium gives them to a screen reader.
 import { isDisabled } from '../inspector/controls.page.js';
-import { choicesOf, editable } from '../inspector/fields.page.js';
-import { closest, isFrameHolder, parentOf } from '../inspector/tree.page.js';
+import { choicesOf, isEditorRoot } from '../inspector/fields.page.js';
+import { closest, isFrameHolder, matches, parentOf } from '../inspector/tree.page.js';
 import { CONTROL_ROLES } from '../roles.js';
 import { flagsOf, roleNamed } from './item.js';
 
@@ -31,12 +31,7 @@ const ARIA_ROLES = new Set([
 const SECTION = 'article, aside, main, nav, section, [role="article"], [role="main"], [role="region"]';
 const FOCUSABLE = 'a[href], button, input, select, textarea, summary, audio[controls], video[controls], [tabindex]';
 
-export const isEditorRoot = (element: Element): boolean =>
-  (element as HTMLElement).isContentEditable === true &&
-  editable(element) === element &&
-  !parentOf(element)?.matches(':read-write');
-
-export const isFocusable = (element: Element): boolean => element.matches(FOCUSABLE);
+export const isFocusable = (element: Element): boolean => matches(element, FOCUSABLE);
 
 export function roleOf(element: Element): string {
   // Whatever role it is given, its content has to be read.
@@ -48,19 +43,19 @@ export function roleOf(element: Element): string {
     .find((role) => ARIA_ROLES.has(role));
   // What takes the focus cannot be mere decoration.
   const role = given && !(given === 'none' && isFocusable(element)) ? given : nativeRoleOf(element);
-  return role === 'generic' && element.hasAttribute('contenteditable') && isEditorRoot(element) ? 'textbox' : role;
+  return role === 'generic' && isEditorRoot(element) ? 'textbox' : role;
 }
 
 function nativeRoleOf(element: Element): string {
   const { localName } = element;
-  const isNamed = (): boolean => element.matches('[aria-label], [aria-labelledby]');
+  const isNamed = (): boolean => matches(element, '[aria-label], [aria-labelledby]');
   const within = (selector: string): Element | undefined => closest(parentOf(element) ?? element, selector);
   switch (localName) {
     case 'a':
     case 'area':
       return element.hasAttribute('href') ? 'link' : 'generic';
     case 'img':
-      return element.matches('[alt=""]:not([title], [aria-label])') ? 'none' : 'image';
+      return matches(element, '[alt=""]:not([title], [aria-label])') ? 'none' : 'image';
     case 'svg':
       return isNamed() || element.querySelector(':scope > title') ? 'image' : 'generic';
     case 'input': {
@@ -103,7 +98,7 @@ export function statesOf(element: Element, role: string, focused: Element | null
   const isMarked = (flag: string): unknown => (flag === 'invalid' && aria(flag) ? aria(flag) !== 'false' : aria(flag));
   return [
     ...(level ? [`level=${level}`] : []),
-    ...(/dialog$/.test(role) && (aria('modal') === 'true' || element.matches(':modal')) ? ['modal'] : []),
+    ...(/dialog$/.test(role) && (aria('modal') === 'true' || matches(element, ':modal')) ? ['modal'] : []),
     ...(current && current !== 'false' ? ['current'] : []),
     ...(sort === 'ascending' || sort === 'descending' ? [`sorted=${sort}`] : []),
     ...flagsOf((flag) =>
@@ -116,9 +111,9 @@ export function statesOf(element: Element, role: string, focused: Element | null
 function nativeStatesOf(element: Element, role: string): Record<string, boolean | 'mixed' | undefined> {
   const disabled = ((CONTROL_ROLES.includes(role) || isFocusable(element)) && isDisabled(element)) || undefined;
   if (element instanceof HTMLOptionElement)
-    return { selected: element.selected, disabled: element.matches(':disabled') };
+    return { selected: element.selected, disabled: matches(element, ':disabled') };
   if (element.localName === 'summary') return { expanded: element.parentElement?.hasAttribute('open') };
-  if (!element.matches('input, textarea, select')) return { disabled };
+  if (!matches(element, 'input, textarea, select')) return { disabled };
   const { type, checked, indeterminate, readOnly, required, validity, willValidate } = element as HTMLInputElement;
   const isToggle = type === 'checkbox' || type === 'radio';
   return {

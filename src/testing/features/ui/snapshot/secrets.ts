@@ -8,14 +8,15 @@ const BULLETS = /^[•●]+$/;
 /** A field's value also turns up in the name of whatever its label names. */
 export function maskSecrets(items: Item<unknown>[], fieldsInNames: Valued[], redactor: Redactor): void {
   const all = everyItem(items);
-  const secrets = [...all, ...fieldsInNames].flatMap((item) => {
-    const { value, valueNames } = item;
-    if (!value || !valueNames || !(BULLETS.test(value) || valueNames.some((name) => redactor.hides(name, value))))
-      return [];
+  const isSecret = ({ value, valueNames }: Valued): boolean =>
+    Boolean(value && valueNames && (BULLETS.test(value) || valueNames.some((name) => redactor.hides(name, value))));
+  const secrets = new Set(fieldsInNames.filter(isSecret).map(({ value }) => value));
+  for (const item of all.filter((each) => isSecret(each.edited ?? each))) {
+    secrets.add((item.edited ?? item).value);
     item.value = MASK;
-    return value;
-  });
+    if (item.edited) item.children = [];
+  }
   for (const item of all.filter(({ role }) => role !== 'text')) {
-    for (const secret of new Set(secrets)) item.name = ` ${item.name} `.replaceAll(` ${secret} `, ` ${MASK} `).trim();
+    for (const secret of secrets) item.name = ` ${item.name} `.replaceAll(` ${secret} `, ` ${MASK} `).trim();
   }
 }
