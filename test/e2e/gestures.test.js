@@ -100,6 +100,14 @@ describe('a drag', () => {
     expect(await order()).toBe('Di,Bob,Cy,Ann');
   });
 
+  it('keeps still first, for a list that wants a long press', async () => {
+    await show('<style>li { height: 40px; width: 200px }</style><body><script src="list.js"></script>', {
+      'list.js': await bundleJsx(DND_KIT.replace('distance: 8', 'delay: 400, tolerance: 5')),
+    });
+    await act('drag', { from: { text: 'Ann' }, to: { text: 'Cy' }, pressMs: 700 });
+    expect(await order()).toBe('Bob,Cy,Ann,Di');
+  });
+
   it('moves a splitter by a distance, or to a point', async () => {
     await show(`<body style="margin:0;display:flex;height:200px"><div id=pane style="width:100px"></div><div id=bar style="width:6px;cursor:col-resize"></div><script>
       bar.onpointerdown = (down) => {
@@ -150,15 +158,20 @@ describe('a drag', () => {
     expect([(await act('click', { text: 'Wall' })).ok, await seen()]).toEqual([true, []]);
   });
 
-  it("does not start a drag of the system's, which would wait for the person's mouse", async () => {
-    await show('<p draggable=true ondragstart="event.preventDefault(); electronAPI.echo(1)">File</p>');
+  it.each([
+    ['drag', 'ondragstart', { from: { text: 'File' }, by: { y: 50 } }],
+    ['click', 'onmousedown', { text: 'File' }],
+  ])("does not start a drag of the system's, which would wait for the person's mouse: %s", async (verb, on, body) => {
+    await show(`<p draggable=true ${on}="event.preventDefault(); electronAPI.echo(1)">File</p>`);
     await inWindow(
       `contents.ipc.handleOnce('echo', ({ sender }) => sender.startDrag({ file: '/a.txt', icon: 'none.png' }))`,
     );
-    expect((await act('drag', { from: { text: 'File' }, by: { y: 50 } })).detail).toContain(
-      'startDrag with ["/a.txt"]',
-    );
-    expect(await inWindow("Object.hasOwn(contents, 'startDrag')")).toBe(false);
+    expect((await act(verb, body)).detail).toContain('startDrag with ["/a.txt"]');
+    expect(
+      await inWindow(
+        "try { contents.startDrag({ file: '/a.txt', icon: 'none.png' }) } catch (error) { error.message }",
+      ),
+    ).toContain('none.png');
   });
 
   const FOLDER = (atStart) => `<p draggable=true ondragstart="${atStart}">Note</p>
@@ -171,14 +184,6 @@ describe('a drag', () => {
     expect([(await act('drag', body)).ok, await seen()]).toEqual([true, ['folder']]);
     await show(FOLDER('trash.hidden = false; folder.remove()'));
     expect([(await act('drag', body)).reason, await seen()]).toEqual(['not-visible', []]);
-  });
-
-  it('lets go of the button when it runs out of time', async () => {
-    await show(
-      `<p onpointerdown="for (const end = Date.now() + 1200; Date.now() < end; );" onpointerup="seen.push('up')">Slow</p><script>var seen = []</script>`,
-    );
-    expect((await act('drag', { from: { text: 'Slow' }, by: { x: 5 } }, BRIEFLY)).reason).toBe('timeout');
-    await expect.poll(() => app.inPage('seen')).toEqual(['up']);
   });
 
   it('does not pick up another element than it was asked for', async () => {
@@ -218,6 +223,23 @@ describe('a drag', () => {
   ])('refuses %j', async (body, cause) => {
     expect(await act('drag', body)).toMatchObject({ code: 'VALIDATION', detail: expect.stringContaining(cause) });
   });
+});
+
+it.each([
+  ['drag', { from: { text: 'Slow' }, by: { x: 5 } }, 'pointerdown', ['pointerup']],
+  ['click', { text: 'Slow' }, 'pointerdown', ['pointerup']],
+  ['click', { text: 'Slow' }, 'click', ['pointerup']],
+  ['press', { key: 'Control+a' }, 'keydown', ['a', 'Control']],
+])('lets go of what a %s holds down, once, when it runs out of time: %j in %s', async (verb, body, slow, released) => {
+  await show(`<p>Slow</p><script>var seen = [];
+    on${slow} = ({ key }) => { if (key !== 'Control') for (const end = Date.now() + 1500; Date.now() < end; ); };
+    onpointerup = onkeyup = ({ key, type }) => seen.push(key ?? type)</script>`);
+  await app.inPage('0');
+  const reply = await act(verb, body, { timeout: 700 });
+  expect([reply.reason, reply.data.stack[0]]).toEqual(['timeout', expect.stringContaining('shown.html')]);
+  await expect.poll(() => app.inPage('seen')).toEqual(released);
+  await act('hover', { text: 'Slow' });
+  expect(await seen()).toEqual(released);
 });
 
 describe('fill', () => {

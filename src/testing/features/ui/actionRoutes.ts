@@ -16,6 +16,7 @@ import { locatorIn, requireLocator } from './targets/locator.js';
 import { spotIn } from './targets/spot.js';
 
 const MAX_TYPED = 1000;
+const MAX_PRESS_MS = 2000;
 const MAX_DISTANCE = 10_000_000;
 
 const hold = text().optional().describe('Modifier keys, such as `Control+Shift`.');
@@ -131,12 +132,13 @@ const dragRoute = defineRoute('POST /ui/drag', {
     files: list(text(), (file) => [file])
       .optional()
       .describe('Absolute paths to drop.'),
+    pressMs: integer(0, MAX_PRESS_MS).optional().describe('Keeps still this long first, for a long press.'),
     hold,
   }),
   runsAppCode: true,
   output: reportWith('to'),
   example: { body: { from: { text: 'Milk' }, to: { text: 'Eggs' } } },
-  handle({ by, files, hold: held, ...input }, context) {
+  handle({ by, files, pressMs = 0, hold: held, ...input }, context) {
     const [from, to, modifiers] = [input.from && spotIn(input.from), input.to && spotIn(input.to), modifiersIn(held)];
     if (files?.length && to && !from && !by) {
       requireFiles(files);
@@ -149,7 +151,7 @@ const dragRoute = defineRoute('POST /ui/drag', {
       );
     }
     return act(context, from.locator?.ref ? from.locator : to?.locator, (attempt) =>
-      drag(attempt, { from, to, by, modifiers }),
+      drag(attempt, { from, to, by, modifiers, pressMs }),
     );
   },
 });

@@ -108,13 +108,13 @@ class Wakefulness {
 
   /** The document may be another one by now, or not answer. */
   private async stopEmulating(link: Link): Promise<void> {
-    try {
+    const order = ['Emulation.setFocusEmulationEnabled', { enabled: false }] as const;
+    const stopUnheard = async (): Promise<void> => {
       const { frameTree } = await link.send('Page.getFrameTree');
       await this.emulateFocus(false, await Frame.enter(link, frameTree.frame.id));
-    } catch {
-      this.isEmulating = false;
-      link.post('Emulation.setFocusEmulationEnabled', { enabled: false });
-    }
+    };
+    await (this.hasActed ? link.send(...order) : stopUnheard()).catch(() => link.post(...order));
+    this.isEmulating = false;
   }
 }
 

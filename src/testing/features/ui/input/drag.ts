@@ -1,5 +1,6 @@
 // Drags with the mouse. Whether one turns into an HTML drag is up to the page.
-import { conflict, Failure } from '../../../../shared/failure.js';
+import { setTimeout as delay } from 'node:timers/promises';
+import { Failure } from '../../../../shared/failure.js';
 import type { Point } from '../inspector/aim.page.js';
 import { ProtocolError } from '../scene/frame.js';
 import { placementOf, type Spot } from '../targets/spot.js';
@@ -16,6 +17,8 @@ export interface Drag {
   /** In place of `to`. */
   by?: Point;
   modifiers: Modifier[];
+  /** How long the button is held still first. */
+  pressMs: number;
 }
 
 /** A page follows a drag by the frame, and many begin one only at the second move. */
@@ -28,7 +31,7 @@ const between = (start: Point, end: Point, share: number): Point => ({
   y: start.y + (end.y - start.y) * share,
 });
 
-export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: Drag): Promise<void> {
+export async function drag(attempt: ActionAttempt, { from, to, by, modifiers, pressMs }: Drag): Promise<void> {
   const { scene } = attempt;
   const goal = to && (await attempt.locate(to));
   const source = await attempt.find(from);
@@ -57,6 +60,7 @@ export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: 
   };
   const carry = async (): Promise<void> => {
     if (!(await pointer.press())) return;
+    await delay(pressMs);
     const length = Math.hypot(heading.x - start.point.x, heading.y - start.point.y);
     await pointer.moveTo(between(start.point, heading, Math.min(0.5, NUDGE / length)));
     const end = goal && (await aimAgain(attempt, goal, to as Spot, inView as Reaching));
@@ -68,33 +72,14 @@ export async function drag(attempt: ActionAttempt, { from, to, by, modifiers }: 
   const input = (): Promise<void> =>
     carry()
       .catch(cutShort)
-      .finally(() => pointer.letGo());
+      .finally(() => pointer.end());
   const how = {
     guard: { input: 'grab' },
     approach: () => approach(source.element.frame, start.point),
     frames,
   } as const;
-  const gestures = await withoutSystemDrags(attempt, () => attempt.perform(input, how));
+  const gestures = await attempt.perform(input, how);
   if (pointer.html && !gestures.some(({ hadDrop }) => hadDrop)) throw notDropped(goal?.locator, 'what was dragged');
-}
-
-/** `startDrag` hands files to the system, which would hold the main thread until the person's own button comes up. */
-async function withoutSystemDrags<Result>({ top, scope }: ActionAttempt, work: () => Promise<Result>): Promise<Result> {
-  const { contents } = top.page;
-  const own = Object.getOwnPropertyDescriptor(contents, 'startDrag');
-  contents.startDrag = ({ file, files = [file] }) => {
-    scope.failure ??= conflict(
-      'drop-refused',
-      `The app called startDrag with ${JSON.stringify(files)}. That needs the person's own mouse, and was not run.`,
-      'To drop those in a window, send them as "files".',
-    );
-  };
-  try {
-    return await work();
-  } finally {
-    if (own) Object.defineProperty(contents, 'startDrag', own);
-    else Reflect.deleteProperty(contents, 'startDrag');
-  }
 }
 
 /**

@@ -3,6 +3,7 @@ import type { Frame } from '../scene/frame.js';
 import { settle } from './actionAttempt.js';
 import { HtmlDrag, makeRoom, rest } from './htmlDrag.js';
 import type { Modifier } from './keys.js';
+import { letGo } from './letGo.js';
 import { dragMouse } from './mouse.js';
 import { interrupted } from './reach.js';
 
@@ -52,17 +53,12 @@ export class DragPointer {
   }
 
   /** However the drag has ended, the page must not be left in the middle of it. */
-  async letGo(): Promise<void> {
+  async end(): Promise<void> {
     this.intercepted?.stop();
     if (!this.isDown) return;
-    const end = (): Promise<void> =>
-      this.html?.cancel() ?? dragMouse(this.top, 'mouseReleased', this.at, this.modifiers);
-    const { page } = this.top;
-    if (page.status !== 'busy') return end();
-    // The debugger is about to pause it, to say where it is stuck, and that drops all input until the next frame.
-    page
-      .run('new Promise(requestAnimationFrame)')
-      .then(end)
-      .catch(() => {});
+    await letGo(
+      this.top.page,
+      () => this.html?.cancel() ?? dragMouse(this.top, 'mouseReleased', this.at, this.modifiers),
+    );
   }
 }

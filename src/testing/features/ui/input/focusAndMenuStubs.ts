@@ -1,6 +1,15 @@
-// A person who clicks has given the window the focus, and can pick from a pop-up. An action has to do without either.
-import { BaseWindow, BrowserWindow, Menu, webContents, type MenuItem, type PopupOptions } from 'electron';
-import { asFailure } from '../../../../shared/failure.js';
+// A person who clicks has given the window the focus, can pick from a pop-up, and holds a button down for the system's
+// drags. An action has to do without these.
+import {
+  BaseWindow,
+  BrowserWindow,
+  Menu,
+  webContents,
+  type MenuItem,
+  type PopupOptions,
+  type WebContents,
+} from 'electron';
+import { asFailure, conflict } from '../../../../shared/failure.js';
 import { tryHook } from '../../../core/degradation.js';
 import type { Core } from '../../../core/feature.js';
 import { trafficOf } from '../../../core/ipc/attribution.js';
@@ -35,7 +44,7 @@ export function beginAction(core: Core, scope: RequestScope, page: Page | undefi
   trafficOf(scope).page = { window: page.id, given: 'input', polled: trace.polledChannels(page.id, RECENT_MS) };
 }
 
-function install({ requests, get }: Core): void {
+function install({ requests, pages, get }: Core): void {
   const dialogs = get(dialogsFeature);
   const pageInUse = (): Page | undefined => {
     const scope = requests.current('suspected');
@@ -57,6 +66,24 @@ function install({ requests, get }: Core): void {
     return owner instanceof BrowserWindow ? owner : undefined;
   });
   stub(BaseWindow, 'getFocusedWindow', ({ contents }) => ownerOf(contents));
+
+  // `startDrag` would hold the main thread until the person's own button comes up.
+  const stubDrags = ({ contents }: Page): void => {
+    const prototype = Object.getPrototypeOf(contents) as WebContents;
+    const { startDrag } = prototype;
+    prototype.startDrag = function (this: WebContents, item) {
+      const scope = requests.current('suspected');
+      if (!scope || pageInUse()?.contents !== this) return startDrag.call(this, item);
+      scope.failure ??= conflict(
+        'drop-refused',
+        `The app called startDrag with ${JSON.stringify(item.files ?? [item.file])}. That needs the person's own mouse, and was not run.`,
+        'To drop those in a window, send them as "files" of a drag.',
+      );
+    };
+  };
+  const [anyPage] = pages.all();
+  if (anyPage) stubDrags(anyPage);
+  else pages.once('added', stubDrags);
 
   const { popup } = Menu.prototype;
   Menu.prototype.popup = function (this: Menu, options?: PopupOptions) {

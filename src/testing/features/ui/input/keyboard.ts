@@ -5,6 +5,7 @@ import type { Frame } from '../scene/frame.js';
 import { ignoresMenuShortcuts } from '../windowSettings.js';
 import { editingCommand } from './editingCommands.js';
 import { bitsOf, isModifier, keyNamed, type Chord } from './keys.js';
+import { letGo } from './letGo.js';
 
 /**
  * Tells whether the menu would get the key, if the page leaves it alone.
@@ -36,15 +37,27 @@ export async function pressChord(top: Frame, chord: Chord): Promise<boolean> {
     return true;
   };
 
-  const { modifiers } = chord;
-  const steps = modifiers.map((name, index) => ({ key: keyNamed(name), before: modifiers.slice(0, index), name }));
-  for (const { key, before, name } of steps) await dispatch('keyDown', { key, modifiers: [...before, name] });
-  const wentDown = await dispatch('keyDown', chord);
-  // Apps change this in `before-input-event`, for each key.
-  const reachesMenu = wentDown && !contents.isDestroyed() && !ignoresMenuShortcuts(contents);
-  // Chromium drops the release of a key whose press was prevented.
-  if (wentDown) await dispatch('keyUp', chord);
-  for (const { key, before } of steps.reverse()) await dispatch('keyUp', { key, modifiers: before });
+  /** The releases that are owed, last first. */
+  const down: Chord[] = [];
+  let reachesMenu: boolean;
+  try {
+    for (const [index, name] of chord.modifiers.entries()) {
+      const [key, before] = [keyNamed(name), chord.modifiers.slice(0, index)];
+      down.push({ key, modifiers: before });
+      await dispatch('keyDown', { key, modifiers: [...before, name] });
+    }
+    down.push(chord);
+    const wentDown = await dispatch('keyDown', chord);
+    // Apps change this in `before-input-event`, for each key.
+    reachesMenu = wentDown && !contents.isDestroyed() && !ignoresMenuShortcuts(contents);
+    // Chromium drops the release of a key whose press was prevented.
+    if (!wentDown) down.pop();
+    while (down.length > 0) await dispatch('keyUp', down.pop() as Chord);
+  } catch (error) {
+    if (page.status === 'busy')
+      await letGo(page, () => Promise.all(down.reverse().map((key) => dispatch('keyUp', key))));
+    throw error;
+  }
   if (thrown.length > 0) throw appThrew('listener-threw', 'A before-input-event listener', thrown[0]);
   return reachesMenu;
 }

@@ -2,6 +2,7 @@
 import type { Point } from '../inspector/aim.page.js';
 import type { Frame } from '../scene/frame.js';
 import { bitsOf, type Modifier } from './keys.js';
+import { letGo } from './letGo.js';
 
 export const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 
@@ -24,17 +25,32 @@ export async function moveMouse({ top, link }: Frame, point: Point): Promise<voi
   }
 }
 
-export async function clickMouse({ link }: Frame, point: Point, { button, count, modifiers }: Click): Promise<void> {
+export async function clickMouse(
+  { link, page }: Frame,
+  point: Point,
+  { button, count, modifiers }: Click,
+): Promise<void> {
   const shared = { ...point, button, modifiers: bitsOf(modifiers) };
-  const clicks = Array.from({ length: count }, (_, index) => ({ ...shared, clickCount: index + 1 }));
-  // All at once, so that nothing in the page changes in between.
-  await Promise.all([
-    link.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point }),
-    ...clicks.flatMap((click) => [
-      link.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...click, buttons: BUTTON_BITS[button] }),
-      link.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...click, buttons: 0 }),
-    ]),
-  ]);
+  const press = (clickCount: number): Promise<unknown> =>
+    link.send('Input.dispatchMouseEvent', {
+      type: 'mousePressed',
+      ...shared,
+      clickCount,
+      buttons: BUTTON_BITS[button],
+    });
+  const release = (clickCount: number): Promise<unknown> =>
+    link.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...shared, clickCount, buttons: 0 });
+  try {
+    // All at once, so that nothing in the page changes in between.
+    await Promise.all([
+      link.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point }),
+      ...Array.from({ length: count }, (_, index) => [press(index + 1), release(index + 1)]).flat(),
+    ]);
+  } catch (error) {
+    if (page.status === 'busy')
+      await letGo(page, async () => (await page.run('document.querySelector(":active") !== null')) && release(1));
+    throw error;
+  }
 }
 
 /** One step of a drag with the left button. */
