@@ -34,6 +34,7 @@ it('shows a row that has moved, and the new refs of rows that were only drawn an
   expect((await changesOf('void list.append(list.firstChild)')).ui).toEqual({
     added: ['listitem: "Ann"'],
     removed: ['listitem: "Ann"'],
+    moved: ['listitem: "Ann" is now before button "Save"'],
   });
   expect((await changesOf('list.innerHTML += ""')).ui).toBeUndefined();
   expect(plain((await changesOf('bar.innerHTML += ""')).ui)).toEqual({ added: ['button "Save" [ref]'], removed: [] });

@@ -4,6 +4,8 @@ export interface Compared<Line> {
   removed: Set<Line>;
   /** Later lines that read as an earlier one did, but come from a new element. */
   renewed: Set<Line>;
+  /** Later lines that have changed their place. */
+  moved: Set<Line>;
 }
 
 /** Lines are the same if they read the same. Of several that do, those of one element are paired first. */
@@ -46,7 +48,7 @@ export function compareLines<Line>(
     added.add(line);
     removed.add(earlierOf.get(line) as Line);
   }
-  return { added, removed, renewed };
+  return { added, removed, renewed, moved: new Set(moved) };
 }
 
 /** The indexes of a longest increasing subsequence. */

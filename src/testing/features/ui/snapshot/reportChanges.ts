@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { FailureReply } from '../../../../shared/failure.js';
 import type { Redactor } from '../../../../shared/secrets/redactor.js';
+import { unlessEmpty } from '../../../../shared/values/json.js';
 import type { Scene } from '../scene/scene.js';
 import { refs } from '../targets/refs.js';
 import { compareLines } from './compareLines.js';
@@ -11,9 +12,15 @@ import type { Item } from './readItems.js';
 const MAX_BYTES = 1400;
 /** What is new says more than what has gone. */
 const BYTES_KEPT_FOR_REMOVED = 400;
+const BYTES_FOR_MOVES = 250;
 const MAX_TEXT_LENGTH = 200;
+const MAX_LABEL_LENGTH = 60;
 
-export const uiChanges = z.object({ added: z.string().array(), removed: z.string().array() });
+export const uiChanges = z.object({
+  added: z.string().array(),
+  removed: z.string().array(),
+  moved: z.string().array().optional(),
+});
 
 export interface UiReport {
   ui?: z.output<typeof uiChanges>;
@@ -34,6 +41,22 @@ const unfocused = (item: Item): Item => ({ ...item, states: item.states.filter((
 const wordsOf = (item: Item): string =>
   JSON.stringify([item.role, item.name, valueShown(item), unfocused(item).states]);
 
+interface MovedRun {
+  first: Item;
+  next: Item | undefined;
+}
+
+/** A row has several lines, of which the first tells it from the others best. */
+function movedRuns(items: Item[], moved: Set<Item>): MovedRun[] {
+  const runs: MovedRun[] = [];
+  for (const [index, item] of items.entries()) {
+    if (!moved.has(item)) continue;
+    if (!moved.has(items[index - 1] as Item)) runs.push({ first: item, next: undefined });
+    (runs.at(-1) as MovedRun).next = items[index + 1];
+  }
+  return runs;
+}
+
 /** That an action's own target has taken the focus is no news. */
 export function reportChanges(
   before: Reading,
@@ -41,7 +64,12 @@ export function reportChanges(
   target: number | undefined,
   redactor: Redactor,
 ): UiReport {
-  const { added, removed, renewed } = compareLines(before.items, after.items, wordsOf, ({ source }) => source?.id);
+  const { added, removed, renewed, moved } = compareLines(
+    before.items,
+    after.items,
+    wordsOf,
+    ({ source }) => source?.id,
+  );
   const hadFocus = new Set(before.items.filter(isFocused).map(({ source }) => source?.id));
   const isNews = (item: Item): boolean =>
     added.has(item) || (isFocused(item) && item.source?.id !== target && !hadFocus.has(item.source?.id));
@@ -51,7 +79,7 @@ export function reportChanges(
   ];
 
   let left = MAX_BYTES;
-  const take = (items: Item[], spared: number, write: (item: Item) => string): string[] => {
+  const take = <Each>(items: Each[], spared: number, write: (item: Each) => string): string[] => {
     const lines: string[] = [];
     for (const item of items) {
       const line = write(item);
@@ -64,7 +92,12 @@ export function reportChanges(
   };
   const refOf = ({ source, isOperable }: Item): string | undefined =>
     source && isOperable ? refs.of(after.scene, source) : undefined;
+  const label = (item: Item): string => lineOf({ ...item, states: [] }, undefined, MAX_LABEL_LENGTH, redactor);
+  const places = movedRuns(after.items, moved);
+  const whereTo = ({ first, next }: MovedRun): string =>
+    `${label(first)} is now ${next ? `before ${label(next)}` : 'last'}`;
   const ui = {
+    moved: unlessEmpty(take(places, MAX_BYTES - BYTES_FOR_MOVES, whereTo)),
     added: take(shown, removed.size > 0 ? BYTES_KEPT_FOR_REMOVED : 0, (item) =>
       lineOf(item, refOf(item), MAX_TEXT_LENGTH, redactor),
     ),
