@@ -69,6 +69,7 @@ export const runOf = (reply?: Reply<object>): string | undefined => reply?.heade
 export async function ask<Fields>(path: string, init: RequestInit = {}): Promise<Reply<Fields>> {
   const token = sessionStorage.getItem(TOKEN_KEY);
   const headers = {
+    'X-Harness-Caller': 'dashboard',
     // A header holds bytes, not characters.
     ...(token && { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` }),
     ...(appId && { 'X-Harness-App-Id': appId }),

@@ -1,7 +1,7 @@
 // One line for each kind of entry, the same in a live list and in a call's effects.
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isJsonObject, type Json } from '../shared/values/json.js';
+import type { Json } from '../shared/values/json.js';
 import { inMs } from './parts.js';
 import type { Act, Change, Exchange, LogEntry, TraceEntry } from './replies.js';
 import { preview, Tree } from './tree.js';
@@ -55,8 +55,7 @@ function ending({ pending, fault, ms }: TraceEntry | Exchange, isOver?: boolean)
 }
 
 export function traceLine(entry: TraceEntry, isOver?: boolean): VNode {
-  const { type = 'invoke', channel, procedure, direction, args = [], result, error } = entry;
-  const declines = isJsonObject(result) && (result.ok === false || result.success === false || result.$js === 'Error');
+  const { type = 'invoke', channel, procedure, direction, args = [], result, error, handlerFailed } = entry;
   const outcome = error ?? (result === undefined ? undefined : preview(result));
   return (
     <>
@@ -69,7 +68,7 @@ export function traceLine(entry: TraceEntry, isOver?: boolean): VNode {
           {procedure && ` › ${procedure}`}
         </b>{' '}
         <span class="muted">({preview(args).slice(1, -1)})</span>
-        {outcome && <span class={error !== undefined || declines ? 'bad' : undefined}> → {outcome}</span>}
+        {outcome && <span class={error !== undefined || handlerFailed ? 'bad' : undefined}> → {outcome}</span>}
       </span>
       {ending(entry, isOver)}
     </>

@@ -32,7 +32,7 @@ export type Entry = { seq: number; time: string; firstTime?: string; pending?: b
 export type LogEntry = Entry & Texts<'level' | 'source' | 'msg'> & Numbers<'times'>;
 export type TraceEntry = Entry &
   Texts<'type' | 'procedure' | 'direction' | 'error'> &
-  Numbers<'ms'> & { channel: string; args?: Json[]; result?: Json; fault?: boolean };
+  Numbers<'ms'> & { channel: string; args?: Json[]; result?: Json; fault?: boolean; handlerFailed?: boolean };
 export type Exchange = Entry &
   Texts<'process' | 'method' | 'type' | 'error'> &
   Numbers<'status' | 'ms'> & { url: string; fault?: boolean };

@@ -1,9 +1,10 @@
 // Advice names routes and options as data, so that each kind of caller is told in its own terms what to do next.
 import { encodeName } from './curl.js';
+import { DASHBOARD_PLACES } from './dashboardPlaces.js';
 import { toolCallInWords } from './mcpTools.js';
 import type { RouteHead } from './routeSpec.js';
 
-export const CALLERS = ['http', 'client', 'mcp'] as const;
+export const CALLERS = ['http', 'client', 'mcp', 'dashboard'] as const;
 export const CALLER_HEADER = 'X-Harness-Caller';
 
 type Input = Record<string, unknown>;
@@ -79,7 +80,8 @@ export const mention = (route: string, input: Input = {}, body?: Input): Advice 
 /** An option of the request that was made. A value in capitals stands for one that the caller chooses. */
 export const option = (name: string, value?: string | number): Advice => new Advice([{ option: name, value }]);
 
-export const byCaller = (http: Words, client: Words, mcp = client): Advice => new Advice([{ http, client, mcp }]);
+export const byCaller = (http: Words, client: Words, mcp = client): Advice =>
+  new Advice([{ http, client, mcp, dashboard: http }]);
 
 /**
  * A standing explanation, which each reader gets once. Not for what a reader must know to understand this very reply,
@@ -103,6 +105,8 @@ function routeInWords({ route, input, body }: Extract<Part, { route: string }>):
   const [, method, path = ''] = /^(\S+) (.*)/.exec(route) ?? [];
   const parameter = /[A-Z]+/.exec(path)?.[0] ?? '';
   const { [parameter.toLowerCase()]: word, ...options } = input;
+  const place = reader.caller === 'dashboard' && DASHBOARD_PLACES[route];
+  if (place) return place;
   const known = reader.routes.find((each) => each.method === method && each.path === path);
   if (known && reader.caller === 'mcp') return toolCallInWords(known, { ...input, ...body });
   if (known && reader.caller === 'client') {
@@ -116,7 +120,8 @@ function routeInWords({ route, input, body }: Extract<Part, { route: string }>):
 }
 
 function optionInWords({ option: name, value }: Extract<Part, { option: string }>): string {
-  if (reader.caller === 'http') return value === undefined ? `?${name}` : `?${name}=${value}`;
+  if (reader.caller === 'http' || reader.caller === 'dashboard')
+    return value === undefined ? `?${name}` : `?${name}=${value}`;
   const isPlaceholder = value === undefined || /^[A-Z…]+$/.test(String(value));
   if (reader.caller === 'mcp') return isPlaceholder ? `"${name}"` : `"${name}": ${JSON.stringify(value)}`;
   const field = `{ ${name}: ${isPlaceholder ? (value ?? '…') : JSON.stringify(value)} }`;

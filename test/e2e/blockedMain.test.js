@@ -52,7 +52,7 @@ describe.each([
     expect((await app.get('/health?wait=100')).reason).toBe('main-blocked');
     expect(await app.logs('search=SPINNING&source=Main')).toMatchObject([{ msg: 'spinning' }]);
     expect(await app.logs('search=spinning&level=Warning')).toEqual([]);
-    for (const query of ['level=loud', 'limit=-1', 'window=0'])
+    for (const query of ['brief=maybe', 'level=loud', 'limit=-1', 'window=0'])
       expect((await app.get(`/dev/logs?${query}`)).reason).toBe('bad-option');
     expect((await app.get('/health', { headers: { Origin: 'null' } })).reason).toBe('web-page');
     expect(JSON.parse((await cli(['ls', '--json'], app)).stdout)).toMatchObject([{ pid, state: 'main-blocked' }]);

@@ -88,6 +88,7 @@ it('says why the app has failed to start, has its logs once it has exited, and r
   await text('[aria-label="Where it threw"]').toMatch(/No config.*main\.cjs:2/s);
   await app.post('/control/quit');
   await text('.link').toBe('Exited');
+  await text('[role=alert]').toMatch(/^(?!.*POST).*the Restart button/s);
   await page.reload();
   await text('[aria-label="Its last logs"]').toContain('Reading the config');
   await open('Logs');

@@ -38,6 +38,7 @@ it('a reply, a batch, the stats, the trace and observedArgs agree on which handl
   expect([failedIn(batch.data), batch.meta.failed]).toEqual([FAILING, 4]);
   const { entries } = (await app.get('/ipc/trace?errors=true')).data;
   expect([...new Set(entries.map(({ channel }) => channel))].sort()).toEqual(FAILING);
+  expect((await app.get('/ipc/trace?limit=100')).data.entries.filter((entry) => entry.handlerFailed)).toEqual(entries);
   for (const channel of channels) {
     const { stats, observedArgs } = (await app.get(`/ipc/channels/${channel}`)).data;
     expect([stats.errors, Boolean(observedArgs)], channel).toEqual(FAILING.includes(channel) ? [2, false] : [0, true]);

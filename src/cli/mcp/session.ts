@@ -8,6 +8,8 @@ import { badOption, Failure } from '../../shared/failure.js';
 import { MCP_REPLY_BYTES } from '../../shared/limits.js';
 import { toolCallInWords } from '../../shared/mcpTools.js';
 import { nearest } from '../../shared/nearest.js';
+import { orUndefined } from '../../shared/orUndefined.js';
+import { routesCalled } from '../../shared/routeIndex.js';
 import type { RouteSpec } from '../../shared/routeSpec.js';
 import { isJsonObject, jsonIn, type Json, type JsonObject } from '../../shared/values/json.js';
 import { imageResult, resultOf, routesResult } from './results.js';
@@ -109,12 +111,10 @@ function routeOf({ name, routes: own, chooser }: Tool, given: Input): { route: R
 
 /** Models that know the HTTP routes give their paths, such as `GET /dev/logs`. */
 function callForPath(typed: string): string | undefined {
-  const [, method, path = ''] = /^(?:(\w+) +)?([^?]*)/.exec(typed.trim()) ?? [];
-  for (const route of routes.filter((each) => (method ?? each.method) === each.method)) {
-    const found = new RegExp(`^${route.path.replace(/[A-Z]+/, '(.+)')}$`).exec(path);
-    if (found) return toolCallInWords(route, route.parameter ? { [route.parameter]: found[1] } : {});
-  }
-  return undefined;
+  const [route] = (typed.includes('/') && orUndefined(() => routesCalled(routes, typed))) || [];
+  if (!route?.parameter) return route && toolCallInWords(route);
+  const word = new RegExp(route.path.replace(/[A-Z]+/, '([^?]+)')).exec(typed)?.[1];
+  return toolCallInWords(route, word ? { [route.parameter]: word } : {});
 }
 
 const takesStructure = ({ options }: RouteSpec, key: string): boolean =>

@@ -3,6 +3,7 @@ import { ok } from '../../ipc/envelope.js';
 import { advice, mention } from '../advice.js';
 import { isGlance } from '../entryPage.js';
 import { badOption, invalid, notReady, type Failure, type Reply } from '../failure.js';
+import { flagIn } from '../flagWords.js';
 import { LEVEL_SYNONYMS, type LogBuffer, type LogFilter } from '../logBuffer.js';
 import { defaultBytesFor, isBriefFor } from '../render.js';
 import type { JsonSchema } from '../routeSpec.js';
@@ -48,9 +49,9 @@ export function logsFrom(logs: LogBuffer, { query = new URLSearchParams(), forAp
     throw invalid('unknown-option', `There is no option "${clip(unknown, 100)}".`, `Use ${names.join(', ')}.`);
   const options = Object.fromEntries(
     Object.entries(LOG_OPTIONS).map(([name, schema]) => [name, optionIn(query, name, schema)]),
-  ) as unknown as LogFilter & { since?: number; limit: number; maxBytes?: number };
+  ) as unknown as LogFilter & { since?: number; limit: number; maxBytes?: number; brief?: boolean };
   const { caller } = forApp;
-  const isBrief = query.has('brief') ? !/false|0/i.test(query.get('brief') as string) : isBriefFor(caller);
+  const isBrief = options.brief ?? isBriefFor(caller);
   const maxBytes = options.maxBytes ?? defaultBytesFor(caller);
   return ok(logs.page(options, { ...options, maxBytes, isGlance: isGlance(query, caller, isBrief) }));
 }
@@ -66,6 +67,7 @@ function optionIn(query: URLSearchParams, name: string, schema: JsonSchema): unk
     const meant = schema.enum.find((each) => each === word || each === LEVEL_SYNONYMS[word]);
     return meant ?? refuse(`one of ${schema.enum.join(', ')}`);
   }
+  if (schema.type === 'boolean') return flagIn(text) ?? refuse('true or false');
   if (schema.type !== 'integer') return text;
   const { minimum = 0, maximum } = schema;
   const number = numberIn(query, name, maximum) ?? -1;

@@ -56,6 +56,7 @@ export class IpcTap extends EventEmitter<{
     redactor = new Redactor(),
   ) {
     super();
+    this.setMaxListeners(0);
     this.attribution = new Attribution(requests);
     this.procedures = new Procedures(redactor);
   }

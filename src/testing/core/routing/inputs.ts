@@ -1,6 +1,7 @@
 // Schemas for options. Each takes its value as JSON has it, or as text from a query.
 import { z } from 'zod';
 import type { Words } from '../../../shared/advice.js';
+import { flagIn } from '../../../shared/flagWords.js';
 import { DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import type { Json } from '../../../shared/values/json.js';
 
@@ -17,11 +18,9 @@ export function integer(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<n
   );
 }
 
-const FLAG_WORDS = new Map(Object.entries({ '': true, true: true, 1: true, false: false, 0: false }));
-
 export function flag(): z.ZodType<boolean> {
   return z.preprocess(
-    fromText((text) => FLAG_WORDS.get(text) ?? text),
+    fromText((text) => flagIn(text) ?? text),
     z.boolean({ error: 'must be true or false' }),
   );
 }

@@ -47,7 +47,7 @@ export async function listenersInPage(core: Core, page: Page, limit: Deadline): 
   const hear = (window: number, message: PreloadMessage): void =>
     void (window === page.id && message.kind === 'listeners' && message.id === id && resolve(message));
   if (!page.preload.isPresent) return undefined;
-  core.tap.setMaxListeners(0).on('fromPreload', hear);
+  core.tap.on('fromPreload', hear);
   try {
     const ask = `void dispatchEvent(new CustomEvent(${JSON.stringify(LISTENERS_EVENT)}, { detail: ${JSON.stringify(id)} }))`;
     await page.during(page.run(ask), limit, () => pageBusy(page.id, limit.ms));

@@ -5,7 +5,7 @@ import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import { shrink } from '../../../shared/values/shrink.js';
 import { requireHooks, requireTraffic } from '../../core/degradation.js';
-import { inBrief, usually } from '../../core/routing/brief.js';
+import { inBrief, notInBrief, usually } from '../../core/routing/brief.js';
 import { windowField } from '../../core/routing/envelope.js';
 import { choice, flag, text } from '../../core/routing/inputs.js';
 import { timeField } from '../../core/routing/paging.js';
@@ -72,6 +72,7 @@ export const traceEntry = z.object({
   args: z.unknown().array(),
   result: inBrief(z.unknown().optional(), (result) => (isTaggedUndefined(result) ? undefined : result)),
   error: z.string().optional(),
+  handlerFailed: notInBrief(z.boolean().optional()),
   pending: z.boolean().optional(),
   fault: z.boolean().optional(),
   ms: z.number().optional(),
@@ -88,6 +89,7 @@ export const withShortValues = (entry: ShownEntry): ShownEntry => ({
 /** An entry as a caller sees it, with its secrets masked. */
 export function showEntry(entry: TraceEntry, redactor: Redactor): ShownEntry {
   const { seq, type, channel, procedure, window, marks, startedAt, endSeq } = entry;
+  const values = maskedValues(entry, redactor);
   const ms = endSeq === 0 ? now() - startedAt : entry.ms;
   return {
     seq,
@@ -97,7 +99,8 @@ export function showEntry(entry: TraceEntry, redactor: Redactor): ShownEntry {
     procedure: procedure && redactor.text(procedure),
     window,
     ...marks,
-    ...maskedValues(entry, redactor),
+    ...values,
+    handlerFailed: (entry.hasFailed && values.error === undefined) || undefined,
     pending: endSeq === 0 || undefined,
     fault: entry.hadFault || undefined,
     ms: ms === undefined ? undefined : roundMs(ms),
