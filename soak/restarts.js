@@ -19,7 +19,7 @@ const PAUSE_MS = 10;
 const FOR_EVER_MS = 1e9;
 
 const ps = (...args) => execFileSync('ps', args, { encoding: 'utf8' }).trim();
-const megabytesOf = (pid) => Number(ps('-o', 'rss=', '-p', String(pid))) / 1024;
+const megabytesOf = async (run) => (run.send('measure'), (await once(run, 'message'))[0]);
 const membersOf = (group) =>
   ps('-A', '-o', 'pgid=,stat=,args=')
     .split('\n')
@@ -31,11 +31,16 @@ export async function restarts(electron, count) {
   const runsFile = join(home, 'runs');
   const app = [electron.executable, inRoot('soak/restartApp/main.cjs'), ...electron.flags];
   const command = [process.execPath, inRoot('soak/restartApp/watcher.cjs'), ...app];
-  const run = spawn(process.execPath, [inRoot('dist/testing/cli.cjs'), 'run', '--port', '0', '--', ...command], {
-    env: { ...electron.env, HOME: home, TMPDIR: home, DEV_HARNESS_TOKEN: '', SOAK_RUNS: runsFile },
-    stdio: ['pipe', 'pipe', 'ignore'],
-    detached: true,
-  });
+  const meter = ['--expose-gc', '--require', inRoot('soak/restartApp/heapMeter.cjs')];
+  const run = spawn(
+    process.execPath,
+    [...meter, inRoot('dist/testing/cli.cjs'), 'run', '--port', '0', '--', ...command],
+    {
+      env: { ...electron.env, HOME: home, TMPDIR: home, DEV_HARNESS_TOKEN: '', SOAK_RUNS: runsFile },
+      stdio: ['pipe', 'pipe', 'ignore', 'ipc'],
+      detached: true,
+    },
+  );
   const exited = once(run, 'exit');
   try {
     const port = await new Promise((resolve) =>
@@ -110,7 +115,7 @@ async function underSteadyCalls(run, port, count) {
   const disturb = async () => {
     for (let step = 0; step < count; step++) {
       await mishaps[step % mishaps.length](await ready());
-      megabytes.push(megabytesOf(run.pid));
+      megabytes.push(await megabytesOf(run));
     }
     await ready();
   };

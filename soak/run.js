@@ -43,9 +43,9 @@ const PARTS = {
       `None was refused or ran twice, and one Electron is left. The slowest took ${Math.round(slowestMs)} ms.`,
     );
     const quarters = [1, 2, 3, 4].map((quarter) =>
-      megabytes[Math.ceil((megabytes.length * quarter) / 4) - 1].toFixed(0),
+      megabytes[Math.ceil((megabytes.length * quarter) / 4) - 1].toFixed(1),
     );
-    console.log(`Resident memory of run after each quarter: ${quarters.join(', ')} MB`);
+    console.log(`The heap and buffers of run, after a collection in each quarter: ${quarters.join(', ')} MB`);
   },
   async floods(electron) {
     for (const kind of FLOOD_KINDS) {

@@ -215,6 +215,12 @@ describe('quit', () => {
     await app.exited;
   });
 
+  it('is named as the reason that there is no window, while the app cleans up', async () => {
+    const app = await launch();
+    await app.inMain(`void require('electron').app.on('will-quit', (event) => event.preventDefault()).quit()`);
+    await expect.poll(async () => (await app.invoke('echo')).detail).toContain('closed its windows to quit');
+  });
+
   it('says so when the app holds the quit back', async () => {
     const app = await launch();
     await app.inMain(`void require('electron').app.on('before-quit', (event) => event.preventDefault())`);

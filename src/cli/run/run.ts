@@ -67,7 +67,10 @@ export async function run(args: string[]): Promise<void> {
   const command = new Command([program, ...programArgs], { stdio, env });
   try {
     await line.open();
-    await supervisor?.open(command, { ...settings, port: orders.port ?? settings.port, redact });
+    await supervisor?.open(command, { ...settings, redact });
+    command.start();
+    // Only now, since the command needs far longer to start than this does, and need not wait for it.
+    supervisor?.takePort(orders.port ?? settings.port);
     await supervise(command, line, supervisor);
     await supervisor?.close();
   } finally {
@@ -79,7 +82,6 @@ export async function run(args: string[]): Promise<void> {
 
 /** Resolves when `run` is to end. */
 async function supervise(command: Command, line: AppLine, supervisor: Supervisor | undefined): Promise<void> {
-  command.start();
   const relayed = relaySignals(process.platform, command, () => void supervisor?.beginToEnd());
   const nextChange = (): Promise<unknown> => supervisor?.gateway.nextChange() ?? once(command, 'ended');
   const stays = (): boolean => supervisor?.keeps === true && command.hasRun && !relayed.isEnding;

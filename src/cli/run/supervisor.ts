@@ -67,7 +67,7 @@ export class Supervisor implements Keeper {
     return this.restarts.size > 0 && !this.isEnding;
   }
 
-  async open(command: Command, { port, token, redact = {} }: Settings): Promise<void> {
+  async open(command: Command, { token, redact = {} }: Settings): Promise<void> {
     const { gateway } = this;
     this.command = command.on('ended', () => {
       this.catchUp();
@@ -79,10 +79,13 @@ export class Supervisor implements Keeper {
     });
     gateway.token = gateway.ownToken = token;
     gateway.redactor.add(redact);
-    // If the port is busy, the app's start tries again and says so.
-    const folder = process.cwd();
-    void gateway.held.open({ name: basename(folder), appPath: folder, pid: process.pid }, { chosenPort: port });
     await this.arrivals.open(this.orders.gateway);
+  }
+
+  /** If it is busy, the app's start tries again and says so. */
+  takePort(chosenPort: number | undefined): void {
+    const folder = process.cwd();
+    void this.gateway.held.open({ name: basename(folder), appPath: folder, pid: process.pid }, { chosenPort });
   }
 
   facts(): RunFacts {

@@ -1,11 +1,11 @@
-import type { WebContents } from 'electron';
+import { app, type WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
 import { advice, mention, option } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
 import { notFound, notReady, type Failure } from '../../../shared/failure.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
-import { forEachContents } from '../listeners.js';
+import { forEachContents, makeRoomForListeners } from '../listeners.js';
 import { BENEFIT_OF_DOUBT_MS, DefaultPage } from './defaultPage.js';
 import { Page, type PageContext } from './page.js';
 import { pageBusy, stillLoading } from './pageFailures.js';
@@ -44,6 +44,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   private readonly defaultPage = new DefaultPage();
   private readonly sleepers = new Set<() => void>();
   private lastDefault?: Page;
+  private isQuitting = false;
   private startingUntil = now() + START_UP_MS;
 
   constructor(
@@ -55,6 +56,8 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
 
   start(): void {
     forEachContents((contents) => this.add(contents));
+    makeRoomForListeners(app, 1);
+    app.on('will-quit', () => (this.isQuitting = true));
   }
 
   get isStarting(): boolean {
@@ -154,6 +157,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     if (!PAGE_TYPES.has(contents.getType())) return;
     const page = new Page(contents, this);
     this.pages.set(page.id, page);
+    this.isQuitting = false;
     // A new page is announced before it has its window.
     setImmediate(() => contents.isDestroyed() || stepAsideWhenHung(page));
     contents.once('destroyed', () => {
@@ -184,11 +188,18 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   private noWindow(): Failure {
+    const wait = mention('GET /health', { wait: 30000 });
+    if (this.isQuitting)
+      return notReady(
+        'no-window',
+        'The app has closed its windows to quit, and has not exited yet.',
+        advice`Wait for its next start with ${wait}. If it stays like this, a will-quit listener is holding it up.`,
+      );
     const helpers = this.ids();
     return notReady(
       'no-window',
       `The app has no window with a page${helpers && `, other than blank or hidden helpers (${helpers})`}.`,
-      advice`Open a window, or wait for one with ${mention('GET /health', { wait: 30000 })}.${helpers && advice` To use a helper, pass ${option('window', 'ID')}.`}`,
+      advice`Open a window, or wait for one with ${wait}.${helpers && advice` To use a helper, pass ${option('window', 'ID')}.`}`,
     );
   }
 
