@@ -138,6 +138,17 @@ describe('in main', () => {
     expect((await app.get('/dev/stores-state?pick=bounds.width')).data).toBe(5);
   });
 
+  it("does not give a store that is made later the name of a page's", async () => {
+    await app.show('vanilla');
+    expect((await app.get('/dev/stores-state?pick=counter')).data).toEqual({ count: 0 });
+    await app.inMain(`void (globalThis.counter = { getState: () => ({ count: 9 }), setState() {}, subscribe() {} })`);
+    expect((await app.get('/dev/stores-state')).data).toMatchObject({
+      counter: { count: 0 },
+      'counter-2': { count: 9 },
+    });
+    expect((await app.get('/dev/stores-state?pick=counter')).data).toEqual({ count: 0 });
+  });
+
   it('still has them when the page has crashed', async () => {
     await app.inMain(`require('electron').webContents.fromId(1).forcefullyCrashRenderer()`);
     await expect.poll(async () => (await app.get('/dev/windows')).data[0].status).toBe('crashed');

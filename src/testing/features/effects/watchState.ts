@@ -85,7 +85,7 @@ async function watchValue(read: (deadline: Deadline) => Promise<Json>, deadline:
 
 async function remember(holder: Holder, id: string, taken: string[]): Promise<string[]> {
   await holder.search(false);
-  return holder.ask('remember', { id, taken });
+  return (await holder.ask('remember', { id, taken })).names;
 }
 
 async function compare(holder: Holder, id: string, isThorough = false): ReturnType<Compare> {

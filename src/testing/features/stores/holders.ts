@@ -12,9 +12,12 @@ import type { Page } from '../../core/pages/page.js';
 import { globalAt, withBuiltIns } from '../../core/pages/scripts.js';
 import { runSearch } from './inspectScopes.js';
 import READER_SOURCE from './reader.page.js?bundle';
-import { READER_KEY, StoreReader, type Seed } from './storeReader.js';
+import { READER_KEY, StoreReader, type Reading, type Seed } from './storeReader.js';
 
 const READER = globalAt(READER_KEY);
+
+/** A store that main makes later does not take one of these, so a name never comes to mean another process's store. */
+const namesInPages = new Set<string>();
 
 type Method = 'read' | 'remember' | 'compare';
 
@@ -27,7 +30,7 @@ export interface Holder {
 }
 
 export function mainHolder(seed: Seed): Holder {
-  const reader = new StoreReader(types.isProxy);
+  const reader = new StoreReader(types.isProxy, namesInPages);
   const search = (isThorough: boolean): unknown => reader.search(seed, isThorough);
   Object.defineProperty(globalThis, Symbol.for(READER_KEY), { value: { search }, configurable: true });
   return {
@@ -71,6 +74,7 @@ export function pageHolder(page: Page, deadline: Deadline): Holder {
       const text = await inTime(evaluate(`${READER}.ask('${method}', ${JSON.stringify(JSON.stringify(order))})`));
       const outcome = JSON.parse(text as string) as Exclude<Outcome, { kind: 'threw' }>;
       if (outcome.kind === 'too-large') throw resultTooLarge(outcome.excess);
+      for (const name of (outcome.value as Partial<Reading> | null)?.names ?? []) namesInPages.add(name);
       return outcome.value as never;
     },
   };

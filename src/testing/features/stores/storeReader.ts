@@ -32,7 +32,11 @@ export class StoreReader {
   private done?: WeakMap<object, true>;
   private readonly snapshots = new Map<string, { snapshot: Snapshot; taken: string[] }>();
 
-  constructor(private readonly isProxy?: (value: object) => boolean) {}
+  constructor(
+    private readonly isProxy?: (value: object) => boolean,
+    /** Names that are taken, besides those that an order lists. */
+    private readonly reserved: ReadonlySet<string> = new Set(),
+  ) {}
 
   /** One that is not thorough leaves out the functions that an earlier one has seen. */
   search(seed: Seed, isThorough: boolean): Search {
@@ -56,11 +60,10 @@ export class StoreReader {
     };
   }
 
-  remember({ id, taken }: { id: string; taken: string[] }): string[] {
+  remember({ id, taken }: { id: string; taken: string[] }): Pick<Reading, 'names'> {
     const states = this.states(taken);
-    const names = Object.keys(states);
     this.snapshots.set(id, { snapshot: new Snapshot(states), taken });
-    return names;
+    return { names: Object.keys(states) };
   }
 
   /** Since `remember`, which it forgets. */
@@ -74,9 +77,10 @@ export class StoreReader {
 
   private states(taken: string[]): Record<string, unknown> {
     const states = this.found.states();
-    const isTaken = { has: (name: string) => taken.includes(name) || states.has(name) };
+    const isElsewhere = (name: string): boolean => taken.includes(name) || this.reserved.has(name);
+    const isTaken = { has: (name: string) => isElsewhere(name) || states.has(name) };
     return Object.fromEntries(
-      [...states].map(([name, state]) => [taken.includes(name) ? freeName(name, isTaken) : name, state]),
+      [...states].map(([name, state]) => [isElsewhere(name) ? freeName(name, isTaken) : name, state]),
     );
   }
 }
