@@ -8,5 +8,6 @@ export const DASHBOARD_PLACES: Record<string, string | undefined> = {
   'GET /ui/screenshot': 'the Screen view',
   'GET /health': 'the Health view',
   'GET /dev/windows': 'the Window menu',
+  'POST /control/reload': 'the Reload button in the Health view',
   'POST /control/restart': 'the Restart button',
 };

@@ -1,16 +1,9 @@
 // A person who clicks has given the window the focus, can pick from a pop-up, and holds a button down for the system's
 // drags. An action has to do without these.
-import {
-  BaseWindow,
-  BrowserWindow,
-  Menu,
-  webContents,
-  type MenuItem,
-  type PopupOptions,
-  type WebContents,
-} from 'electron';
+import { BaseWindow, BrowserWindow, Menu, webContents, type Item, type MenuItem, type PopupOptions } from 'electron';
 import { asFailure, conflict } from '../../../../shared/failure.js';
 import { tryHook } from '../../../core/degradation.js';
+import { wrapMethod } from '../../../core/dormantHook.js';
 import type { Core } from '../../../core/feature.js';
 import { trafficOf } from '../../../core/ipc/attribution.js';
 import type { Page } from '../../../core/pages/page.js';
@@ -51,15 +44,11 @@ function install({ requests, pages, get }: Core): void {
     const page = scope && actedIn.get(scope);
     return page && !page.contents.isDestroyed() ? page : undefined;
   };
-  const stub = (holder: object, method: string, answer: (page: Page) => unknown): void => {
-    const ask = Reflect.get(holder, method) as () => unknown;
-    Object.assign(holder, {
-      [method]() {
-        const page = pageInUse();
-        return (page && answer(page)) ?? ask.call(holder);
-      },
+  const stub = (holder: object, method: string, answer: (page: Page) => unknown): void =>
+    wrapMethod(holder, method, (_label, ask) => {
+      const page = pageInUse();
+      return (page && answer(page)) ?? ask.call(holder);
     });
-  };
   stub(webContents, 'getFocusedWebContents', ({ contents }) => contents);
   stub(BrowserWindow, 'getFocusedWindow', ({ contents }) => {
     const owner = ownerOf(contents);
@@ -68,19 +57,18 @@ function install({ requests, pages, get }: Core): void {
   stub(BaseWindow, 'getFocusedWindow', ({ contents }) => ownerOf(contents));
 
   // `startDrag` would hold the main thread until the person's own button comes up.
-  const stubDrags = ({ contents }: Page): void => {
-    const prototype = Object.getPrototypeOf(contents) as WebContents;
-    const { startDrag } = prototype;
-    prototype.startDrag = function (this: WebContents, item) {
+  const stubDrags = ({ contents }: Page): void =>
+    wrapMethod(Object.getPrototypeOf(contents), 'startDrag', (_label, startDrag, self, args) => {
       const scope = requests.current('suspected');
-      if (!scope || pageInUse()?.contents !== this) return startDrag.call(this, item);
+      if (!scope || pageInUse()?.contents !== self) return startDrag.apply(self, args);
+      const [{ file, files = [file] }] = args as [Item];
       scope.failure ??= conflict(
         'drop-refused',
-        `The app called startDrag with ${JSON.stringify(item.files ?? [item.file])}. That needs the person's own mouse, and was not run.`,
+        `The app called startDrag with ${JSON.stringify(files)}. That needs the person's own mouse, and was not run.`,
         'To drop those in a window, send them as "files" of a drag.',
       );
-    };
-  };
+      return undefined;
+    });
   const [anyPage] = pages.all();
   if (anyPage) stubDrags(anyPage);
   else pages.once('added', stubDrags);
