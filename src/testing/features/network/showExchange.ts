@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { now, roundMs } from '../../../shared/clock.js';
+import { isoTimeOf, now, roundMs } from '../../../shared/clock.js';
 import { PROCESSES } from '../../../shared/processes.js';
 import { MASK } from '../../../shared/secrets/maskText.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
@@ -36,7 +36,7 @@ export function showExchange(exchange: Exchange, redactor: Redactor): z.output<t
   const { seq, window, type, method, url, status, error, startedAt, ms, fault } = exchange;
   return {
     seq,
-    time: new Date(Date.now() - (now() - startedAt)).toISOString(),
+    time: isoTimeOf(startedAt),
     process: window === undefined ? 'main' : 'renderer',
     window,
     type,

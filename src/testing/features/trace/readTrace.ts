@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { advice, option } from '../../../shared/advice.js';
-import { now, roundMs } from '../../../shared/clock.js';
+import { isoTimeOf, now, roundMs } from '../../../shared/clock.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { isTaggedUndefined, type Json } from '../../../shared/values/json.js';
 import { shrink } from '../../../shared/values/shrink.js';
@@ -93,7 +93,7 @@ export function showEntry(entry: TraceEntry, redactor: Redactor): ShownEntry {
   const ms = endSeq === 0 ? now() - startedAt : entry.ms;
   return {
     seq,
-    time: new Date(Date.now() - (now() - startedAt)).toISOString(),
+    time: isoTimeOf(startedAt),
     type,
     channel,
     procedure: procedure && redactor.text(procedure),
