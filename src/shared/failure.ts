@@ -90,3 +90,9 @@ export const appQuit = (): Failure =>
     'The app quit before it answered.',
     advice`Start the app again, and wait for it with ${mention('GET /health', { wait: 30000 })}.`,
   );
+
+/** What a request is waiting on. `isFinal` says that there is no use in that. */
+export interface Obstacle {
+  failure: Failure;
+  isFinal: boolean;
+}

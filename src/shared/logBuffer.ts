@@ -176,7 +176,7 @@ export class LogBuffer extends EventEmitter<{ added: [StoredLog] }> {
 
 const parse = (json: string): JsonObject => JSON.parse(json) as JsonObject;
 
-const isAtLeast = (level: Level, floor: Level): boolean => LEVELS.indexOf(level) >= LEVELS.indexOf(floor);
+export const isAtLeast = (level: Level, floor: Level): boolean => LEVELS.indexOf(level) >= LEVELS.indexOf(floor);
 
 /** Searches the speaker, the message and the fields, but not what every entry has, such as its time. */
 function holdsWords(json: string, words: string[]): boolean {

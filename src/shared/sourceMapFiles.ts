@@ -4,6 +4,8 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { orUndefined } from './orUndefined.js';
+import { hasSlipped, LineLengths } from './slippedMap.js';
 
 export interface Place {
   path: string;
@@ -15,6 +17,7 @@ export interface LoadedMap {
   map: TraceMap;
   /** Of each of the map's sources: a path where it is on disk, and otherwise a URL. */
   paths: string[];
+  lengths: LineLengths;
 }
 
 export const urlOf = (script: string): string => (isAbsolute(script) ? pathToFileURL(script).href : script);
@@ -27,8 +30,8 @@ export function pathOf(url: string, appPath: string): string {
   return path && existsSync(path) ? path : unescape(url.replace(/\?.*/, ''));
 }
 
-/** `base` is what the map's sources are relative to. Throws if it is no map. */
-export function parseMap(json: string, base: string, appPath: string): LoadedMap {
+/** `base` is what the map's sources are relative to, and `code` what it is the map of. Throws if it is no map. */
+export function parseMap(json: string, base: string, appPath: string, code?: string): LoadedMap {
   const map = new AnyMap(json);
   const root = map.sourceRoot ? `${map.sourceRoot.replace(/\/$/, '')}/` : '';
   const paths = map.sources.map((name) => {
@@ -37,7 +40,7 @@ export function parseMap(json: string, base: string, appPath: string): LoadedMap
     if (isAbsolute(source) && (base.startsWith('file:') || existsSync(source))) return source;
     return pathOf(URL.parse(source.replaceAll('#', '%23'), base)?.href ?? source, appPath);
   });
-  return { map, paths };
+  return { map, paths, lengths: new LineLengths(code, map.sourcesContent) };
 }
 
 /** What a script's last `sourceMappingURL` comment names. */
@@ -64,21 +67,30 @@ export function readLocalMap(
 ): LoadedMap | undefined {
   try {
     const inline = inlineMap(mapUrl);
-    if (inline !== undefined) return parseMap(inline, scriptUrl, appPath);
+    const code = orUndefined(() => codeOnDisk(new URL(scriptUrl), mapUrl, loadedBy));
+    if (inline !== undefined) return parseMap(inline, scriptUrl, appPath, code);
     const file = new URL(mapUrl, scriptUrl);
-    return statSync(file).mtimeMs > loadedBy ? undefined : parseMap(readFileSync(file, 'utf8'), file.href, appPath);
+    return statSync(file).mtimeMs > loadedBy
+      ? undefined
+      : parseMap(readFileSync(file, 'utf8'), file.href, appPath, code);
   } catch {
     // Packages often name a map that they do not ship. The place in the running code is still true.
     return undefined;
   }
 }
 
+/** Undefined if the file has changed since, or was compiled as it loaded. */
+function codeOnDisk(script: URL, mapUrl: string, loadedBy: number): string | undefined {
+  const text = statSync(script).mtimeMs > loadedBy ? '' : readFileSync(script, 'utf8');
+  return mapUrlIn(text) === mapUrl ? text : undefined;
+}
+
 /** `line` and `column` count from 0, as V8's protocol does, and a place's from 1. */
-export function originalPlace({ map, paths }: LoadedMap, line: number, column: number): Place | undefined {
-  const [, source, originalLine = 0, originalColumn = 0] = (line >= 0 && traceSegment(map, line, column)) || [];
-  return source === undefined
+export function originalPlace(loaded: LoadedMap, line: number, column: number): Place | undefined {
+  const [, source, originalLine = 0, originalColumn = 0] = (line >= 0 && traceSegment(loaded.map, line, column)) || [];
+  return source === undefined || hasSlipped(loaded.map, loaded.lengths, line, source)
     ? undefined
-    : { path: paths[source] as string, line: originalLine + 1, column: originalColumn + 1 };
+    : { path: loaded.paths[source] as string, line: originalLine + 1, column: originalColumn + 1 };
 }
 
 /** Epoch milliseconds. */

@@ -52,6 +52,7 @@ export function isDependency(path: string, appPath?: string): boolean {
 /** The package that a script belongs to, unless it is the app's own. */
 export function libraryOf(path: string, appPath?: string): string | undefined {
   if (path.startsWith('node:')) return path.startsWith('node:electron') ? 'electron' : 'node';
+  if (path.includes('default_app.asar')) return 'electron';
   if (!isDependency(path, appPath)) return DEV_SERVER_CLIENT.exec(path)?.[1];
   const [, prebundled, installed] = PACKAGE.exec(path) ?? [];
   return prebundled ?? installed;

@@ -22,6 +22,8 @@ export interface PageContext {
   readonly bridge: string;
   readonly redactor: Redactor;
   changed(): void;
+  /** As `path:line` in the source. */
+  placeOfPreloadError?(page: Page, error: unknown): string | undefined;
 }
 
 /** Chromium's ERR_ABORTED: a navigation gave way, and the old document stays. */
@@ -243,7 +245,7 @@ export class Page {
     contents.on('did-finish-load', probeAfresh);
     contents.on('preload-error', (_event, path, error) => {
       if (isOwnPreload(path)) return;
-      this.preloadError = `${messageOf(error)} (${path})`;
+      this.preloadError = `${messageOf(error)} (${this.context.placeOfPreloadError?.(this, error) ?? path})`;
       this.wiring ??= true;
     });
     contents.on('render-process-gone', (_event, { reason, exitCode }) => {

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import { advice, mention, option } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
-import { notFound, notReady, type Failure } from '../../../shared/failure.js';
+import { notFound, notReady, type Failure, type Obstacle } from '../../../shared/failure.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { forEachContents, makeRoomForListeners } from '../listeners.js';
 import { BENEFIT_OF_DOUBT_MS, DefaultPage } from './defaultPage.js';
@@ -15,12 +15,6 @@ import { stepAsideWhenHung } from './stepAside.js';
 export interface Target {
   window?: number;
   deadline: Deadline;
-}
-
-/** Why the app has no window. `isFinal` says that there is no use in waiting for one. */
-export interface NoWindowCause {
-  failure: Failure;
-  isFinal: boolean;
 }
 
 const PAGE_TYPES = new Set(['window', 'browserView', 'webview', 'offscreen']);
@@ -36,14 +30,16 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   /** Each may say why a page is silent. The first that does counts. */
   readonly explainers: ((page: Page, failure: Failure) => Promise<Failure> | Failure | undefined)[] = [];
   /** Each may say why the app has no window. The first that does counts. */
-  readonly noWindowExplainers: (() => NoWindowCause | undefined)[] = [];
+  readonly noWindowExplainers: (() => Obstacle | undefined)[] = [];
   /** These run before a caller's code does, while the page can still be asked things. */
   readonly beforeCode: ((page: Page) => Promise<void>)[] = [];
+  placeOfPreloadError?: PageContext['placeOfPreloadError'];
   private readonly pages = new Map<number, Page>();
   private readonly kept = new Set<WebContents>();
   private readonly defaultPage = new DefaultPage();
   private readonly sleepers = new Set<() => void>();
   private lastDefault?: Page;
+  private hasHadPage = false;
   private isQuitting = false;
   private startingUntil = now() + START_UP_MS;
 
@@ -84,7 +80,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   /** Undefined if the app has a window, or nothing is known to have kept it from opening one. */
-  whyNoWindow(): NoWindowCause | undefined {
+  whyNoWindow(): Obstacle | undefined {
     const cause = this.noWindowExplainers.map((explain) => explain()).find(Boolean);
     return cause && !this.default() ? cause : undefined;
   }
@@ -157,6 +153,7 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     if (!PAGE_TYPES.has(contents.getType())) return;
     const page = new Page(contents, this);
     this.pages.set(page.id, page);
+    this.hasHadPage = true;
     this.isQuitting = false;
     // A new page is announced before it has its window.
     setImmediate(() => contents.isDestroyed() || stepAsideWhenHung(page));
@@ -196,6 +193,12 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
         advice`Wait for its next start with ${wait}. If it stays like this, a will-quit listener is holding it up.`,
       );
     const helpers = this.ids();
+    if (!this.hasHadPage)
+      return notReady(
+        'no-window',
+        'The app is running, and has opened no window since it started.',
+        advice`If it should have, its start-up code may have caught an error, or be waiting for something: see ${mention('GET /dev/logs')} and the app's own log file. Otherwise open a window, or wait for one with ${wait}.`,
+      );
     return notReady(
       'no-window',
       `The app has no window with a page${helpers && `, other than blank or hidden helpers (${helpers})`}.`,

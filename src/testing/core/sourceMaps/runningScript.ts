@@ -67,15 +67,16 @@ export class RunningScript {
 
   private readMap(): { map?: ScriptMap; mappedAt: number } {
     const { path, mapPath, mapUrl = '', loadedAfter } = this;
+    const code = (): string | undefined => [readText(path)].find((text) => hasDigest(text, this.digest));
     const parse = (json: string | undefined, base: string): ScriptMap | undefined =>
-      json ? orUndefined(() => new ScriptMap(json, pathToFileURL(base).href, app.getAppPath())) : undefined;
+      json ? orUndefined(() => new ScriptMap(json, pathToFileURL(base).href, app.getAppPath(), code())) : undefined;
     if (!mapPath) {
       this.mapUrl = undefined;
       return { map: parse(inlineMap(mapUrl), path), mappedAt: loadedAfter };
     }
     const json = readText(mapPath);
     const mappedAt = changedAt(mapPath);
-    const fits = mappedAt <= loadedAfter || (changedAt(path) > loadedAfter && hasDigest(readText(path), this.digest));
+    const fits = mappedAt <= loadedAfter || (changedAt(path) > loadedAfter && code() !== undefined);
     return { map: fits ? parse(json, mapPath) : undefined, mappedAt };
   }
 }

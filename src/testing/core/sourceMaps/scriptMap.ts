@@ -1,5 +1,6 @@
 import { encodedMappings, TraceMap } from '@jridgewell/trace-mapping';
 import { digestOf } from '../../../shared/lazyCrypto.js';
+import type { LineLengths } from '../../../shared/slippedMap.js';
 import { originalPlace, parseMap, type Place } from '../../../shared/sourceMapFiles.js';
 import { isDependency, isHarnessCode } from '../../../shared/stacks.js';
 
@@ -20,19 +21,23 @@ export class ScriptMap {
   readonly paths: string[];
   readonly mappings: string;
   private readonly places = new Map<string, Place | undefined>();
+  private readonly lengths: LineLengths;
   private decoded?: WeakRef<TraceMap>;
 
-  /** Throws if it is no map. `base` is what its sources are relative to. */
-  constructor(json: string, base: string, appPath: string) {
-    const { map, paths } = parseMap(json, base, appPath);
+  /** Throws if it is no map. `base` is what its sources are relative to, and `code` what it is the map of. */
+  constructor(json: string, base: string, appPath: string, code: string | undefined) {
+    const { map, paths, lengths } = parseMap(json, base, appPath, code);
+    this.lengths = lengths;
     this.paths = paths;
     this.mappings = encodedMappings(map);
     this.sources = paths.flatMap((path, index) => {
       if (isDependency(path, appPath) || isHarnessCode(path)) return [];
+      lengths.ofSource(index);
       const text = map.sourcesContent?.[index];
       const isFilesText = typeof text === 'string' && CODE_FILE.test(map.sources[index] ?? '');
       return { path, digest: isFilesText ? digestOf(text) : undefined };
     });
+    lengths.dropTexts();
   }
 
   /** Both count from 1, as in a stack. */
@@ -42,7 +47,7 @@ export class ScriptMap {
       const map =
         this.decoded?.deref() ?? new TraceMap({ version: 3, names: [], sources: [], mappings: this.mappings });
       this.decoded = new WeakRef(map);
-      this.places.set(key, originalPlace({ map, paths: this.paths }, line - 1, column - 1));
+      this.places.set(key, originalPlace({ map, paths: this.paths, lengths: this.lengths }, line - 1, column - 1));
     }
     return this.places.get(key);
   }

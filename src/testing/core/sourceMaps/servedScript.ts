@@ -35,20 +35,22 @@ export class ServedScript {
 
   private constructor(
     private json: string,
+    private code: string,
     private readonly base: string,
     private readonly loadedAfter: number,
   ) {}
 
   /** Undefined if it has no map. */
   static async fetch(session: Session, url: URL, documentSince: number): Promise<ServedScript | undefined> {
-    const mapUrl = mapUrlIn((await fetchLocal(session, url)) ?? '');
+    const code = (await fetchLocal(session, url)) ?? '';
+    const mapUrl = mapUrlIn(code);
     if (!mapUrl) return undefined;
     const inline = inlineMap(mapUrl);
     const base = inline ? url : URL.parse(mapUrl, url.href);
     const json = inline ?? (await fetchLocal(session, base));
     // Vite puts the time of a hot update into the module's URL.
     const loadedAfter = Math.max(documentSince, Number(url.searchParams.get('t')) + 1 || 0);
-    return base && json ? new ServedScript(json, base.href, loadedAfter) : undefined;
+    return base && json ? new ServedScript(json, code, base.href, loadedAfter) : undefined;
   }
 
   get unreadMapSize(): number {
@@ -62,8 +64,8 @@ export class ServedScript {
   }
 
   private readMap(): NonNullable<ServedScript['known']> {
-    const map = orUndefined(() => new ScriptMap(this.json, this.base, app.getAppPath()));
-    this.json = '';
+    const map = orUndefined(() => new ScriptMap(this.json, this.base, app.getAppPath(), this.code));
+    this.json = this.code = '';
     const files = new Map<string, string>();
     for (const source of map?.sources ?? []) {
       const file = fileBehind(source);

@@ -13,6 +13,7 @@ import {
   rewriteStacks,
   type StackFrame,
 } from '../../../shared/stacks.js';
+import { placeOf } from '../../../shared/values/briefly.js';
 import type { Page } from '../pages/page.js';
 import type { Pages } from '../pages/pages.js';
 import { MainScripts } from './mainScripts.js';
@@ -42,6 +43,11 @@ export class SourcePlaces {
 
   constructor(pages: Pages) {
     pages.on('added', followDocuments);
+    pages.placeOfPreloadError = (page, error) => {
+      const at = placeOf(error);
+      const place = at && this.lineOf(at, { ...this.originIn(page), world: 'preload' });
+      return place?.startsWith(ANONYMOUS) ? undefined : place;
+    };
   }
 
   originIn(page: Page | undefined): Origin {

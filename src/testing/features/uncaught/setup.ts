@@ -35,7 +35,10 @@ function setup({ requests, tap, pages, places, redactor, gateway, get }: Core): 
     addToReply(scope, note);
   };
 
-  logs.on('added', (entry) => tally.addIfFromPage(entry));
+  logs.on('added', (entry) => {
+    tally.addIfFromPage(entry);
+    startupError.considerLogged(entry);
+  });
   tap.on('fromPreload', (_window, message) => {
     if (message.kind === 'threw') addToReply(requests.byId(message.requestId), { ...message, source: 'renderer' });
   });

@@ -1,13 +1,14 @@
 import { app } from 'electron';
 import { advice, mention } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
-import { notReady } from '../../../shared/failure.js';
+import { notReady, type Obstacle } from '../../../shared/failure.js';
+import { isAtLeast, type StoredLog } from '../../../shared/logBuffer.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
 import { describeThrown } from '../../../shared/thrownError.js';
-import type { JsonObject } from '../../../shared/values/json.js';
+import { clip, type JsonObject } from '../../../shared/values/json.js';
 import { shrinkValues } from '../../../shared/values/shrink.js';
 import type { Page } from '../../core/pages/page.js';
-import type { NoWindowCause, Pages } from '../../core/pages/pages.js';
+import type { Pages } from '../../core/pages/pages.js';
 import type { SourcePlaces } from '../../core/sourceMaps/sourcePlaces.js';
 import { masked, type ErrorNote } from './errorTally.js';
 import type { MainError } from './mainErrors.js';
@@ -18,10 +19,13 @@ const PATIENCE_AFTER_LOAD_ERROR_MS = 1000;
 /** The error may have come from work on the side, such as a check for updates. */
 const PATIENCE_MS = 4000;
 const MAX_ERROR_BYTES = 4000;
+const MAX_LOGGED_LENGTH = 300;
 
 /** Explains a missing window by what main threw before it had loaded any page. */
 export class StartupError {
   private hasHadPage = false;
+  /** The newest error with a stack that the app has caught and logged. */
+  private logged?: string;
   private cause?: { note: ErrorNote; error: JsonObject; isLoadError: boolean; finalAt: number };
 
   constructor(
@@ -44,6 +48,14 @@ export class StartupError {
     void app.whenReady().then(() => (cause.finalAt = now() + patience));
   }
 
+  /** Start-up code often ends in `.catch(console.error)`. */
+  considerLogged({ source, level, json }: StoredLog): void {
+    if (this.hasHadPage || source !== 'main' || !isAtLeast(level, 'error')) return;
+    const { msg } = JSON.parse(json) as { msg: string };
+    const [, message, frame] = /^([^]*?)\n +at (.*)/.exec(msg) ?? [];
+    if (frame) this.logged = `${clip(message as string, MAX_LOGGED_LENGTH)}, at ${frame}`;
+  }
+
   /** A window that never got its page does not count, nor does a blank helper. */
   private watch({ contents }: Page): void {
     if (this.hasHadPage) return;
@@ -52,8 +64,9 @@ export class StartupError {
     contents.on('did-start-navigation', ({ url }) => noteUrl(url));
   }
 
-  private explain(): NoWindowCause | undefined {
-    if (this.hasHadPage || !this.cause) return undefined;
+  private explain(): Obstacle | undefined {
+    if (this.hasHadPage) return undefined;
+    if (!this.cause) return this.logged === undefined ? undefined : afterLoggedError(this.redactor.text(this.logged));
     const { note, error, isLoadError, finalAt } = this.cause;
     const { message, at } = masked(note, this.redactor);
     const orWait = advice` If the app opens a window in spite of it, ask again with ${mention('GET /health')}.`;
@@ -66,3 +79,13 @@ export class StartupError {
     return { failure, isFinal: now() >= finalAt };
   }
 }
+
+/** The app may well go on in spite of it. */
+const afterLoggedError = (logged: string): Obstacle => ({
+  failure: notReady(
+    'no-window',
+    `The app has opened no window since it started, and has logged this: ${logged}`,
+    advice`If that has ended its start-up, fix it. Otherwise open a window, or wait for one with ${mention('GET /health', { wait: 30000 })}.`,
+  ),
+  isFinal: false,
+});
