@@ -90,9 +90,11 @@ export class Connection {
     const deadline = new Deadline(patience.waitMs);
     for (; ; await delay(RETRY_MS, undefined, { signal: patience.signal })) {
       const answer = await this.askOnce(route, input, { ...patience, waitMs: deadline.remaining });
-      const { reason, mayHaveRun } = answer as JsonObject;
+      const { reason, mayHaveRun, data } = answer as JsonObject;
       const isAway = (reason === 'app-starting' || reason === 'app-exited') && route.name !== 'restart' && !input.wait;
-      if (!isAway || mayHaveRun || deadline.passed) return answer;
+      // A `run` that has outlasted its command starts nothing until it is asked to.
+      const staysAway = isAway && isJsonObject(data) && data.command && !data.runEnds;
+      if (!isAway || staysAway || mayHaveRun || deadline.passed) return answer;
     }
   }
 

@@ -15,9 +15,5 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
 export const RESTART_TIMEOUT_MS = 120_000;
 export const MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
-/** Of the command's output in a failure. */
-export const OUTPUT_LINES = 20;
-export const MAX_OUTPUT_LINE = 300;
-
 /** Of a reply to MCP that names no `maxBytes`: 20 KB, less some room for what a result adds. */
 export const MCP_REPLY_BYTES = 19_500;

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { writeFiles } from '../support/appFolder.js';
-import { cli, plainMain, runApp, sharedRun } from '../support/run.js';
+import { stillAlive } from '../support/processes.js';
+import { cli, electronOn, plainMain, runApp, sharedRun } from '../support/run.js';
 
 const BLOCKERS = `const { ipcMain } = require('electron');
 const { existsSync, rmSync } = require('node:fs');
@@ -83,6 +84,15 @@ describe.each([
     expect(detail).toContain(`check (${own.folder}/blockers.cjs:12:`);
     expect(recovery).toContain(bare ? 'kill -9' : 'POST /control/restart');
   });
+});
+
+it('run does not end before a blocked app has, though the command between them ends at once', async () => {
+  const app = await runApp({ command: (folder) => ['sh', '-c', '"$@"; true', 'sh', ...electronOn(folder)] });
+  const { pid } = await app.ready();
+  await app.inMain('void setTimeout(() => { for (;;); }, 50)');
+  await expect.poll(async () => (await app.get('/health')).data.notReady?.reason).toBe('main-blocked');
+  app.child.kill('SIGTERM');
+  await expect.poll(() => stillAlive([{ pid }])).toEqual([]);
 });
 
 it('a main that is blocked from its first line is found, and does not keep run from ending', async () => {

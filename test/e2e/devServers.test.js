@@ -47,6 +47,30 @@ describe.each(DEV_SERVERS)('under %s', (tool) => {
       expect(await app.inPage('edition')).toBe('second');
     });
 
+    it('a throw in the preload has its source line at once, and the fix is waited for', async () => {
+      const THROW = `if (Date.now()) throw new Error('No bridge');\n`;
+      await edit(app.folder, 'src/preload/index.ts', (text) => THROW + text);
+      expect(await waitUntilFresh(app, 600_000)).toMatchObject({
+        reason: 'preload-error',
+        detail: expect.stringMatching(/No bridge \(.*src\/preload\/index\.ts:1\)/),
+      });
+      await edit(app.folder, 'src/preload/index.ts', (text) => text.replace(THROW, ''));
+      expect(await waitUntilFresh(app, 20_000)).toMatchObject({ ok: true });
+    });
+
+    it("a page's code that does not build is named, until it is fixed", async () => {
+      const TYPO = 'const x = = 1;\n';
+      await edit(app.folder, 'src/renderer/page.ts', (text) => TYPO + text);
+      expect((await app.post('/ui/wait', { selector: 'vite-error-overlay' })).ok).toBe(true);
+      expect((await app.post('/ui/click?timeout=500', { selector: '#page' })).recovery).toContain('could not build');
+      expect(await waitUntilFresh(app, 600_000)).toMatchObject({
+        reason: 'stale-code',
+        detail: expect.stringMatching(/could not build .*page\.ts:1:/),
+      });
+      await edit(app.folder, 'src/renderer/page.ts', (text) => text.replace(TYPO, ''));
+      expect(await waitUntilFresh(app, 20_000)).toMatchObject({ ok: true });
+    });
+
     it('after a good edit of main, a wait for fresh code ends with the new handler', async () => {
       await edit(app.folder, PRICES, (text) => text.replace('tea: 3', 'tea: 4'));
       expect(await waitUntilFresh(app, 20_000)).toMatchObject({ ok: true });
@@ -55,11 +79,11 @@ describe.each(DEV_SERVERS)('under %s', (tool) => {
 
     it('after a syntax error in main the old code is named as old, until the error is fixed', async () => {
       await edit(app.folder, PRICES, (text) => text.replace(/tea: \d/, 'tea: = 5'));
-      await app.printed(/PARSE_ERROR|Unexpected/);
-      // Some start the old build again.
-      await expect.poll(async () => (await waitUntilFresh(app, 1500)).reason, { timeout: 30_000 }).toBe('stale-code');
-      const { stale, output } = (await waitUntilFresh(app, 1)).data;
-      expect([stale, output.join('\n')]).toEqual([[PRICES], expect.stringMatching(/prices\.ts:\d+/)]);
+      // It does not wait for longer than this test may take. Some start the old build again meanwhile.
+      const { reason, detail, data } = await waitUntilFresh(app, 600_000);
+      expect([reason, detail]).toEqual(['stale-code', expect.stringMatching(/The command says: .*prices\.ts:\d+/)]);
+      expect([data.stale, data.output.join('\n')]).toEqual([[PRICES], expect.stringMatching(/prices\.ts:\d+/)]);
+      await app.ready();
       await expect.poll(async () => (await app.invoke('price', 'tea')).meta.stale).toEqual([PRICES]);
 
       await edit(app.folder, PRICES, (text) => text.replace('= 5', '5'));

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { writeFiles } from '../support/appFolder.js';
+import { clientFor } from '../support/client.js';
 import { electronOn, plainMain, runApp, scratchHome } from '../support/run.js';
 
 const LIBRARY = `require('electron-dev-harness/testing').startTestingServer({ port: 0 });`;
@@ -49,6 +50,15 @@ it('explains an exit on the single-instance lock, which --isolate avoids', async
   await refused.exited;
   expect((await refused.printed(/requestSingleInstanceLock\(\) returned false.*--isolate/))[0]).toContain(holder);
   expect(refused.output()).not.toContain('shares its userData');
+
+  const kept = await start(LOCK, { options: ['--port', '0', '--keep'], waitFor: 'nothing' });
+  await kept.printed(/The command has ended/);
+  const [, port] = await kept.printed(/localhost:(\d+)\/control/);
+  expect(await clientFor(Number(port)).get('/health')).toMatchObject({
+    reason: 'app-exited',
+    detail: expect.stringContaining(holder),
+    recovery: expect.stringContaining('--isolate'),
+  });
 
   expect(await isolated.inMain(`require('electron').app.hasSingleInstanceLock()`)).toBe(true);
   expect((await healthOf(isolated)).warnings).toBeUndefined();

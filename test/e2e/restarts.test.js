@@ -10,6 +10,7 @@ import { CLI, cli, electronOn, envIn, plainMain, runApp, scratchHome } from '../
 const MAIN = plainMain(`
   console.log('password', 'hunter2xyz');
   ipcMain.handle('crash', () => (console.log('last words'), process.crash()));
+  ipcMain.handle('wait', () => require('node:child_process').execSync('sleep 1000'));
   ipcMain.handle('spin', () => { for (;;); });
   await openWindow();`);
 
@@ -154,6 +155,75 @@ it('a blocked Electron that the dev server has replaced is ended, and its succes
   app.rebuild();
   expect(await app.ready()).toMatchObject({ port: old.port, previous: { pid: old.pid, wasBlocked: true } });
   await expect.poll(() => stillAlive([old])).toEqual([]);
+});
+
+it('a blocked Electron is ended with the program that it is waiting for', async () => {
+  const app = await watched();
+  app.rebuild();
+  await app.ready();
+  expect((await app.post('/ipc/invoke/wait?timeout=100')).data.call).toBe('execSync');
+  const sleeper = descendantsOf(app.child.pid).filter(({ name }) => name === 'sleep');
+  expect(sleeper).toHaveLength(1);
+  app.rebuild();
+  await app.ready();
+  await expect.poll(() => stillAlive(sleeper)).toEqual([]);
+});
+
+describe('an exit', () => {
+  it('names the error of a dev server that has failed and has taken the app with it', async () => {
+    const server = `const child = require('node:child_process').spawn(process.argv[2], process.argv.slice(3), { stdio: 'inherit' });
+      console.log('built in 5ms');
+      process.on('SIGUSR2', () => child.once('exit', () => {
+        throw Object.assign(new Error('Transform failed with 1 error:\\nmain.ts:9:3: ERROR: Unexpected "="'), { lines: Array(40).fill('x'.repeat(80)) });
+      }).kill());`;
+    const app = await runApp({
+      files: { 'server.cjs': server },
+      command: (folder) => [process.execPath, 'server.cjs', ...electronOn(folder)],
+      options: ['--keep'],
+    });
+    await app.inPage(`console.debug('[vite] connected'), console.warn('Low on ink')`);
+    await expect.poll(() => app.logs('search=ink')).toHaveLength(1);
+    process.kill(await app.inMain('process.ppid'), 'SIGUSR2');
+    await app.printed(/The command has ended/);
+    const { detail, data } = await app.get('/health?wait=30000');
+    expect(detail).toBe(
+      'The app exited with code 0, and the command exited with code 1. The last error in its output is: Error: Transform failed with 1 error: main.ts:9:3: ERROR: Unexpected "="',
+    );
+    expect([data.command, data.output.length, data.logs.at(-1).msg]).toEqual([{ code: 1 }, 20, 'Low on ink']);
+    expect(JSON.stringify(data)).not.toMatch(/connected|built in/);
+  });
+
+  it('for want of memory says so', async () => {
+    const files = plainMain(`ipcMain.handle('grow', () => { for (const all = []; ; ) all.push(Array(1e6).fill(0.5)); });
+      await openWindow();`);
+    const command = (folder) => electronOn(folder, '--js-flags=--max-old-space-size=128');
+    const app = await runApp({ files, command, options: ['--keep'] });
+    expect((await app.post('/ipc/invoke/grow?timeout=60000')).detail).toMatch(/ended by SIG.*out of memory/);
+  });
+
+  it('before ready is no crash', async () => {
+    const app = await runApp({ files: plainMain('app.exit(3)'), options: ['--keep'], waitFor: 'nothing' });
+    const { detail, data } = await (await app.gateway()).get('/health?wait=30000');
+    expect([detail, data.logs]).toEqual(['The app exited with code 3.', []]);
+  });
+
+  it('to relaunch is waited for', async () => {
+    const app = await runApp({ options: ['--keep'] });
+    const { pid } = await app.ready();
+    await app.post('/test/execute?process=main', {
+      js: `const { app } = require('electron'); app.relaunch(); app.exit()`,
+    });
+    expect(await app.get('/health?wait=30000')).toMatchObject({ ok: true, data: { previous: { pid } } });
+  });
+});
+
+it.each([
+  ['logs', 'console.error', /has logged this: Error: No till, at .*main\.cjs:\d+/],
+  ['hides', '() => {}', /has opened no window since it started\./],
+])('an app that catches and %s an error of its start-up is said to have opened no window', async (_how, hear, told) => {
+  const files = plainMain(`(async () => { throw new Error('No till'); })().catch(${hear});`);
+  const app = await runApp({ files, waitFor: 'server' });
+  expect(await app.get('/health?wait=200')).toMatchObject({ reason: 'no-window', detail: expect.stringMatching(told) });
 });
 
 it('a second copy that the command starts beside a healthy one gets a port of its own', async () => {

@@ -139,7 +139,16 @@ it('says once that it cannot tell for a bundle with no map, and still sees a reb
   await app.printed(/has no source map/);
   await buildApp(app.folder, { sourcemap: false });
   expect(await staleIn(app)).toEqual(['out/main/index.js']);
+  await app.post('/control/restart');
+  expect((await app.get('/health')).data.warnings).toHaveLength(1);
+  await app.printed(/is at.*is at/s);
   expect(app.output().match(/has no source map/g)).toHaveLength(1);
+});
+
+it('says so when a restart has only started the old build again', async () => {
+  const app = await runBuiltApp({}, onTestFinished);
+  await raisePrice(app);
+  expect(await app.post('/control/restart')).toMatchObject({ ok: true, meta: { stale: [PRICES] } });
 });
 
 describe('an app with no build', () => {

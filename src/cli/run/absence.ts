@@ -1,10 +1,11 @@
 // Why `run` has no app that can answer.
 import { advice, mention } from '../../shared/advice.js';
+import { errorIn, tellsOfFullHeap } from '../../shared/commandOutput.js';
 import { newest } from '../../shared/entryPage.js';
 import { notReady, type Failure } from '../../shared/failure.js';
 import type { LinkedApp } from '../../shared/gateway/linkedApp.js';
-import type { Ending } from '../../shared/gateway/protocol.js';
-import type { LogBuffer } from '../../shared/logBuffer.js';
+import type { Ending, ExitCause } from '../../shared/gateway/protocol.js';
+import { isAtLeast, type LogBuffer, type StoredLog } from '../../shared/logBuffer.js';
 
 const LAST_LOGS = 10;
 const LAST_LOGS_BYTES = 4000;
@@ -21,13 +22,16 @@ const RESTART = mention('POST /control/restart');
 /** An Electron that has loaded is ready well within this time. */
 export const READY_WITHIN_MS = 5000;
 
-export function appStarting(app: LinkedApp | undefined, output: string[]): Failure {
+/** `hasAttached` says that the command is known to work. */
+export function appStarting(app: LinkedApp | undefined, output: string[], hasAttached: boolean): Failure {
   const data = { output };
   if (!app)
     return notReady(
       'app-starting',
-      'The command is running, and no Electron has loaded the harness yet.',
-      advice`Wait with ${WAIT}, and look in data.output for a build error. If the app is open, it has no harness. ${WAYS_TO_MISS}`,
+      hasAttached
+        ? 'The app is being started again.'
+        : 'The command is running, and no Electron has loaded the harness yet.',
+      advice`Wait with ${WAIT}, and look in data.output for a build error.${!hasAttached && ` If the app is open, it has no harness. ${WAYS_TO_MISS}`}`,
       { data },
     );
   if (Date.now() - Date.parse(app.facts.startedAt) < READY_WITHIN_MS)
@@ -46,35 +50,53 @@ export function appStarting(app: LinkedApp | undefined, output: string[]): Failu
 }
 
 interface Exit {
-  /** False if the command has ended without starting one. */
-  hadApp: boolean;
-  ending: Ending;
-  isCommandRunning: boolean;
-  /** This is among its last answers. */
-  runEnds: boolean;
+  /** Undefined if the command has ended without starting one. */
+  app?: { ending: Ending; cause?: ExitCause };
+  /** Undefined while it runs, or is about to be started again. */
+  command?: Ending;
+  /** Why this is among the last answers of `run`, if it is. */
+  runEnds?: 'not-kept' | 'told-to';
   output: string[];
 }
 
-export function appExited(
-  { hadApp, ending, isCommandRunning, runEnds, output }: Exit,
-  logs: LogBuffer,
-  since: number,
-): Failure {
-  const own = logs.matching({}, since).filter(({ source }) => source !== 'command');
+const RUN_ENDS = {
+  'not-kept': 'run ends with its command. Start it again, and add --keep to have it stay.',
+  'told-to': 'run has been told to end. Start it again.',
+};
+
+/** A page's routine lines say nothing of why main has ended. */
+const mayTellWhy = ({ source, level }: StoredLog): boolean =>
+  source === 'renderer' ? isAtLeast(level, 'warn') : source !== 'command';
+
+function causeIn(output: string[]): string | undefined {
+  if (tellsOfFullHeap(output)) return 'Its output says that a JavaScript heap has run out of memory.';
+  const error = errorIn(output);
+  return error && `The last error in its output is: ${error}`;
+}
+
+export function appExited({ app, command, runEnds, output }: Exit, logs: LogBuffer, since: number): Failure {
+  const own = logs.matching({}, since).filter(mayTellWhy);
   const wanted = { limit: LAST_LOGS, maxBytes: LAST_LOGS_BYTES };
   const { entries } = newest(logs.buffer, own, wanted, ({ json }) => JSON.parse(json) as unknown);
-  const what = hadApp
-    ? `The app ${endingInWords(ending)}.`
+  const ending = app?.ending ?? command ?? {};
+  // A dev server that fails takes its app with it, which then quits in good order.
+  const failedCommand = app && ending.code === 0 && command?.code !== 0 ? command : undefined;
+  const what = app
+    ? `The app ${endingInWords(ending)}${failedCommand ? `, and the command ${endingInWords(failedCommand)}` : ''}.`
     : `The command ${endingInWords(ending)}, and had started no Electron with the harness.`;
-  const next = isCommandRunning
+  const isClean = app && ending.code === 0 && !failedCommand;
+  const cause = ending.signal ? undefined : app?.cause;
+  const next = !command
     ? advice`The command is still running: if it starts the app again, wait with ${WAIT}, and otherwise use ${RESTART}.`
     : runEnds
-      ? 'run ends with its command. Start it again, and add --keep to have it stay.'
+      ? RUN_ENDS[runEnds]
       : advice`Start it again with ${RESTART}.`;
-  const look = ending.code === 0 && hadApp ? '' : 'Look for the cause in data.logs and data.output. ';
-  return notReady('app-exited', what, advice`${look}${next}`, {
-    data: { ...ending, logs: entries, output, runEnds: runEnds || undefined },
-  });
+  return notReady(
+    'app-exited',
+    [what, cause?.detail ?? (!isClean && causeIn(output))].filter(Boolean).join(' '),
+    cause?.recovery ?? advice`${!isClean && 'Look for the cause in data.logs and data.output. '}${next}`,
+    { data: { ...ending, command, logs: entries, output, runEnds: runEnds && true } },
+  );
 }
 
 export const endingInWords = ({ code, signal }: Ending): string =>

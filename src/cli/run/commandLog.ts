@@ -1,10 +1,9 @@
+import { excerptOf, SEARCHED_LINES } from '../../shared/commandOutput.js';
 import { Echoes, linesOf } from '../../shared/echoes.js';
 import type { Gateway } from '../../shared/gateway/gateway.js';
 import type { LinkedApp } from '../../shared/gateway/linkedApp.js';
-import { MAX_OUTPUT_LINE, OUTPUT_LINES } from '../../shared/limits.js';
 import { commandRecord } from '../../shared/lineLevel.js';
 import { MAX_ENTRIES, MAX_MESSAGE_LENGTH } from '../../shared/logBuffer.js';
-import { clip } from '../../shared/values/json.js';
 import { WholeLines } from '../../shared/wholeLines.js';
 
 /** More than can be on their way through a pipe. */
@@ -36,6 +35,8 @@ export class CommandLog {
 
   follow(app: LinkedApp): void {
     app
+      // What came before has led to an app that runs, and would only hide what goes wrong next.
+      .on('open', () => (this.last = []))
       .on('log', ({ isOutput }) => {
         if (!isOutput || this.gateway.app !== app || this.sent === 0) return;
         this.pending.shift();
@@ -47,9 +48,9 @@ export class CommandLog {
 
   /** Masked. A line that has no end yet, such as a question, is among them. */
   lastLines(): string[] {
-    return [...this.last, ...linesOf(this.output.unfinished)]
-      .slice(-OUTPUT_LINES)
-      .map((line) => clip(this.gateway.redactor.text(line), MAX_OUTPUT_LINE));
+    return excerptOf(
+      [...this.last, ...linesOf(this.output.unfinished)].map((line) => this.gateway.redactor.text(line)),
+    );
   }
 
   /** For a new start of the command. */
@@ -60,7 +61,7 @@ export class CommandLog {
   }
 
   private log(lines: string[]): void {
-    this.last = this.last.concat(lines).slice(-OUTPUT_LINES);
+    this.last = this.last.concat(lines).slice(-SEARCHED_LINES);
     // While main is blocked, they wait.
     this.pending = this.pending.concat(lines.slice(-MAX_ENTRIES));
     this.pending.splice(this.sent, Math.max(0, this.pending.length - this.sent - MAX_ENTRIES));

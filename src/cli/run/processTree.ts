@@ -37,6 +37,7 @@ export async function treesOf(roots: number[]): Promise<number[]> {
 
 /** Asks them to end, and then makes them. */
 export async function endProcesses(pids: number[]): Promise<void> {
+  if (pids.length === 0) return;
   if (!hasSignals(process.platform)) {
     const args = ['/T', '/F', ...pids.flatMap((pid) => ['/PID', String(pid)])];
     return new Promise((resolve) => execFile('taskkill', args, () => resolve()));

@@ -1,4 +1,6 @@
 import { ok } from '../../ipc/envelope.js';
+import { withMeta } from '../../shared/failure.js';
+import { flagIn } from '../../shared/flagWords.js';
 import type { Gateway } from '../../shared/gateway/gateway.js';
 import { renderFor, type Incoming } from '../../shared/gateway/incoming.js';
 import type { Answer } from '../../shared/gateway/linkedApp.js';
@@ -18,7 +20,11 @@ export async function restartApp(gateway: Gateway, request: Incoming, startAnew:
   const wait = Math.max(1, Math.ceil(deadline.remaining));
   const asked = { method: 'GET', url: `/health?wait=${wait}`, receivedAt: Date.now(), allowedMs: wait };
   const health = await gateway.ask({ forApp: { ...forApp, ...asked }, topic: 'health', deadline, waitsForApp: true });
-  return health.status === 200 ? renderFor(request, ok({ pid: gateway.app?.facts.pid })) : health;
+  if (health.status !== 200) return health;
+  // After a build that has failed, a dev server may start the last good one.
+  const { pid, stale } = (JSON.parse(Buffer.from(health.body as Uint8Array).toString()) as { data: JsonObject }).data;
+  const restarted = ok({ pid });
+  return renderFor(request, stale ? withMeta(restarted, { stale }) : restarted);
 }
 
 async function askToQuit(gateway: Gateway, request: Incoming): Promise<Answer | undefined> {
@@ -33,5 +39,5 @@ async function askToQuit(gateway: Gateway, request: Incoming): Promise<Answer | 
 function isForced({ query, body }: Incoming): boolean {
   const force =
     query?.get('force') ?? orUndefined(() => (JSON.parse(new TextDecoder().decode(body)) as JsonObject).force);
-  return /^\s*(?:true|1|)\s*$/i.test(String(force));
+  return flagIn(String(force)) === true;
 }

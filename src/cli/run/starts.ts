@@ -1,10 +1,13 @@
 import { Deadline } from '../../shared/deadline.js';
 import type { Gateway } from '../../shared/gateway/gateway.js';
 import type { LinkedApp } from '../../shared/gateway/linkedApp.js';
-import type { Ending, RunFacts } from '../../shared/gateway/protocol.js';
+import type { Ending, ExitCause, RunFacts } from '../../shared/gateway/protocol.js';
 
 /** For the parent of a main that has died to say how. */
 const ENDING_PATIENCE_MS = 300;
+
+/** For Electron to start an app again. */
+const RELAUNCH_PATIENCE_MS = 5000;
 
 export interface Start {
   app: LinkedApp;
@@ -13,6 +16,8 @@ export interface Start {
   endedAt?: number;
   ending?: Ending;
   wasBlocked?: true;
+  cause?: ExitCause;
+  relaunches?: true;
 }
 
 /** The last two starts of the app, and how they have ended. */
@@ -26,13 +31,20 @@ export class Starts {
     const { logs } = this.gateway;
     const start: Start = { app, firstLog: logs.buffer.cursor };
     [this.previous, this.latest] = [this.latest, start];
+    app.on('mayExit', (cause) => (start.cause = cause)).on('relaunching', () => (start.relaunches = true));
     app.once('gone', () => {
       start.endedAt = Date.now();
+      if (start.relaunches) setTimeout(() => this.giveUpOnRelaunch(start), RELAUNCH_PATIENCE_MS).unref();
       if (app.isBlocked) start.wasBlocked = true;
       if (app.code !== undefined) return void (start.ending ??= { code: app.code });
       const msg = `The main process (pid ${app.facts.pid}) has crashed or been killed.`;
       logs.add({ level: 'fatal', source: 'main', msg, fields: { kind: 'crash' } });
     });
+  }
+
+  /** The last one has asked Electron to start it again, and has quit. */
+  get isRelaunching(): boolean {
+    return this.latest?.relaunches === true && this.latest.app.code !== undefined;
   }
 
   of(pid: number | undefined): Start | undefined {
@@ -55,5 +67,10 @@ export class Starts {
   facts(): RunFacts {
     const { app, endedAt = 0, ending, wasBlocked } = this.previous ?? {};
     return { previous: app && { pid: app.facts.pid, endedAt: new Date(endedAt).toISOString(), ...ending, wasBlocked } };
+  }
+
+  private giveUpOnRelaunch(start: Start): void {
+    start.relaunches = undefined;
+    this.gateway.announceChange();
   }
 }

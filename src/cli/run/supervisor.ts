@@ -37,6 +37,8 @@ export class Supervisor implements Keeper {
   private readonly quitting = new Set<Incoming>();
   private startingAnew?: Promise<void>;
   private isEnding = false;
+  private endingBlocked?: Promise<void>;
+  private readonly warnings = new Set<string>();
 
   constructor(
     readonly identity: RunIdentity,
@@ -56,7 +58,7 @@ export class Supervisor implements Keeper {
     this.arrivals = new Arrivals(gateway, {
       onAdopted: (app) => this.follow(app),
       readNotes: () => this.notes.read(),
-      endBlocked: (app) => this.endBlocked(app),
+      endBlocked: (app) => void this.endBlocked(app),
     });
     const terminal = this.pipes ? undefined : [1, 2].map(streamIdOf);
     this.orders = { gateway: socketIn(folder, 'gateway'), notesFile: this.notes.path, terminal };
@@ -94,7 +96,8 @@ export class Supervisor implements Keeper {
 
   absence(): ReturnType<Keeper['absence']> {
     const isCommandOver = this.command?.ending !== undefined && !this.startingAnew;
-    const hasExited = !this.gateway.liveApp && !this.startingAnew && (this.hasHadApp || isCommandOver);
+    const isComing = this.startingAnew || (this.starts.isRelaunching && this.keeps && !this.isEnding);
+    const hasExited = !this.gateway.liveApp && !isComing && (this.hasHadApp || isCommandOver);
     return {
       state: hasExited ? 'app-exited' : 'app-starting',
       isFinal: hasExited && isCommandOver && this.quitting.size === 0,
@@ -105,18 +108,18 @@ export class Supervisor implements Keeper {
     const { gateway, command } = this;
     if (!lost && this.absence().state === 'app-starting') {
       this.catchUp();
-      return appStarting(gateway.liveApp, this.log.lastLines());
+      return appStarting(gateway.liveApp, this.log.lastLines(), this.starts.latest !== undefined);
     }
     const start = lost || this.hasHadApp ? this.starts.of((lost ?? gateway.app)?.facts.pid) : undefined;
-    const ending = start ? await this.starts.endingOf(start) : endingOf(...(command?.ending ?? [null, null]));
+    const app = start && { ending: await this.starts.endingOf(start), cause: start.cause };
     this.catchUp();
+    const ending = this.restarts.size > 0 && !this.absence().isFinal ? undefined : command?.ending;
     const exit = {
-      hadApp: start !== undefined,
-      ending,
-      isCommandRunning: !command?.ending,
-      runEnds: command?.ending !== undefined && (!this.keeps || this.isEnding),
+      app,
+      command: ending && endingOf(...ending),
+      runEnds: ending && (this.isEnding ? 'told-to' : this.keeps ? undefined : 'not-kept'),
       output: this.log.lastLines(),
-    };
+    } as const;
     return appExited(exit, gateway.logs, start?.firstLog ?? gateway.logs.buffer.cursor);
   }
 
@@ -147,7 +150,7 @@ export class Supervisor implements Keeper {
     this.isEnding = true;
     this.gateway.announceChange();
     const app = await this.gateway.settledApp();
-    if (app?.isBlocked) this.endBlocked(app);
+    if (app?.isBlocked) this.endingBlocked = this.endBlocked(app);
   }
 
   /** Says how the app has ended, unless it has simply quit. */
@@ -159,6 +162,7 @@ export class Supervisor implements Keeper {
   }
 
   async close(): Promise<void> {
+    await this.endingBlocked;
     await this.gateway.close();
     this.catchUp();
     this.notes.close();
@@ -180,17 +184,26 @@ export class Supervisor implements Keeper {
   }
 
   private onNote(note: Note): void {
-    if (note.kind === 'say') return printLine(note.level, note.line);
+    if (note.kind === 'say') return this.say(note);
     if (note.kind === 'output') return this.log.add(note.text);
     if (note.kind === 'exit') return this.starts.noteEnding(note.pid, note.ending);
     if (note.message.kind === 'printed') this.log.notePrinted(note.message.text, note.message.recordMessage);
     else this.arrivals.receive(note.pid, note.message);
   }
 
-  private endBlocked({ facts: { pid } }: LinkedApp): void {
+  /** Each start of the app has the same things to warn of. */
+  private say({ level, line }: Extract<Note, { kind: 'say' }>): void {
+    if (!this.warnings.has(line)) printLine(level, line);
+    if (level === 'warn') this.warnings.add(line);
+  }
+
+  /** With what it has started, which it now cannot end itself. */
+  private async endBlocked({ facts: { pid } }: LinkedApp): Promise<void> {
     printLine('warn', `Ending process ${pid}, whose main thread is blocked.`);
     this.starts.noteEnding(pid, { signal: 'SIGKILL' });
+    const [, ...started] = await treesOf([pid]);
     kill(pid, 'SIGKILL');
+    void endProcesses(started);
   }
 
   /** An app that has been detached from the command is among them too. */
@@ -205,7 +218,7 @@ export class Supervisor implements Keeper {
   private async startAnew(earlier: number[]): Promise<void> {
     const { command, gateway } = this;
     const { app } = gateway;
-    if (gateway.liveApp?.isBlocked) this.endBlocked(gateway.liveApp);
+    if (gateway.liveApp?.isBlocked) await this.endBlocked(gateway.liveApp);
     const pids = new Set([...earlier, ...(await this.processes())]);
     // One that is quitting would take a signal as an order to skip its clean-up.
     if (app?.code !== undefined) await waitForEnd([app.facts.pid]);

@@ -63,6 +63,11 @@ export interface NativeCall {
   stack: string[];
 }
 
+export interface ExitCause {
+  detail: string;
+  recovery: string;
+}
+
 export interface PortOrder {
   /** The user's choice. */
   chosenPort?: number;
@@ -85,6 +90,10 @@ export type FromApp =
   | { kind: 'printed'; text: string; recordMessage?: string }
   | { kind: 'secret'; secret: string }
   | { kind: 'native'; native?: NativeCall }
+  /** It is likely to exit now, for this reason. */
+  | ({ kind: 'mayExit' } & ExitCause)
+  /** When it exits, Electron starts it again. */
+  | { kind: 'relaunching' }
   | { kind: 'leaving'; code?: number };
 
 export type ToApp =

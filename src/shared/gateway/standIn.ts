@@ -18,7 +18,8 @@ const LOG_OPTIONS = JSON.parse(LOG_OPTIONS_JSON) as Record<string, JsonSchema>;
 export async function mainBlocked(app: LinkedApp, canRestart: boolean): Promise<Failure> {
   const data = await app.whereBlocked();
   const { blockedMs, call, stack = [] } = data;
-  const place = stack.find((frame) => !/node_modules|node:|^\.\.\. |<anonymous>\)$/.test(frame)) ?? stack[0];
+  const frames = stack.filter((frame) => !/node:|^\.\.\. |<anonymous>\)$/.test(frame));
+  const place = frames.find((frame) => !frame.includes('node_modules')) ?? frames[0] ?? (call ? undefined : stack[0]);
   const doing = call
     ? `It is waiting in ${call}${place ? `, called by ${place}` : ''}.`
     : place

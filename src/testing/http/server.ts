@@ -11,7 +11,7 @@ import { appFacts } from '../core/appFacts.js';
 import { guardEarlyExit } from '../core/earlyExit.js';
 import type { Core } from '../core/feature.js';
 import type { GatewayLine } from '../core/gatewayLine.js';
-import { makeRoomForListeners } from '../core/listeners.js';
+import { makeRoomForListeners, watchCalls } from '../core/listeners.js';
 import { startGatewayThread, type GatewayThread } from './gatewayThread.js';
 import type { Responder } from './responder.js';
 import { showVitalSigns } from './vitalSigns.js';
@@ -66,12 +66,15 @@ export class HarnessServer {
     makeRoomForListeners(app, 1);
     app.on('quit', (_event, code) => this.leave(code));
     onExit((code) => this.leave(code));
+    // Before `ready`, neither of those comes.
+    watchCalls(app, 'exit', { before: (_app, [code = 0]) => app.isReady() || this.leave(Number(code)) });
   }
 
   /** `mayGoOn` is asked when that `run` is lost. */
   useRun(link: RunLink, mayGoOn: () => boolean): void {
     this.line.use(link, appFacts(this.core), link.notesFile);
     this.line.once('alone', link.close);
+    watchCalls(app, 'relaunch', { after: () => this.line.send({ kind: 'relaunching' }) });
     this.line.once('unlinked', () => {
       this.responder?.answerAll(appQuit());
       if (this.order && !this.hasLeft && mayGoOn())

@@ -37,7 +37,7 @@ export const loadFailed = (id: number, error: string): Failure =>
   notReady(
     'load-failed',
     `Window ${id} could not load its page: ${error}`,
-    advice`Start the dev server or build the page, then ${reloadOf(id)}.`,
+    advice`Start the dev server or build the page, then ${reloadOf(id)}. Under run, ${mention('POST /control/restart')} starts the whole command again.`,
   );
 
 export const noBridge = (id: number, missing: string): Failure =>

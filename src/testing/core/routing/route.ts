@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import { z } from 'zod';
 import type { Caller } from '../../../shared/advice.js';
 import type { Address } from '../../../shared/curl.js';
-import { Failure, type Reply } from '../../../shared/failure.js';
+import { Failure, type Obstacle, type Reply } from '../../../shared/failure.js';
 import type { RunFacts } from '../../../shared/gateway/protocol.js';
 import type { RouteHead } from '../../../shared/routeSpec.js';
 import type { Core, Feature } from '../feature.js';
@@ -70,8 +70,8 @@ export interface Addition {
   beside?: z.ZodRawShape;
   /** The values for `output`. A route that takes such additions calls `addedFields`. */
   read?(context: Context): object;
-  /** Why a route that waits should go on waiting, if it should. Such a route calls `addedObstacle`. */
-  obstacle?(context: Context): Failure | undefined;
+  /** What a route that waits is still waiting for, besides what it has `found` itself. It calls `addedObstacle`. */
+  obstacle?(context: Context, found: Failure | undefined): Promise<Obstacle | undefined>;
 }
 
 /** `address` is the method and the path, as `mention` takes them. A word in capitals stands for that field of the input. */
@@ -86,8 +86,10 @@ export function defineRoute<Output extends z.ZodType, Input extends z.ZodObject 
 export const addedFields = (context: Context): object =>
   Object.assign({}, ...(context.route.additions ?? []).map(({ read }) => read?.(context)));
 
-export const addedObstacle = (context: Context): Failure | undefined =>
-  context.route.additions?.map(({ obstacle }) => obstacle?.(context)).find(Boolean);
+export async function addedObstacle(context: Context, found: Failure | undefined): Promise<Obstacle | undefined> {
+  const { additions = [] } = context.route;
+  return (await Promise.all(additions.map(({ obstacle }) => obstacle?.(context, found)))).find(Boolean);
+}
 
 /** Splits a path around its parameter, if it has one. */
 export function pathParts({ path }: Route): { before: string; parameter?: string; after: string } {

@@ -1,5 +1,6 @@
 // Two checkouts of one app have the same name, and so the same userData and the same single-instance lock.
 import { app } from 'electron';
+import type { ExitCause } from '../../../shared/gateway/protocol.js';
 import { orUndefined } from '../../../shared/orUndefined.js';
 import { tryHook } from '../../core/degradation.js';
 import { defineFeature, type Core } from '../../core/feature.js';
@@ -11,7 +12,7 @@ const ISOLATE = 'npx electron-dev-harness run --isolate -- COMMAND';
 
 export const instancesFeature = defineFeature({ setup });
 
-function setup({ settings, warn }: Core): void {
+function setup({ settings, gateway, warn }: Core): void {
   settings.on('given', (given) => given.isolate && tryHook(ISOLATION, isolate));
 
   let wasRefusedLock = false;
@@ -29,8 +30,10 @@ function setup({ settings, warn }: Core): void {
   const afterLockRequest = (hasLock: boolean): void => {
     wasRefusedLock = !hasLock;
     const self = thisApp();
-    if (hasLock) claimUserData(self);
-    else warn(refusedLock(self));
+    if (hasLock) return void claimUserData(self);
+    const cause = refusedLock(self);
+    warn(`${cause.detail} ${cause.recovery}`);
+    gateway.send({ kind: 'mayExit', ...cause });
   };
   // These only lead to warnings, which are not worth an error in the app.
   orUndefined(() => {
@@ -46,12 +49,13 @@ const describe = ({ name, appPath, pid }: Claim): string => `${JSON.stringify(na
 const sharedUserData = (other: Claim): string =>
   `This app shares its userData, ${other.userData}, with ${describe(other)}. They can overwrite each other's settings and lock each other's storage. To give it its own, start it with: ${ISOLATE}`;
 
-function refusedLock(self: Claim): string {
+function refusedLock(self: Claim): ExitCause {
   const { pid, claim } = lockHolder(self.userData);
   const holder = claim ? describe(claim) : `another process${pid ? ` (pid ${pid})` : ''}`;
-  const remedy =
+  const recovery =
     claim?.appPath === self.appPath
       ? 'End that one first. --isolate only keeps apart apps in different folders.'
       : `End that one, or give this one its own userData and lock with: ${ISOLATE}`;
-  return `app.requestSingleInstanceLock() returned false, on which most apps quit: ${holder} holds the lock on ${self.userData}. ${remedy}`;
+  const detail = `app.requestSingleInstanceLock() returned false, on which most apps quit: ${holder} holds the lock on ${self.userData}.`;
+  return { detail, recovery };
 }

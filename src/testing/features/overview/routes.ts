@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ok } from '../../../ipc/envelope.js';
 import type { Deadline } from '../../../shared/deadline.js';
-import { asFailure, type Failure } from '../../../shared/failure.js';
+import { asFailure, type Failure, type Obstacle } from '../../../shared/failure.js';
 import { MAX_TIMEOUT_MS } from '../../../shared/limits.js';
 import { unlessEmpty } from '../../../shared/values/json.js';
 import { appFacts } from '../../core/appFacts.js';
@@ -57,13 +57,13 @@ const health = defineRoute('GET /health', {
     const { pages, address, deadline } = context;
     if (wait) deadline.ms = wait;
     let obstacle = await obstacleToCalls(context, wait ? deadline : deadline.within(GLANCE_MS));
-    let awaited = wait ? (addedObstacle(context) ?? obstacle) : undefined;
-    while (awaited && !deadline.passed && !(awaited === obstacle && pages.whyNoWindow()?.isFinal)) {
+    let awaited = wait ? await whatIsAwaited(context, obstacle) : undefined;
+    while (awaited && !awaited.isFinal && !deadline.passed) {
       await pages.nextChange(deadline);
       // A page that was well is not called busy for having had the last few milliseconds to answer in.
       if (!deadline.passed)
         obstacle = await obstacleToCalls(context, obstacle ? deadline : deadline.atLeast(GLANCE_MS));
-      awaited = addedObstacle(context) ?? obstacle;
+      awaited = await whatIsAwaited(context, obstacle);
     }
 
     // First, since a feature may find something to warn of.
@@ -77,12 +77,18 @@ const health = defineRoute('GET /health', {
       degraded: degradations(),
       ...added,
     };
-    if (awaited) throw awaited.with({ code: 'NOT_INITIALIZED', data: { ...data, ...(awaited.reply.data as object) } });
+    const { failure } = awaited ?? {};
+    if (failure) throw failure.with({ code: 'NOT_INITIALIZED', data: { ...data, ...(failure.reply.data as object) } });
     if (!obstacle) return ok(data);
     const { reason, detail, recovery, data: facts } = obstacle.reply;
     return ok({ ...data, notReady: { reason, detail, recovery, data: facts } });
   },
 });
+
+async function whatIsAwaited(context: Context, failure: Failure | undefined): Promise<Obstacle | undefined> {
+  const added = await addedObstacle(context, failure);
+  return added ?? (failure && { failure, isFinal: context.pages.whyNoWindow()?.isFinal === true });
+}
 
 async function obstacleToCalls({ pages, window }: Context, deadline: Deadline): Promise<Failure | undefined> {
   try {

@@ -27,6 +27,11 @@ export class StaleCode {
 
   constructor(private readonly core: Core) {}
 
+  /** Whether an empty list proves that no edit is waiting to be built. */
+  get knowsAllSources(): boolean {
+    return !this.hasWarned && !this.core.warnings.has(NO_PRELOAD_PATH);
+  }
+
   /** From the app's folder, and cut to a few. `isThorough` does not rely on the system to report changes. */
   list(isThorough = false): string[] {
     const changed = this.changes.take(isThorough);

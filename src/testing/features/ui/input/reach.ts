@@ -1,5 +1,6 @@
 import { advice, mention, TIMEOUT, type Words } from '../../../../shared/advice.js';
 import { conflict, type Failure } from '../../../../shared/failure.js';
+import { BUILD_ERROR_OVERLAY } from '../../../core/pages/devServerOverlay.js';
 import type { Obstacle, Point } from '../inspector/aim.page.js';
 import type { Frame } from '../scene/frame.js';
 import { layerAt } from '../scene/layers.js';
@@ -14,11 +15,15 @@ const ADVICE: Record<Obstacle['reason'], Words> = {
   'not-editable': 'Do what makes it editable first.',
 };
 
+const FIX_THE_BUILD = advice`That is the dev server's report of an edit that it could not build, and the page lacks that edit. Fix it: ${mention('GET /health', { wait: 30000, fresh: true })} gives the error.`;
+
 export function blocked(locator: Locator, { reason, how, coveredBy }: Obstacle): Failure {
   return conflict(
     reason,
     `The target ${inWords(locator)} ${how}.`,
-    advice`${ADVICE[reason]} ${mention('GET /ui/screenshot')} shows how things stand.`,
+    coveredBy?.includes(BUILD_ERROR_OVERLAY)
+      ? FIX_THE_BUILD
+      : advice`${ADVICE[reason]} ${mention('GET /ui/screenshot')} shows how things stand.`,
     { data: coveredBy && { coveredBy } },
   );
 }
