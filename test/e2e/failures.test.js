@@ -132,3 +132,27 @@ it('a hidden splash makes way for the window that has replaced it', async () => 
   await own.printed(/handed over/);
   await expect.poll(() => own.inPage('document.title')).toBe('main');
 });
+
+it("does not put a page's own rejections down to the requests that it gets meanwhile", async () => {
+  await show(`<button>Go</button><script>
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      for (const end = performance.now() + 2; performance.now() < end; );
+      Promise.reject(new Error('Offline'));
+      port2.postMessage(0);
+    };
+    port2.postMessage(0);
+    onunhandledrejection = (event) => event.preventDefault();</script>`);
+  const errors = [];
+  for (let round = 0; round < 10; round++) {
+    const replies = [
+      await app.post('/test/execute', { js: '1' }),
+      await app.post('/ipc/invoke/echo?via=ipcRenderer'),
+      await act('click', { selector: 'button' }),
+      await app.post('/test/execute?effects', { js: `void Promise.reject(new Error('Mine'))` }),
+    ];
+    errors.push(replies.map(({ meta }) => meta.errors?.map(({ message }) => message)));
+  }
+  await show('');
+  expect(errors).toEqual(Array(10).fill([undefined, undefined, undefined, ['Mine']]));
+});

@@ -27,8 +27,8 @@ interface Turn {
 }
 
 let current: Turn | undefined;
-/** A rejection is reported in a task that follows its turn. */
-let justEnded: Turn | undefined;
+/** The turn whose rejections are being reported, which happens in a later task. */
+let reported: Turn | undefined;
 /** A quiet turn rests on this. */
 let seesCalls = false;
 let lastSentFor: string | undefined;
@@ -46,8 +46,18 @@ function sayWorking(requestId: string): void {
   if (process.contextIsolated) (Reflect.get(window, WORK_BINDING) as ((id: string) => void) | undefined)?.(requestId);
 }
 
+/**
+ * Tasks of one priority run in the order in which they were queued, and the report is queued as the turn's task ends. So
+ * it lies between a task that is queued now, and one that is queued first thing afterwards.
+ */
+function sayBegun(turn: Turn): void {
+  sayWorking(turn.requestId);
+  void inTask(() => (reported = turn));
+  void inTask(() => void inTask(() => reported === turn && (reported = undefined)), { priority: 'user-blocking' });
+}
+
 function begin(turn: Turn): Turn {
-  if (!turn.isQuiet) sayWorking(turn.requestId);
+  if (!turn.isQuiet) sayBegun(turn);
   return (current = turn);
 }
 
@@ -57,15 +67,13 @@ function end(turn: Turn | undefined): void {
   speakUp();
   current = undefined;
   sayWorking('');
-  justEnded = turn;
-  void inTask(() => inTask(() => justEnded === turn && (justEnded = undefined)));
 }
 
 function speakUp(): void {
   if (!current?.isQuiet) return;
   const turn = current;
   turn.isQuiet = false;
-  sayWorking(turn.requestId);
+  sayBegun(turn);
   later(() => end(turn));
 }
 
@@ -97,7 +105,7 @@ export function followRequests(): void {
   };
   const passOnError = (event: Event): void => {
     const uncaught = parse(detailOf(event)) as Uncaught;
-    const turn = current ?? (uncaught.isRejection && justEnded);
+    const turn = uncaught.isRejection ? reported : current;
     if (turn) tell({ ...uncaught, kind: 'threw', requestId: turn.requestId });
   };
   const tellOfLeaving = (event: Event): void => {
