@@ -34,9 +34,9 @@ export class CommandLog {
   }
 
   follow(app: LinkedApp): void {
+    // What came before has led to an app, and would only hide what goes wrong next.
+    this.last = [];
     app
-      // What came before has led to an app that runs, and would only hide what goes wrong next.
-      .on('open', () => (this.last = []))
       .on('log', ({ isOutput }) => {
         if (!isOutput || this.gateway.app !== app || this.sent === 0) return;
         this.pending.shift();

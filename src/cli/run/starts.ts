@@ -5,7 +5,6 @@ import type { Ending, ExitCause, RunFacts } from '../../shared/gateway/protocol.
 
 /** For the parent of a main that has died to say how. */
 const ENDING_PATIENCE_MS = 300;
-
 /** For Electron to start an app again. */
 const RELAUNCH_PATIENCE_MS = 5000;
 
