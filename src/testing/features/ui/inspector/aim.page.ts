@@ -4,7 +4,18 @@ import { idOf } from './ids.page.js';
 import { openPopUps } from './popUps.page.js';
 import { scrollUndoer } from './scrolling.page.js';
 import { inWords, selectorOf } from './selectors.page.js';
-import { boxesOf, closest, elementAt, holds, isVisible, lineageOf, matches, parentOf, rootOf } from './tree.page.js';
+import {
+  boxesOf,
+  closest,
+  elementAt,
+  holds,
+  isVisible,
+  lineageOf,
+  matches,
+  parentOf,
+  rootOf,
+  slotsOfTextIn,
+} from './tree.page.js';
 
 export interface Point {
   x: number;
@@ -62,9 +73,7 @@ export function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
   if ([element, ...standInsFor(element)].some((part) => holds(part, hit))) return true;
   // A hit on slotted text is reported as one on the host.
-  const isSlotted = (node: Node): boolean =>
-    node instanceof Text && node.assignedSlot !== null && holds(element, node.assignedSlot);
-  if (hit.shadowRoot && Array.from(hit.childNodes).some(isSlotted)) return true;
+  if (slotsOfTextIn(hit).some((slot) => holds(element, slot))) return true;
   return ignoresMouse(element) && hit === closest(element, CONTROL);
 }
 

@@ -66,6 +66,12 @@ export function childNodesOf(parent: Node): Node[] {
   return nodes;
 }
 
+/** Where a host's own texts are drawn. */
+export const slotsOfTextIn = (host: Element): Element[] =>
+  openRootOf(host)
+    ? Array.from(host.childNodes).flatMap((node) => (node instanceof Text && node.assignedSlot) || [])
+    : [];
+
 export const childElementsOf = (parent: Node): Element[] =>
   childNodesOf(parent).filter((node) => node instanceof Element);
 

@@ -52,9 +52,11 @@ export function readItems(
   seesBehind = false,
 ): { items: Item<number>[]; fields: Valued[]; moment: number } {
   const sources = new Set<Element>();
-  const pack = ({ source, children, block: _block, ...rest }: Found): Item<number> => {
+  const pack = (found: Found): Item<number> => {
+    const { role, name, value, valueNames, edited, states, source, isOperable, isOpaque } = found;
     sources.add(source);
-    return { ...rest, source: idOf(source), children: children.map(pack) };
+    const children = found.children.map(pack);
+    return { role, name, value, valueNames, edited, states, source: idOf(source), isOperable, isOpaque, children };
   };
   const items = itemsInDocument(scopes, seesBehind).map(pack);
   const fields = Array.from(fieldsInNames, valued);
