@@ -54,7 +54,8 @@ export const addNote = ({ notesFile }: Pick<RunOrders, 'notesFile'>, note: Note)
 
 /** Tells one terminal, pipe or file from another. */
 export function streamIdOf(descriptor: number): string {
-  const { dev, ino, rdev } = orUndefined(() => fstatSync(descriptor)) ?? {};
+  // Without `bigint`, the result of a socket stays in a buffer that makes Node's next `realpathSync` skip its links.
+  const { dev, ino, rdev } = orUndefined(() => fstatSync(descriptor, { bigint: true })) ?? {};
   return [dev, ino, rdev].join();
 }
 

@@ -117,7 +117,9 @@ export class FileWatch {
     if (isHandle(target)) return this.pathOf(target.fd);
     const path = typeof target === 'number' ? this.openFiles.paths.get(target) : undefined;
     // The number may have gone to a pipe since.
-    return path !== undefined && fs.fstatSync(target as number).isFile() ? this.pathOf(path) : undefined;
+    return path !== undefined && fs.fstatSync(target as number, { bigint: true }).isFile()
+      ? this.pathOf(path)
+      : undefined;
   }
 }
 
