@@ -1,5 +1,5 @@
 // Reading a script's source map, and naming the files in it.
-import { AnyMap, traceSegment, type TraceMap } from '@jridgewell/trace-mapping';
+import { AnyMap, decodedMappings, traceSegment, type SourceMapSegment, type TraceMap } from '@jridgewell/trace-mapping';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
@@ -19,6 +19,9 @@ export interface LoadedMap {
   paths: string[];
   lengths: LineLengths;
 }
+
+/** As long as `throw new ` or `return await `. */
+const MAX_UNMAPPED_LEAD = 16;
 
 export const urlOf = (script: string): string => (isAbsolute(script) ? pathToFileURL(script).href : script);
 
@@ -87,10 +90,16 @@ function codeOnDisk(script: URL, mapUrl: string, loadedBy: number): string | und
 
 /** `line` and `column` count from 0, as V8's protocol does, and a place's from 1. */
 export function originalPlace(loaded: LoadedMap, line: number, column: number): Place | undefined {
-  const [, source, originalLine = 0, originalColumn = 0] = (line >= 0 && traceSegment(loaded.map, line, column)) || [];
+  const [, source, originalLine = 0, originalColumn = 0] = (line >= 0 && segmentAt(loaded.map, line, column)) || [];
   return source === undefined || hasSlipped(loaded.map, loaded.lengths, line, source)
     ? undefined
     : { path: loaded.paths[source] as string, line: originalLine + 1, column: originalColumn + 1 };
+}
+
+/** Svelte maps no keyword, so a place may lie just before the first segment of its line. */
+function segmentAt(map: TraceMap, line: number, column: number): Readonly<SourceMapSegment> | undefined {
+  const [first] = decodedMappings(map)[line] ?? [];
+  return traceSegment(map, line, column) ?? (first && first[0] - column <= MAX_UNMAPPED_LEAD ? first : undefined);
 }
 
 /** Epoch milliseconds. */

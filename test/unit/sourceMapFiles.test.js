@@ -1,3 +1,4 @@
+import { encodedMap, TraceMap } from '@jridgewell/trace-mapping';
 import { transformSync } from 'esbuild';
 import { expect, it } from 'vitest';
 import { originalPlace, parseMap } from '../../src/shared/sourceMapFiles.js';
@@ -27,4 +28,13 @@ it('follows a true map, whatever the line endings, and one that lacks the text',
 
 it.each(['before', 'after'])('does not follow a map whose lines a plugin has moved %s the compiler', (when) => {
   expect(lineOfLastReturn({ [when]: withoutComments })).toBeUndefined();
+});
+
+it('takes a place just before the first segment of a line for that one, and none far before it', () => {
+  const at = (column) => {
+    const mappings = [[[40, 0, 8, 4]]];
+    const map = JSON.stringify(encodedMap(new TraceMap({ version: 3, names: [], sources: ['a.svelte'], mappings })));
+    return originalPlace(parseMap(map, 'file:///app/a.js', '/app'), 0, column)?.line;
+  };
+  expect([36, 2].map(at)).toEqual([9, undefined]);
 });
