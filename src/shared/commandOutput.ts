@@ -9,11 +9,13 @@ const MAX_LINE_LENGTH = 300;
 /** What Chromium says of a machine with no desktop, and the frames of a tool's own stack. */
 const NOISE = /^\[\d+:[\d/.]+:(?:ERROR|WARNING):.*(?:dbus|bus\.cc|gpu|viz|Gtk)|^\s+at .*(?:node_modules|node:)/;
 const ERROR =
-  /^\W*(?:Uncaught )?\w*Error\b.*:|\bERROR\b\]?:? |\bFATAL\b|error TS\d+:|(?:Build|Transform) failed|error during build|^Error launching app/;
+  /^\W*(?:Uncaught )?\w*Error\b.*:|\bERROR\b\]?:? |\bFATAL\b|error TS\d+:|(?:Build|Transform) failed|error during build/;
 const BUILD_FAILED = /(?:Build|Transform) failed|error during build|✘ \[ERROR\]/;
-const BUILD_GOES_ON = /build started|built in|build finished/i;
+/** Rollup has no heading, and names the file under its message. */
+const FILE_OF_ERROR = /^file: /;
+const BUILD_GOES_ON = /build started|built in|build finished|Starting incremental compilation/i;
 /** The path of a file, with a line. */
-const PLACE = /[\w>][:(]\d+[:,]\d+/;
+const PLACE = /[a-z>][:(]\d+[:,]\d+/i;
 
 /** The last lines, and before them the newest error if that is further back. */
 export function excerptOf(output: string[]): string[] {
@@ -43,11 +45,17 @@ function newestError(lines: string[]): number {
   return start;
 }
 
-/** V8 prints this whatever Chromium's log level. */
-export const tellsOfFullHeap = (excerpt: string[]): boolean => excerpt.includes('<--- Last few GCs --->');
+/** What the output says of a process that has aborted. V8 prints the first whatever Chromium's log level. */
+export function abortIn(excerpt: string[]): string | undefined {
+  if (excerpt.includes('<--- Last few GCs --->')) return 'A JavaScript heap has run out of memory.';
+  return excerpt.findLast((line) => /:FATAL:|^FATAL ERROR/.test(line));
+}
 
-/** The index of the line which says that the newest build has failed, or -1. */
-export function failedBuildIn(lines: string[]): number {
-  const last = lines.findLastIndex((line) => BUILD_FAILED.test(line) || BUILD_GOES_ON.test(line));
-  return BUILD_FAILED.test(lines[last] ?? '') ? last : -1;
+/** Where the report of the newest failed build begins. It has an `end` if another build has begun since. */
+export function failedBuildIn(lines: string[]): { start: number; end?: number } | undefined {
+  const last = lines.findLastIndex((line) => BUILD_FAILED.test(line) || FILE_OF_ERROR.test(line));
+  if (last < 0) return undefined;
+  const heading = lines.findLastIndex((line, index) => index >= last - 2 && BUILD_FAILED.test(line));
+  const end = lines.findIndex((line, index) => index > last && BUILD_GOES_ON.test(line));
+  return { start: heading < 0 ? Math.max(0, last - 1) : heading, end: end < 0 ? undefined : end };
 }

@@ -2,6 +2,7 @@
 import { relative, sep } from 'node:path';
 import { ANONYMOUS } from './scriptNames.js';
 import { stackAbove } from './stackAbove.js';
+import { clip } from './values/json.js';
 
 export interface StackFrame {
   name?: string;
@@ -21,6 +22,7 @@ const PLUMBING = /^node:(?:electron\/js2c\/browser_init|async_hooks|internal\/as
 const DEV_SERVER_CLIENT = /^https?:\/\/[^/]*\/@(vite|react-refresh)\b/;
 const PACKAGE = /.*node_modules[\\/](?:\.vite[\\/]deps[\\/]([^.?]+)|((?:@[^\\/]+[\\/])?[^\\/]+))/;
 const MAX_LIBRARIES_NAMED = 3;
+const MAX_MESSAGE_LENGTH = 300;
 
 /** A longer line holds a whole `data:` URL, or is no frame. */
 const MAX_FRAME_LENGTH = 2000;
@@ -160,4 +162,10 @@ export function rewriteStacks(text: string, locate: (frame: StackFrame) => Stack
     flush('');
     return rewritten;
   });
+}
+
+/** A logged error in one line, with its first frame. Undefined if it has no stack. */
+export function errorWithPlace(text: string): string | undefined {
+  const [, message = '', frame] = /^([^]*?)\n +at (.*)/.exec(text) ?? [];
+  return frame && `${clip(message, MAX_MESSAGE_LENGTH)}, at ${frame}`;
 }

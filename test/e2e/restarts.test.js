@@ -201,6 +201,24 @@ describe('an exit', () => {
     expect((await app.post('/ipc/invoke/grow?timeout=60000')).detail).toMatch(/ended by SIG.*out of memory/);
   });
 
+  it("names the app's own last throw, and no error of another program", async () => {
+    const app = await runApp({
+      files: plainMain(`process.on('uncaughtException', () => app.exit(1));
+        ipcMain.handle('quit', () => (require('node:child_process').execSync('echo "TypeError: Not mine"', { stdio: 'inherit' }), app.exit(3)));
+        ipcMain.handle('throw', () => void setTimeout(() => { throw new Error('No till'); }));
+        await openWindow();`),
+      options: ['--keep'],
+    });
+    expect(await app.invoke('quit')).toMatchObject({
+      detail: expect.stringContaining('code 3'),
+      recovery: expect.stringContaining('POST /control/restart'),
+    });
+    expect((await app.get('/health?wait=30000')).detail).toBe('The app exited with code 3.');
+    await app.post('/control/restart');
+    await app.invoke('throw');
+    await expect.poll(async () => (await app.get('/health')).detail).toMatch(/code 1.*No till, at .*main\.cjs:\d+/);
+  });
+
   it('before ready is no crash', async () => {
     const app = await runApp({ files: plainMain('app.exit(3)'), options: ['--keep'], waitFor: 'nothing' });
     const { detail, data } = await (await app.gateway()).get('/health?wait=30000');
@@ -224,6 +242,16 @@ it.each([
   const files = plainMain(`(async () => { throw new Error('No till'); })().catch(${hear});`);
   const app = await runApp({ files, waitFor: 'server' });
   expect(await app.get('/health?wait=200')).toMatchObject({ reason: 'no-window', detail: expect.stringMatching(told) });
+});
+
+it('SIGTERM ends the watchers too, though the command does not pass it on', async () => {
+  const command = (folder) => ['sh', '-c', '"$@"; true', 'sh', process.execPath, 'watcher.cjs', ...electronOn(folder)];
+  const app = await watched({ command });
+  app.rebuild();
+  await app.ready();
+  const started = descendantsOf(app.child.pid);
+  app.child.kill('SIGTERM');
+  await expect.poll(() => stillAlive(started)).toEqual([]);
 });
 
 it('a second copy that the command starts beside a healthy one gets a port of its own', async () => {
@@ -323,7 +351,11 @@ describe('POST /control/restart', () => {
 
   it('says that it needs run', async () => {
     const files = plainMain(`await require('electron-dev-harness/testing').startTestingServer(); await openWindow();`);
-    expect((await (await runApp({ files, bare: true })).post('/control/restart')).reason).toBe('needs-run');
+    const app = await runApp({ files, bare: true });
+    expect((await app.post('/control/restart')).reason).toBe('needs-run');
+    await app.inMain('void setTimeout(() => { for (;;); }, 50)');
+    await expect.poll(async () => (await app.get('/health')).data.notReady?.reason).toBe('main-blocked');
+    expect((await app.post('/control/restart?timeout=600000')).recovery).toContain('kill -9');
   });
 });
 
@@ -344,15 +376,20 @@ it('keeps the count of repeats from one start to the next, and the level of a li
 it.runIf(process.platform === 'linux')('in a terminal the command keeps it, and its output is logged', async () => {
   const [home, port] = [await scratchHome(), await freePort()];
   await writeFiles(home, {
+    'tool/bin.cjs': `require('./part.cjs');`,
+    'tool/part.cjs': '',
     'server.cjs': `console.log('\\x1b[31mterminal\\x1b[0m', process.stdout.isTTY, process.stderr.isTTY);
       require('node:child_process').execFileSync(process.execPath, ['-p', '"only for my parent"']);
+      // As concurrently starts a tool: by a link, with sockets for its output.
+      require('node:fs').symlinkSync('tool/bin.cjs', 'link');
+      require('node:child_process').execFileSync(process.execPath, ['link'], { stdio: 'pipe' });
       process.stdin.setRawMode(true).on('data', (key) => console.error('key ' + key));
       console.log('listening');`,
   });
   const line = `exec '${process.execPath}' '${CLI}' run --port ${port} '${process.execPath}' server.cjs`;
-  const terminal = follow(
-    spawn('script', ['-qec', line, '/dev/null'], { cwd: home, env: envIn(home), detached: true }),
-  );
+  // Node has then looked up the tool's folder before, as it has when the harness is in the same project.
+  const env = { ...envIn(home), NODE_OPTIONS: `--require ${JSON.stringify(`${home}/tool/part.cjs`)}` };
+  const terminal = follow(spawn('script', ['-qec', line, '/dev/null'], { cwd: home, env, detached: true }));
   onTestFinished(terminal.kill);
   await terminal.printed(/listening/);
   terminal.child.stdin.write('r');

@@ -145,6 +145,19 @@ it('says once that it cannot tell for a bundle with no map, and still sees a reb
   expect(app.output().match(/has no source map/g)).toHaveLength(1);
 });
 
+it("waits on a preload that throws from a bundler's own code, since its source is not known", async () => {
+  const app = await runBuiltApp({}, onTestFinished);
+  await edit(app.folder, 'out/preload/index.js', (text) =>
+    text.replace(/^/, `throw new Error('Module parse failed');`),
+  );
+  await app.post('/control/reload');
+  const waiting = app.get('/health?wait=30000&fresh=true');
+  expect((await app.get('/health?wait=300&fresh=true')).reason).toBe('preload-error');
+  await buildApp(app.folder);
+  await app.post('/control/reload');
+  expect((await waiting).ok).toBe(true);
+});
+
 it('says so when a restart has only started the old build again', async () => {
   const app = await runBuiltApp({}, onTestFinished);
   await raisePrice(app);

@@ -19,9 +19,10 @@ it('keeps an error that more lines have followed, and still ends with the last',
 it.each([
   [['Error handling is on', '0 errors'], undefined],
   [['Build failed with 1 error:', 'a.ts:1:1', 'built in 9ms'], undefined],
+  [['a.ts(1,1): error TS2322: No.', 'File change detected. Starting incremental compilation...'], undefined],
   [
-    ['Error launching app', 'Unable to find Electron app at /a'],
-    'Error launching app Unable to find Electron app at /a',
+    ['5:46:42 PM Transform failed with 1 error:', 'a.js:6:1: ERROR: No'],
+    '5:46:42 PM Transform failed with 1 error: a.js:6:1: ERROR: No',
   ],
   [['Error: first', 'next', 'more', 'RangeError: second', 'Node.js v20'], 'RangeError: second'],
   [['src/a.ts(3,7): error TS2322: No.', 'Found 1 error.'], 'src/a.ts(3,7): error TS2322: No.'],
@@ -32,7 +33,10 @@ it.each([
   ],
 ])('names the newest error of %j', (lines, error) => expect(errorIn(lines)).toBe(error));
 
-it('takes a build to have failed only until the next begins', () => {
-  const failed = ['build started...', 'Build failed with 1 error:', 'a.ts:1:1'];
-  expect([failed, [...failed, 'build started...'], []].map(failedBuildIn)).toEqual([1, -1, -1]);
-});
+it.each([
+  [['build started...', 'built in 5ms'], undefined],
+  [['build started...', 'Build failed with 1 error:', 'a.ts:1:1'], { start: 1 }],
+  [['Build failed with 1 error:', 'a.ts:1:1', 'build started...'], { start: 0, end: 2 }],
+  [['build started...', 'Could not resolve "./b" from "a.ts"', 'file: /app/a.ts'], { start: 1 }],
+  [['', 'Transform failed with 1 error:', 'a.ts:1:1: ERROR: No', 'file: /app/a.ts'], { start: 1 }],
+])('finds the failed build in %j', (lines, build) => expect(failedBuildIn(lines)).toEqual(build));

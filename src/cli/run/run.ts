@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { printLine } from '../../shared/printLine.js';
 import { requireOption } from '../../shared/run/nodeOptions.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
@@ -10,7 +10,7 @@ import { readOptions, USAGE, UsageError } from '../usage.js';
 import { WAYS_TO_MISS } from './absence.js';
 import { AppLine } from './appLine.js';
 import { Command } from './command.js';
-import { kill } from './processTree.js';
+import { signalLeftovers } from './processTree.js';
 import { endLike, hasSignals, relaySignals } from './signals.js';
 import { Supervisor } from './supervisor.js';
 
@@ -100,7 +100,7 @@ async function supervise(command: Command, line: AppLine, supervisor: Supervisor
   // A shell or a dev server in between may have ended without passing the signal on.
   const survivors = await line.runningPids();
   if (relayed.isEnding && !hasSignals(process.platform)) await line.endApps();
-  else if (relayed.ending) for (const pid of survivors) kill(pid, relayed.ending);
+  else if (relayed.ending) await signalLeftovers(survivors, basename(line.folder), relayed.ending);
 }
 
 function whyMissed(): string {

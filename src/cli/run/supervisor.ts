@@ -111,7 +111,7 @@ export class Supervisor implements Keeper {
       return appStarting(gateway.liveApp, this.log.lastLines(), this.starts.latest !== undefined);
     }
     const start = lost || this.hasHadApp ? this.starts.of((lost ?? gateway.app)?.facts.pid) : undefined;
-    const app = start && { ending: await this.starts.endingOf(start), cause: start.cause };
+    const app = start && { ...start, ending: await this.starts.endingOf(start) };
     this.catchUp();
     const ending = this.restarts.size > 0 && !this.absence().isFinal ? undefined : command?.ending;
     const exit = {

@@ -108,7 +108,9 @@ export class Gateway implements Backend {
   }
 
   answer(request: Incoming): Promise<Answer> {
-    return request.topic === 'restart' && this.keeper ? this.keeper.restart(request) : this.ask(request);
+    if (request.topic !== 'restart') return this.ask(request);
+    // Without `run` the app can only refuse, which is not worth waiting for if it is blocked.
+    return this.keeper?.restart(request) ?? this.ask({ ...request, deadline: new Deadline(0) });
   }
 
   async refusalOfShell(request: Incoming): Promise<Answer | undefined> {

@@ -1,6 +1,7 @@
 import { app } from 'electron';
 import { once } from 'node:events';
 import { messageOf } from '../../ipc/envelope.js';
+import { advice, mention } from '../../shared/advice.js';
 import { now } from '../../shared/clock.js';
 import { appQuit, notReady } from '../../shared/failure.js';
 import type { PortOrder, RunLink } from '../../shared/gateway/protocol.js';
@@ -18,6 +19,8 @@ import { showVitalSigns } from './vitalSigns.js';
 
 /** After the app has started, and before a rebuild or an install can take the files away. */
 const LOAD_ROUTES_AFTER_MS = 3000;
+
+const AFTER_QUIT_UNDER_RUN = advice`If something starts it again, wait with ${mention('GET /health', { wait: 30000 })}. Otherwise use ${mention('POST /control/restart')}.`;
 
 /** The app's side of the server. Its gateway is that of `run` while it has one, and otherwise a thread of its own. */
 export class HarnessServer {
@@ -112,7 +115,10 @@ export class HarnessServer {
   private leave(code: number): void {
     if (this.hasLeft) return;
     this.hasLeft = true;
-    this.responder?.answerAll(appQuit());
+    const recovery = this.line.isRun ? AFTER_QUIT_UNDER_RUN : appQuit().reply.recovery;
+    this.responder?.answerAll(
+      appQuit().with({ detail: `The app quit before it answered, with code ${code}.`, recovery }),
+    );
     this.line.send({ kind: 'leaving', code });
     if (this.port !== undefined && this.line.isLinked) this.thread?.waitForFlush();
   }

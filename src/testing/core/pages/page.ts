@@ -52,7 +52,7 @@ export class Page {
   /** The URL that it is on its way to, or ''. */
   destination = '';
   private wiring: boolean | undefined;
-  private preloadError?: string;
+  private preloadError?: { message: string; at: string };
   private loadError?: string;
   private crash?: string;
   private navigationStartedAt?: number;
@@ -127,7 +127,7 @@ export class Page {
   loadFailure(): Failure | undefined {
     if (this.loadError) return loadFailed(this.id, this.context.redactor.text(this.loadError));
     if (!this.preloadError || this.hasBridge) return undefined;
-    return preloadFailed(this.id, this.context.redactor.text(this.preloadError));
+    return preloadFailed(this.id, this.context.redactor.text(this.preloadError.message), this.preloadError.at);
   }
 
   /** Rejects with a Failure if the document ends first: Electron leaves such a script's promise pending for good. */
@@ -245,7 +245,7 @@ export class Page {
     contents.on('did-finish-load', probeAfresh);
     contents.on('preload-error', (_event, path, error) => {
       if (isOwnPreload(path)) return;
-      this.preloadError = `${messageOf(error)} (${this.context.placeOfPreloadError?.(this, error) ?? path})`;
+      this.preloadError = { message: messageOf(error), at: this.context.placeOfPreloadError?.(this, error) ?? path };
       this.wiring ??= true;
     });
     contents.on('render-process-gone', (_event, { reason, exitCode }) => {

@@ -26,11 +26,12 @@ export const rendererGone = (id: number, how: string): Failure =>
     advice`Revive it with ${reloadOf(id)}. ${mention('GET /dev/logs', { level: 'error' })} shows what came before.`,
   );
 
-export const preloadFailed = (id: number, error: string): Failure =>
+export const preloadFailed = (id: number, error: string, at: string): Failure =>
   notReady(
     'preload-error',
-    `The preload of window ${id} failed, so the page has no bridge: ${error}`,
+    `The preload of window ${id} failed, so the page has no bridge: ${error} (${at})`,
     advice`Fix the preload script (a sandboxed one must be bundled into one CommonJS file), then ${reloadOf(id)}. A channel can be called without it, with ${option('via', 'ipcRenderer')}.`,
+    { data: { at } },
   );
 
 export const loadFailed = (id: number, error: string): Failure =>

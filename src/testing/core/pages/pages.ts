@@ -79,6 +79,11 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
     return this.defaultPage.among(this.all());
   }
 
+  /** The page that a request is for at this moment, if there is one. */
+  lookUp(window: number | undefined): Page | undefined {
+    return window === undefined ? this.default() : this.get(window);
+  }
+
   /** Undefined if the app has a window, or nothing is known to have kept it from opening one. */
   whyNoWindow(): Obstacle | undefined {
     const cause = this.noWindowExplainers.map((explain) => explain()).find(Boolean);

@@ -19,7 +19,7 @@ export async function mapStacksIn(reply: Reply, { pages, places }: Core): Promis
   collect(reply, found);
   if (found.errors.size + found.uncaught.size === 0) return;
   const window = reply.meta?.window as number | undefined;
-  const origin = places.originIn(window === undefined ? pages.default() : pages.get(window));
+  const origin = places.originIn(pages.lookUp(window));
   await Promise.all([
     ...Array.from(found.errors, async (error) => {
       const stack = error.stack as string;

@@ -60,9 +60,9 @@ const health = defineRoute('GET /health', {
     let awaited = wait ? await whatIsAwaited(context, obstacle) : undefined;
     while (awaited && !awaited.isFinal && !deadline.passed) {
       await pages.nextChange(deadline);
-      // A page that was well is not called busy for having had the last few milliseconds to answer in.
-      if (!deadline.passed)
-        obstacle = await obstacleToCalls(context, obstacle ? deadline : deadline.atLeast(GLANCE_MS));
+      // A page that answers is not called busy for having had the last few milliseconds to do so.
+      const answers = pages.lookUp(context.window)?.status === 'ready';
+      if (!deadline.passed) obstacle = await obstacleToCalls(context, answers ? deadline.atLeast(GLANCE_MS) : deadline);
       awaited = await whatIsAwaited(context, obstacle);
     }
 

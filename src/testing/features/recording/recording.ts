@@ -77,7 +77,7 @@ export class Recording<Result> {
     const { pages, target } = this;
     const limit = target.deadline.within(target.deadline.remaining / 2);
     const { window } = target;
-    const own = (): Page | undefined => (window === undefined ? pages.default() : pages.get(window));
+    const own = (): Page | undefined => pages.lookUp(window);
     // The work would wait for it too, and says why if it does not come.
     if (own() ? own()?.status === 'loading' : pages.isStarting)
       await pages.ready({ window, deadline: limit }).catch(() => {});

@@ -1,4 +1,5 @@
 // A page whose new code does not build goes on with its old code, under the dev server's report of that.
+import { isAbsolute } from 'node:path';
 import { errorIn } from '../../../shared/commandOutput.js';
 import { Deadline } from '../../../shared/deadline.js';
 import { linesOf } from '../../../shared/echoes.js';
@@ -15,15 +16,16 @@ const READ_MS = 500;
 const MAX_TEXT_LENGTH = 800;
 
 export async function failedPageBuild({ pages, window, deadline, redactor }: Context): Promise<Obstacle | undefined> {
-  const page = window === undefined ? pages.default() : pages.get(window);
+  const page = pages.lookUp(window);
   if (page?.status !== 'ready') return undefined;
   const parts = await new Deadline(READ_MS).wait(page.run(READ_OVERLAY).catch(() => undefined));
   const [file, ...rest] = Array.isArray(parts) ? parts.map(String) : [];
   const report = linesOf(rest.join('\n')).map((line) => redactor.text(line));
   if (report.length === 0) return undefined;
+  const path = file ? redactor.text(file) : report.find(isAbsolute);
   const failure = notReady(
     'stale-code',
-    `The dev server could not build ${file ? redactor.text(file) : 'the page'}, so window ${page.id} lacks the last change: ${errorIn(report) ?? report[0]}`,
+    `The dev server could not build ${path ?? 'the page'}, so window ${page.id} lacks the last change: ${errorIn(report) ?? report[0]}`,
     'Fix that error, and wait again. data.output has more of it.',
     { data: { output: linesOf(clip(report.join('\n'), MAX_TEXT_LENGTH)) } },
   );

@@ -16,8 +16,9 @@ const inHealth: Addition = {
     const code = context.get(staleFeature);
     const stale = code.list(true);
     if (stale.length > 0) return staleCode(context, stale);
-    // No build is on its way that could mend it.
-    if (found?.reply.reason === 'preload-error' && code.knowsAllSources) return { failure: found, isFinal: true };
+    // The file that has thrown is as it was built, so no fix is on its way.
+    const { at } = (found?.reply.reason === 'preload-error' ? found.reply.data : {}) as { at?: string };
+    if (found && at && code.follows(at.replace(/:\d+$/, ''))) return { failure: found, isFinal: true };
     return failedPageBuild(context);
   },
 };

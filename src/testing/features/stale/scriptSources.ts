@@ -41,6 +41,10 @@ export class ScriptSources {
     return paths.length === 0 && this.output?.differs ? [this.script.path] : paths;
   }
 
+  has(path: string): boolean {
+    return this.sources.has(path);
+  }
+
   update(changed: ReadonlySet<string>): void {
     const { script, output } = this;
     if (changed.has(script.path) || changed.has(script.mapPath ?? '')) {

@@ -27,9 +27,9 @@ export class StaleCode {
 
   constructor(private readonly core: Core) {}
 
-  /** Whether an empty list proves that no edit is waiting to be built. */
-  get knowsAllSources(): boolean {
-    return !this.hasWarned && !this.core.warnings.has(NO_PRELOAD_PATH);
+  /** Whether an edit of this file would make the list name it. */
+  follows(path: string): boolean {
+    return [...this.sources.values()].some((sources) => sources.has(path));
   }
 
   /** From the app's folder, and cut to a few. `isThorough` does not rely on the system to report changes. */

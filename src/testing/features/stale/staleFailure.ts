@@ -20,17 +20,18 @@ export function staleCode({ get, run }: Context, stale: string[]): Obstacle {
   const lines = entries.map(({ msg }) => msg);
   const detail = `The app still runs code from before the last change to ${stale.join(', ')}.`;
 
-  const failedAt = failedBuildIn(lines);
-  const report = failedAt < 0 ? [] : excerptOf(lines.slice(failedAt));
+  const build = failedBuildIn(lines);
+  const report = build ? excerptOf(lines.slice(build.start, build.end)) : [];
   // The build of a page may have failed, while that of these files is still to come.
-  if (stale.some((path) => report.some((line) => line.includes(basename(path))))) {
+  if (build && stale.some((path) => report.some((line) => line.includes(basename(path))))) {
     const failure = notReady(
       'stale-code',
       `${detail} The command says: ${errorIn(report) ?? report[0]}`,
       'Fix that error, and wait again. data.output has more of it.',
       { data: { output: report } },
     );
-    return { failure, isFinal: Date.now() - Date.parse(entries[failedAt]?.time ?? '') > NEXT_BUILD_MS };
+    const age = Date.now() - Date.parse(entries[build.start]?.time ?? '');
+    return { failure, isFinal: build.end === undefined && age > NEXT_BUILD_MS };
   }
 
   const restart = run && advice` with ${mention('POST /control/restart')}`;

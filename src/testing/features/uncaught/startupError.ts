@@ -4,8 +4,9 @@ import { now } from '../../../shared/clock.js';
 import { notReady, type Obstacle } from '../../../shared/failure.js';
 import { isAtLeast, type StoredLog } from '../../../shared/logBuffer.js';
 import type { Redactor } from '../../../shared/secrets/redactor.js';
+import { errorWithPlace } from '../../../shared/stacks.js';
 import { describeThrown } from '../../../shared/thrownError.js';
-import { clip, type JsonObject } from '../../../shared/values/json.js';
+import type { JsonObject } from '../../../shared/values/json.js';
 import { shrinkValues } from '../../../shared/values/shrink.js';
 import type { Page } from '../../core/pages/page.js';
 import type { Pages } from '../../core/pages/pages.js';
@@ -19,7 +20,6 @@ const PATIENCE_AFTER_LOAD_ERROR_MS = 1000;
 /** The error may have come from work on the side, such as a check for updates. */
 const PATIENCE_MS = 4000;
 const MAX_ERROR_BYTES = 4000;
-const MAX_LOGGED_LENGTH = 300;
 
 /** Explains a missing window by what main threw before it had loaded any page. */
 export class StartupError {
@@ -51,9 +51,7 @@ export class StartupError {
   /** Start-up code often ends in `.catch(console.error)`. */
   considerLogged({ source, level, json }: StoredLog): void {
     if (this.hasHadPage || source !== 'main' || !isAtLeast(level, 'error')) return;
-    const { msg } = JSON.parse(json) as { msg: string };
-    const [, message, frame] = /^([^]*?)\n +at (.*)/.exec(msg) ?? [];
-    if (frame) this.logged = `${clip(message as string, MAX_LOGGED_LENGTH)}, at ${frame}`;
+    this.logged = errorWithPlace((JSON.parse(json) as { msg: string }).msg) ?? this.logged;
   }
 
   /** A window that never got its page does not count, nor does a blank helper. */

@@ -71,7 +71,7 @@ async function readBefore(
 ): Promise<((end: Deadline) => Promise<UiReport | undefined>) | undefined> {
   const ref = [input, input.from, input.to].map((target) => (target as Locator | undefined)?.ref).find(Boolean);
   const asked = sceneFor(pages, { ref }, window);
-  const page = asked.window === undefined ? pages.default() : pages.get(asked.window);
+  const page = pages.lookUp(asked.window);
   if (!page || page.status === 'empty' || page.deadEnd()) return undefined;
   const read = (limit: Deadline, motionMs = 0): Promise<Reading> => {
     const how = { ...asked, window: page.id, deadline: limit, intent: 'glance', isPatient: false } as const;
