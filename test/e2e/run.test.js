@@ -206,6 +206,57 @@ describe('the end of the command', () => {
     await expect.poll(() => stillAlive(running)).toEqual([]);
   });
 
+  describe('with an app that takes a while to clean up', () => {
+    const slow = (ms) => ({
+      ...plainMain(`app.once('will-quit', (event) => {
+          event.preventDefault();
+          setTimeout(() => (console.log('tidied up'), app.exit()), ${ms});
+        });
+        await openWindow();`),
+      'launcher.cjs': `const app = require('node:child_process').spawn(process.argv[2], process.argv.slice(3), { stdio: 'inherit' });
+        process.on('SIGTERM', () => (app.kill(), process.exit()));`,
+      'watcher.cjs': `require('node:child_process').spawn(process.argv[2], process.argv.slice(3), { stdio: 'inherit' });
+        setInterval(() => {}, 1000);`,
+    });
+
+    it('lets a signal to the whole group arrive once', async () => {
+      const app = await runApp({ files: slow(800) });
+      process.kill(-app.child.pid, 'SIGINT');
+      expect(await app.exited).toEqual([0, null]);
+      await app.printed(/tidied up/);
+    });
+
+    it('does not repeat a signal that the launcher has passed on', async () => {
+      const command = (folder) => [process.execPath, 'launcher.cjs', ...electronOn(folder)];
+      const app = await runApp({ files: slow(800), command });
+      app.child.kill('SIGTERM');
+      await app.printed(/tidied up/);
+    });
+
+    it('ends its watcher afterwards', async () => {
+      const command = (folder) => [
+        'sh',
+        '-c',
+        `${quoted([process.execPath, 'watcher.cjs', ...electronOn(folder)])}; true`,
+      ];
+      const app = await runApp({ files: slow(3500), command });
+      const running = descendantsOf(app.child.pid);
+      app.child.kill('SIGTERM');
+      await app.printed(/tidied up/);
+      await expect.poll(() => stillAlive(running)).toEqual([]);
+    });
+  });
+
+  it('holds the command up for a slow reader, and loses none of its output', async () => {
+    const home = await scratchHome();
+    const script = 'seq 300000; touch written; kill -TERM $$';
+    const line = `${quoted([process.execPath, CLI, 'run', '--port', '0', 'sh', '-c', script])} | (sleep 1; ls written; wc -l)`;
+    const shell = follow(spawn('sh', ['-c', line], { cwd: home, env: envIn(home), detached: true }));
+    onTestFinished(shell.kill);
+    expect((await shell.printed(/^ *(\d+)$/m))[1]).toBe('300000');
+    expect(shell.output()).not.toMatch(/^written$/m);
+  });
+
   it('ends the app when the npx that started it is told to end', async () => {
     const [home, folder] = [await scratchHome(), await createPlainApp(tidy)];
     await mkdir(join(folder, 'node_modules/.bin'));

@@ -17,7 +17,7 @@ const THROW_COUNTS_MS = 2000;
 type LogEntry = Record<'source' | 'msg' | 'time', string> & { kind?: string };
 
 export const WAYS_TO_MISS =
-  'A packaged app is never attached to. A script that sets NODE_OPTIONS drops the harness, unless it keeps $NODE_OPTIONS or calls run itself, after setting it.';
+  'A packaged app is never attached to. A script that sets NODE_OPTIONS drops the harness, unless it keeps $NODE_OPTIONS or calls run itself, after setting it. Turborepo drops it unless DEV_HARNESS_RUN is in globalPassThroughEnv.';
 
 export const NEVER_READY =
   "The app has loaded, but Electron's ready event has not come. In an ES module, a top-level await of app.whenReady() waits for ever.";

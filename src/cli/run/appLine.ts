@@ -33,6 +33,12 @@ export class AppLine {
     return [...this.pids.values()].filter((pid) => pid !== undefined);
   }
 
+  /** Resolves once these have exited. */
+  async untilGone(pids: number[]): Promise<void> {
+    const theirs = [...this.pids].filter(([, pid]) => pid !== undefined && pids.includes(pid));
+    await Promise.all(theirs.map(([connection]) => new Promise((resolve) => connection.once('close', resolve))));
+  }
+
   /** The files go first: an app that finds them after the line has closed takes it that `run` was killed. */
   close(): void {
     rmSync(this.folder, { recursive: true, force: true });
@@ -42,6 +48,7 @@ export class AppLine {
 
   /** Has each app quit, for where no signal would let it tidy up. */
   async endApps(): Promise<void> {
+    await this.runningPids();
     const connections = [...this.pids.keys()];
     await Promise.all(connections.map((connection) => new Promise<void>((sent) => connection.end(END_ORDER, sent))));
   }

@@ -12,7 +12,7 @@ const CHUNK_BYTES = 64 * 1024;
 export class OutputPipes {
   /** For the command's stdout and stderr. */
   readonly descriptors: number[];
-  private readonly drains: (() => void)[] = [];
+  private readonly relays: { drain(): void; finish(): Promise<void> }[] = [];
 
   /** Undefined where the command should keep the streams of `run`. */
   static open(folder: string, onText: (text: string) => void): OutputPipes | undefined {
@@ -30,7 +30,12 @@ export class OutputPipes {
 
   /** Passes on all that has been written so far. */
   drain(): void {
-    for (const drain of this.drains) drain();
+    for (const { drain } of this.relays) drain();
+  }
+
+  /** Stops reading, and resolves once all that has been read is written. The rest is the successor's. */
+  async finish(): Promise<void> {
+    await Promise.all(this.relays.map(({ finish }) => finish()));
   }
 
   private relay(path: string, target: number, onText: (text: string) => void): number {
@@ -38,14 +43,22 @@ export class OutputPipes {
     const writing = openSync(path, 'w');
     const output = (target === 1 ? process.stdout : process.stderr).on('error', () => {});
     const decoder = new StringDecoder();
-    const pass = (chunk: Buffer): void => {
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    /** False if the reader is behind. One that has gone holds nothing up, so the app outlives the shell that started it. */
+    const pass = (length: number): boolean => {
+      const chunk = Buffer.from(buffer.subarray(0, length));
       output.write(chunk);
       onText(decoder.write(chunk));
+      return !output.writableNeedDrain;
     };
-    new Socket({ fd: reading, writable: false }).on('data', pass).unref();
-    this.drains.push(() => {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-      pass(chunk.subarray(0, orUndefined(() => readSync(reading, chunk)) ?? 0));
+    // With `onread` it keeps no chunks of its own, which `drain` would overtake.
+    const options = { fd: reading, writable: false, onread: { buffer, callback: pass } };
+    const input = new Socket(options).resume().unref();
+    for (const event of ['drain', 'error']) output.on(event, () => input.resume());
+    this.relays.push({
+      drain: () =>
+        void (input.destroyed || output.writableNeedDrain || pass(orUndefined(() => readSync(reading, buffer)) ?? 0)),
+      finish: () => new Promise((resolve) => (input.destroy(), output.write('', () => resolve()))),
     });
     // By then the command has been started, and has not had to wait for this.
     setImmediate(startSuccessor, openSync(path, 'r'), target);
@@ -53,9 +66,14 @@ export class OutputPipes {
   }
 }
 
-/** An app can outlive `run`, however that ends. Then this takes a pipe over, or the app's next line would fail. */
+/**
+ * An app can outlive `run`, however that ends. Then this takes a pipe over, or the app's next line would fail.
+ * It ends with the pipe's last writer, and not on a signal to the whole group.
+ */
 function startSuccessor(reading: number, target: number): void {
-  const successor = spawn('sh', ['-c', 'read _; exec cat <&3'], { stdio: ['pipe', target, 'ignore', reading] });
+  const successor = spawn('sh', ['-c', 'trap "" INT TERM HUP QUIT; read _; exec cat <&3'], {
+    stdio: ['pipe', target, 'ignore', reading],
+  });
   successor.on('error', () => {}).unref();
   (successor.stdin as Socket | null)?.unref();
 }

@@ -71,12 +71,3 @@ export async function leftBehind(mark: string): Promise<number[]> {
     .filter(([, group, ...words]) => group === ownGroup && words.some((word) => word.includes(mark)))
     .map(([pid]) => Number(pid));
 }
-
-/**
- * Signals the apps, and then the watchers that would start them again. Not sooner: a watcher may pass its signal on, and
- * Electron takes a second one as an order to skip its clean-up. An app that stays, as for unsaved work, keeps its watchers.
- */
-export async function signalLeftovers(apps: number[], mark: string, signal: NodeJS.Signals): Promise<void> {
-  for (const pid of apps) kill(pid, signal);
-  if ((await waitForEnd(apps)).length === 0) for (const pid of await leftBehind(mark)) kill(pid, signal);
-}

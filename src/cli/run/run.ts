@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { printLine } from '../../shared/printLine.js';
 import { requireOption } from '../../shared/run/nodeOptions.js';
 import { endWithRun } from '../../shared/run/endWithRun.js';
@@ -10,7 +10,7 @@ import { readOptions, USAGE, UsageError } from '../usage.js';
 import { WAYS_TO_MISS } from './absence.js';
 import { AppLine } from './appLine.js';
 import { Command } from './command.js';
-import { signalLeftovers } from './processTree.js';
+import { signalCommand, signalLeftovers } from './signalOnce.js';
 import { endLike, hasSignals, relaySignals } from './signals.js';
 import { Supervisor } from './supervisor.js';
 
@@ -82,7 +82,9 @@ export async function run(args: string[]): Promise<void> {
 
 /** Resolves when `run` is to end. */
 async function supervise(command: Command, line: AppLine, supervisor: Supervisor | undefined): Promise<void> {
-  const relayed = relaySignals(process.platform, command, () => void supervisor?.beginToEnd());
+  const passOn = (signal: NodeJS.Signals): void =>
+    void (signal === 'SIGUSR2' ? command.kill(signal) : signalCommand(command, line, signal));
+  const relayed = relaySignals(process.platform, passOn, () => void supervisor?.beginToEnd());
   const nextChange = (): Promise<unknown> => supervisor?.gateway.nextChange() ?? once(command, 'ended');
   const stays = (): boolean => supervisor?.keeps === true && command.hasRun && !relayed.isEnding;
   do {
@@ -98,9 +100,8 @@ async function supervise(command: Command, line: AppLine, supervisor: Supervisor
   } while (!command.ending || supervisor?.isRestarting);
 
   // A shell or a dev server in between may have ended without passing the signal on.
-  const survivors = await line.runningPids();
   if (relayed.isEnding && !hasSignals(process.platform)) await line.endApps();
-  else if (relayed.ending) await signalLeftovers(survivors, basename(line.folder), relayed.ending);
+  else if (relayed.ending) await signalLeftovers(line, relayed.ending.signal, relayed.ending.at);
 }
 
 function whyMissed(): string {

@@ -1,4 +1,3 @@
-import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
 import { isAlive } from '../../shared/apps/appRecords.js';
@@ -18,14 +17,14 @@ const CHECK_PARENT_EVERY_MS = 200;
 export interface Relayed {
   /** Whether this process has been asked to end, by Ctrl-C too. */
   isEnding: boolean;
-  /** The last signal to that effect which only the child has been sent. */
-  ending?: NodeJS.Signals;
+  /** The last signal to that effect which the terminal has not sent to all, and when it came. */
+  ending?: { signal: NodeJS.Signals; at: number };
 }
 
-/** Passes this process's signals on to a child. */
+/** Has `passOn` pass on this process's signals. */
 export function relaySignals(
   platform: NodeJS.Platform,
-  child: Pick<ChildProcess, 'kill'>,
+  passOn: (signal: NodeJS.Signals) => void,
   onEnding?: () => void,
 ): Relayed {
   const relayed: Relayed = { isEnding: false };
@@ -37,8 +36,8 @@ export function relaySignals(
       relayed.isEnding ||= asksToEnd;
       if (asksToEnd) onEnding?.();
       if (signal === 'SIGINT' && mayBeCtrlC) return void (mayBeCtrlC = false);
-      if (asksToEnd) relayed.ending = signal;
-      child.kill(hasSignals(platform) ? signal : 'SIGTERM');
+      if (asksToEnd) relayed.ending = { signal, at: Date.now() };
+      passOn(hasSignals(platform) ? signal : 'SIGTERM');
     });
   }
   onNpmGone(platform, () => relayed.isEnding || process.emit('SIGTERM', 'SIGTERM'));

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { isAlive } from '../../shared/apps/appRecords.js';
+import { Deadline } from '../../shared/deadline.js';
 import type { Failure } from '../../shared/failure.js';
 import { Gateway, type Keeper } from '../../shared/gateway/gateway.js';
 import type { Incoming } from '../../shared/gateway/incoming.js';
@@ -19,6 +20,9 @@ import { endProcesses, kill, leftBehind, treesOf, waitForEnd } from './processTr
 import { restartApp } from './restart.js';
 import { signalFromShell } from './signals.js';
 import { Starts } from './starts.js';
+
+/** For a slow reader of the output, once `run` has been told to end. */
+const LAST_OUTPUT_MS = 1000;
 
 /** The part of `run` that holds the port: it follows the app's starts and ends, and answers in between. */
 export class Supervisor implements Keeper {
@@ -166,6 +170,8 @@ export class Supervisor implements Keeper {
     await this.gateway.close();
     this.catchUp();
     this.notes.close();
+    const written = this.pipes?.finish() ?? Promise.resolve();
+    await (this.isEnding ? new Deadline(LAST_OUTPUT_MS).wait(written) : written);
   }
 
   hangUp(): void {

@@ -69,6 +69,12 @@ export const END_ORDER = 'end';
 export const markStarted = ({ startedFile }: RunOrders): boolean =>
   orUndefined(() => (writeFileSync(startedFile, ''), true)) ?? false;
 
+/** An app writes the name of its latest event of quitting here. */
+export const quitFileOf = ({ startedFile }: Pick<RunOrders, 'startedFile'>, pid: number): string =>
+  `${startedFile}-${pid}`;
+
+export const QUIT_EVENTS = ['before-quit', 'will-quit'] as const;
+
 export function addHook(env: NodeJS.ProcessEnv, orders: RunOrders): void {
   env[RUN_VARIABLE] = JSON.stringify(orders);
   // Last, since what is there may be what makes the hook loadable, as Yarn's .pnp.cjs is.

@@ -1,14 +1,17 @@
 import { app } from 'electron';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { messageOf } from '../../ipc/envelope.js';
 import { isAlive } from '../../shared/apps/appRecords.js';
+import { orUndefined } from '../../shared/orUndefined.js';
+import { asOwnWork } from '../../shared/ownWork.js';
 import { printLine, type Say } from '../../shared/printLine.js';
 import { readMetadataFile } from '../../shared/run/metadataFile.js';
-import { addHook, addNote, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
+import { addHook, addNote, QUIT_EVENTS, quitFileOf, removeHook, type RunOrders } from '../../shared/run/runProtocol.js';
 import type { Metadata } from '../../shared/settings.js';
 import { HOOKS, markDegraded } from '../core/degradation.js';
 import { guardEarlyExit } from '../core/earlyExit.js';
 import { beforeAppLoads } from '../core/electronInternals.js';
+import { makeRoomForListeners } from '../core/listeners.js';
 import { sharedHost } from '../host.js';
 import { linkToRun } from './runLink.js';
 
@@ -20,6 +23,7 @@ export function attach(orders: RunOrders, hasRun: boolean): void {
   const say: Say = (level, line) => addNote(orders, { kind: 'say', level, line }) || printLine(level, line);
   // Electron may exit without an app, as for `--version`.
   guardEarlyExit();
+  if (hasRun) tellOfQuitting(orders);
   let hasApp = false;
   const start = (): void => {
     hasApp = true;
@@ -37,6 +41,13 @@ export function attach(orders: RunOrders, hasRun: boolean): void {
     start();
     markDegraded(HOOKS.earlyStart, 'Electron loaded the app without calling app.setAppPath');
   });
+}
+
+/** So that `run` sends no signal to an app that has had one. */
+function tellOfQuitting(orders: RunOrders): void {
+  const write = (event: string): void => asOwnWork(() => writeFileSync(quitFileOf(orders, process.pid), event));
+  makeRoomForListeners(app, 1);
+  for (const event of QUIT_EVENTS) (app as NodeJS.EventEmitter).on(event, () => orUndefined(() => write(event)));
 }
 
 /** Read anew at each restart. `run` has checked it once, but it may have been edited since. */
