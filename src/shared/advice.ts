@@ -90,6 +90,7 @@ export const byCaller = (http: Words, client: Words, mcp = client): Advice =>
 export const tip = (words: Words): Advice => new Advice([{ tip: words }]);
 
 export const TIMEOUT = option('timeout', 'MS');
+export const WAIT = mention('GET /health', { wait: 30000 });
 
 /** A value as JSON, with its advice worded for this reader. */
 export function stringifyFor(given: Reader | undefined, value: unknown): string {

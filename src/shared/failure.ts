@@ -1,5 +1,5 @@
 import type { ErrorCode, Ok } from '../ipc/envelope.js';
-import { advice, mention, type Words } from './advice.js';
+import { advice, mention, WAIT, type Words } from './advice.js';
 import { LimitError } from './values/json.js';
 
 export interface FailureFields {
@@ -85,11 +85,7 @@ export function tooManyRequests(detail: string): Failure {
 }
 
 export const appQuit = (): Failure =>
-  notReady(
-    'app-quit',
-    'The app quit before it answered.',
-    advice`Start the app again, and wait for it with ${mention('GET /health', { wait: 30000 })}.`,
-  );
+  notReady('app-quit', 'The app quit before it answered.', advice`Start the app again, and wait for it with ${WAIT}.`);
 
 /** What a request is waiting on. `isFinal` says that there is no use in that. */
 export interface Obstacle {

@@ -1,5 +1,5 @@
 // Why `run` has no app that can answer.
-import { advice, mention } from '../../shared/advice.js';
+import { advice, mention, WAIT } from '../../shared/advice.js';
 import { abortIn, errorIn } from '../../shared/commandOutput.js';
 import { newest } from '../../shared/entryPage.js';
 import { notReady, type Failure } from '../../shared/failure.js';
@@ -22,7 +22,6 @@ export const WAYS_TO_MISS =
 export const NEVER_READY =
   "The app has loaded, but Electron's ready event has not come. In an ES module, a top-level await of app.whenReady() waits for ever.";
 
-const WAIT = mention('GET /health', { wait: 30000 });
 const RESTART = mention('POST /control/restart');
 
 /** An Electron that has loaded is ready well within this time. */

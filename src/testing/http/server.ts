@@ -1,7 +1,7 @@
 import { app } from 'electron';
 import { once } from 'node:events';
 import { messageOf } from '../../ipc/envelope.js';
-import { advice, mention } from '../../shared/advice.js';
+import { advice, mention, WAIT } from '../../shared/advice.js';
 import { now } from '../../shared/clock.js';
 import { appQuit, notReady } from '../../shared/failure.js';
 import type { PortOrder, RunLink } from '../../shared/gateway/protocol.js';
@@ -20,7 +20,7 @@ import { showVitalSigns } from './vitalSigns.js';
 /** After the app has started, and before a rebuild or an install can take the files away. */
 const LOAD_ROUTES_AFTER_MS = 3000;
 
-const AFTER_QUIT_UNDER_RUN = advice`If something starts it again, wait with ${mention('GET /health', { wait: 30000 })}. Otherwise use ${mention('POST /control/restart')}.`;
+const AFTER_QUIT_UNDER_RUN = advice`If something starts it again, wait with ${WAIT}. Otherwise use ${mention('POST /control/restart')}.`;
 
 /** The app's side of the server. Its gateway is that of `run` while it has one, and otherwise a thread of its own. */
 export class HarnessServer {

@@ -1,4 +1,4 @@
-import { advice, mention, option, TIMEOUT, type Advice } from '../../../shared/advice.js';
+import { advice, mention, option, TIMEOUT, WAIT, type Advice } from '../../../shared/advice.js';
 import { conflict, failed, notReady, type Failure } from '../../../shared/failure.js';
 import { clip, isJsonObject } from '../../../shared/values/json.js';
 import { HOOKS, refusalFor } from '../degradation.js';
@@ -78,7 +78,7 @@ export const stillLoading = (id: number, ms: number): Failure =>
   notReady(
     'timeout',
     `The page in window ${id} was still loading after ${ms} ms.`,
-    advice`Wait for it with ${mention('GET /health', { wait: 30000 })}. If it never finishes, see ${mention('GET /dev/logs')}, then ${reloadOf(id)}.`,
+    advice`Wait for it with ${WAIT}. If it never finishes, see ${mention('GET /dev/logs')}, then ${reloadOf(id)}.`,
   );
 
 export const pageBusy = (id: number, ms: number): Failure =>

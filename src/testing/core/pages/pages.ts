@@ -1,6 +1,6 @@
 import { app, type WebContents } from 'electron';
 import { EventEmitter } from 'node:events';
-import { advice, mention, option } from '../../../shared/advice.js';
+import { advice, mention, option, WAIT } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { Deadline } from '../../../shared/deadline.js';
 import { notFound, notReady, type Failure, type Obstacle } from '../../../shared/failure.js';
@@ -190,24 +190,23 @@ export class Pages extends EventEmitter<{ added: [Page] }> implements PageContex
   }
 
   private noWindow(): Failure {
-    const wait = mention('GET /health', { wait: 30000 });
     if (this.isQuitting)
       return notReady(
         'no-window',
         'The app has closed its windows to quit, and has not exited yet.',
-        advice`Wait for its next start with ${wait}. If it stays like this, a will-quit listener is holding it up.`,
+        advice`Wait for its next start with ${WAIT}. If it stays like this, a will-quit listener is holding it up.`,
       );
     const helpers = this.ids();
     if (!this.hasHadPage)
       return notReady(
         'no-window',
         'The app is running, and has opened no window since it started.',
-        advice`If it should have, its start-up code may have caught an error, or be waiting for something: see ${mention('GET /dev/logs')} and the app's own log file. Otherwise open a window, or wait for one with ${wait}.`,
+        advice`If it should have, its start-up code may have caught an error, or be waiting for something: see ${mention('GET /dev/logs')} and the app's own log file. Otherwise open a window, or wait for one with ${WAIT}.`,
       );
     return notReady(
       'no-window',
       `The app has no window with a page${helpers && `, other than blank or hidden helpers (${helpers})`}.`,
-      advice`Open a window, or wait for one with ${wait}.${helpers && advice` To use a helper, pass ${option('window', 'ID')}.`}`,
+      advice`Open a window, or wait for one with ${WAIT}.${helpers && advice` To use a helper, pass ${option('window', 'ID')}.`}`,
     );
   }
 

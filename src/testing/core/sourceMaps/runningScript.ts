@@ -65,9 +65,16 @@ export class RunningScript {
     if (renewed.map) this.known = renewed;
   }
 
+  /** Undefined if the file no longer holds what was loaded. */
+  private readCode(): string | undefined {
+    const text = readText(this.path);
+    return hasDigest(text, this.digest) ? text : undefined;
+  }
+
   private readMap(): { map?: ScriptMap; mappedAt: number } {
     const { path, mapPath, mapUrl = '', loadedAfter } = this;
-    const code = (): string | undefined => [readText(path)].find((text) => hasDigest(text, this.digest));
+    let read: string | undefined;
+    const code = (): string | undefined => (read ??= this.readCode());
     const parse = (json: string | undefined, base: string): ScriptMap | undefined =>
       json ? orUndefined(() => new ScriptMap(json, pathToFileURL(base).href, app.getAppPath(), code())) : undefined;
     if (!mapPath) {

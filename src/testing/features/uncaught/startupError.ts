@@ -1,5 +1,5 @@
 import { app } from 'electron';
-import { advice, mention } from '../../../shared/advice.js';
+import { advice, mention, WAIT } from '../../../shared/advice.js';
 import { now } from '../../../shared/clock.js';
 import { notReady, type Obstacle } from '../../../shared/failure.js';
 import { isAtLeast, type StoredLog } from '../../../shared/logBuffer.js';
@@ -83,7 +83,7 @@ const afterLoggedError = (logged: string): Obstacle => ({
   failure: notReady(
     'no-window',
     `The app has opened no window since it started, and has logged this: ${logged}`,
-    advice`If that has ended its start-up, fix it. Otherwise open a window, or wait for one with ${mention('GET /health', { wait: 30000 })}.`,
+    advice`If that has ended its start-up, fix it. Otherwise open a window, or wait for one with ${WAIT}.`,
   ),
   isFinal: false,
 });
